@@ -1,0 +1,12 @@
+@echo off
+rem What a host runs before each prompt, from PowerShell or cmd. It always exits 0.
+setlocal
+set "START=import sys; sys.path.append(sys.argv[1]); from memcore.hook import main; main(*sys.argv[2:])"
+set "PYTHON=@PYTHON@"
+if not exist "%PYTHON%" goto search
+"%PYTHON%" -I -S -c "%START%" "%~dp0..\lib\@BUILD@" "%~dp0.." %1 2>nul
+if "%ERRORLEVEL%"=="0" exit /b 0
+:search
+call "%~dp0find-python.cmd"
+if defined PYTHON "%PYTHON%" -I -S -c "%START%" "%~dp0..\lib\@BUILD@" "%~dp0.." %1 2>nul
+exit /b 0

@@ -1,0 +1,10 @@
+import os
+import sys
+
+if not __package__:
+    # Run by path, as `python CLONE/memcore`: the package's parent belongs on the path, not the package.
+    sys.path[0] = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+
+from memcore.cli import main
+
+sys.exit(main())

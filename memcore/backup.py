@@ -1,0 +1,163 @@
+"""A whole home in one zip file, with checksums. Restoring merges it in, and so destroys nothing."""
+
+from __future__ import annotations
+
+import hashlib
+import io
+import json
+import os
+import re
+import tempfile
+import zipfile
+import zlib
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from memcore import __version__, clock, files, ledger, merge, relocate
+from memcore import project as projects
+from memcore import registry as registries
+from memcore.errors import MemcoreError
+from memcore.home import Home
+from memcore.ledger import Ledger
+from memcore.store import Store
+from memcore.transaction import changing
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from memcore.context import Context
+    from memcore.home import Scope
+    from memcore.ledger import Record
+
+MANIFEST = "manifest.json"
+MAX_UNPACKED = 4 << 30
+# What cannot be made again. Indexes, logs and the deployed engine are left out.
+_KEPT = re.compile(
+    r"(?:personal/|(?:projects|workspaces)/\w[\w-]*/)?(?:memory_store|registry|settings|sources|cases|usage)\.json(?:\.corrupt-\w+)?"
+)
+
+
+def create(context: Context, path: str) -> Record:
+    context.require_user("back up every project")
+    if os.path.lexists(path):
+        raise MemcoreError(f"{path} exists already; name a new file")
+    home, packed, checksums = context.home, io.BytesIO(), {}
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
+        for scope in home.scopes():
+            for file in sorted(os.listdir(scope.folder)):
+                name = os.path.relpath(os.path.join(scope.folder, file), home.path).replace(os.sep, "/")
+                if _KEPT.fullmatch(name) and (found := files.read(home.join(name))):
+                    archive.writestr(name, found[0])
+                    checksums[name] = hashlib.sha256(found[0]).hexdigest()
+        manifest = {"format": ledger.FORMAT, "memcore": __version__, "created_at": clock.stamp(), "sha256": checksums}
+        archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
+    if not checksums:
+        raise MemcoreError(f"there is nothing in {home.path} to back up")
+    files.replace(path, packed.getvalue())
+    return {"path": os.path.abspath(path), "files": len(checksums), "bytes": packed.tell()}
+
+
+def _verified(path: str) -> Iterator[tuple[str, bytes]]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
+                raise MemcoreError(f"{path} would unpack to over {MAX_UNPACKED >> 30} GB")
+            manifest = json.loads(archive.read(MANIFEST))
+            if manifest["format"] > ledger.FORMAT:
+                raise MemcoreError(f"{path} is in a newer format than this memcore reads; upgrade memcore")
+            if sorted(archive.namelist()) != sorted([MANIFEST, *manifest["sha256"]]) or not all(
+                map(_KEPT.fullmatch, manifest["sha256"])
+            ):
+                raise MemcoreError(f"{path} does not hold the files that its manifest lists; use another backup")
+            for name, checksum in manifest["sha256"].items():
+                data = archive.read(name)
+                if hashlib.sha256(data).hexdigest() != checksum:
+                    raise MemcoreError(f"{name} in {path} does not match its checksum; use another backup")
+                yield name, data
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, LookupError, TypeError, AttributeError):
+        raise MemcoreError(f"{path} is damaged, or is not a memcore backup") from None
+
+
+def verify(path: str) -> Record:
+    return {"path": os.path.abspath(path), "ok": True, "files": sum(1 for _ in _verified(path))}
+
+
+def restore(context: Context, path: str) -> Record:
+    context.require_user("restore a backup")
+    counts = Counter(added=0, updated=0, unchanged=0, stay_purged=0)
+    files.make_folder(context.home.path)
+    with tempfile.TemporaryDirectory() as folder:
+        old = Home(folder)
+        for name, data in _verified(path):
+            with open(old.join(name), "wb", opener=files.private) as file:
+                file.write(data)
+        stores = [Store(scope) for scope in old.scopes()]  # any of a newer format is refused before the first change
+        renamed = _restore_registry(context.home, Ledger(old.registry))
+        for store in stores:
+            name = os.path.basename(store.scope.folder)
+            home, name = context.home, renamed.get(name, name)
+            target = {
+                "global": home.redlines,
+                "personal": home.personal,
+                "project": home.project(name),
+                "workspace": home.workspace(name),
+            }[store.scope.name]
+            counts.update(_restore_scope(context, store, target))
+        ledger.add_missing(context.home.join("usage.json"), Ledger(old.join("usage.json")), keep_rivals=False)
+    return {"path": os.path.abspath(path), "stores": len(stores), **counts}
+
+
+def _restore_registry(home: Home, old: Ledger) -> dict[str, str]:
+    """Add the backup's projects and places. Returns the ids here of those that this home knows under another id."""
+    renamed: dict[str, str] = {}
+    records = old.records()
+    with ledger.editing(home.registry) as registry:
+        known = {record["id"] for record in registry.records()}
+        for record in (record for record in records if record["id"] not in known):
+            for field in ("name", "workspace_name"):
+                for same in registry.find(field, record[field]) if field in record else ():
+                    renamed[record["id"]] = same["id"]
+            if (
+                "project" in record
+                and record["project"] not in known
+                and os.path.isdir(folder := registries.folder_of(record))
+            ):
+                here, there = (projects.resolve(home, folder, which) for which in (registry, old))
+                if (
+                    here.id
+                    and there.id == record["project"]
+                    and here.folder == there.folder
+                    and not (here.name or there.name)
+                ):
+                    renamed[record["project"]] = here.id
+        taken = {
+            (record.get("path"), record.get("within"), record.get("mark"))
+            for record in registry.records()
+            if "project" in record
+        }
+        for record in records:
+            is_tied_here = (record.get("path"), record.get("within"), record.get("mark")) in taken
+            if not (record["id"] in known or record["id"] in renamed or is_tied_here):
+                registry.append(
+                    record
+                    | {link: renamed[record[link]] for link in ("project", "workspace") if record.get(link) in renamed}
+                )
+    return renamed
+
+
+def _restore_scope(context: Context, old: Store, target: Scope) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    with changing(context, target) as store:
+        if store.status:
+            incoming = merge.snapshot(old)
+            incoming.purged.intersection_update(store.purged)  # a restore deletes nothing
+            counts = merge.absorb(store, incoming, trusted=True).counts
+            counts["stay_purged"] = len(incoming.entries.keys() & store.purged)
+        elif old.status:
+            store.header = old.header
+            store.rewrite(old.records())
+            counts["added"] = len(old.lines)
+    del counts["purged"]
+    if not counts["stay_purged"]:  # these may hold the purged text
+        relocate.take_along(old.scope, target)
+    return counts

@@ -1,0 +1,108 @@
+"""The projects of a home: where each one is, and which share a workspace."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from datetime import datetime, timezone
+
+from memcore import clock, ledger, log, settings
+from memcore import registry as registries
+from memcore.errors import MemcoreError
+from memcore.ledger import Ledger
+from memcore.store import Store
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from memcore.context import Context
+    from memcore.home import Home
+    from memcore.ledger import Record
+
+
+def _workspace_name(registry: Ledger, workspace_id: str | None) -> str | None:
+    return next((record.get("workspace_name") for record in registry.find("id", workspace_id or "")), None)
+
+
+def where(context: Context) -> Record:
+    registry = Ledger(context.home.registry)
+    project = context.project(registry)
+    scope = context.project_scope(project)
+    return {
+        "project": project.label,
+        "id": project.id,
+        "name": project.name,
+        "folder": project.folder,
+        "why": project.why,
+        "store": scope.store if scope else None,
+        "workspace": _workspace_name(registry, project.workspace),
+        "paused": bool((settings.read(context.home.redlines) | settings.read(scope)).get("paused")),
+        "migrate_from": None if project.id else project.relative,
+        "home": context.home.path,
+    }
+
+
+def projects(home: Home) -> list[Record]:
+    """Every project, the last used first."""
+    registry = Ledger(home.registry)
+    records = {record["id"]: record for record in registry.records()}
+    folders: dict[str, dict[str, None]] = defaultdict(dict)
+    for place in records.values():
+        if "project" in place:
+            folders[place["project"]][registries.folder_of(place)] = None
+    last_run: dict[str, str] = {}
+    for run in log.runs(home):
+        last_run.setdefault(run.get("project") or "", run["time"])
+    listed = []
+    for scope in home.scopes():
+        if scope.name != "project":
+            continue
+        project_id = os.path.basename(scope.folder)
+        record = records.get(project_id, {})
+        status = os.stat(scope.store if os.path.exists(scope.store) else scope.folder)
+        written = clock.stamp(datetime.fromtimestamp(status.st_mtime, timezone.utc))
+        try:
+            entries = Store(scope).count("active")
+        except MemcoreError:
+            entries = None
+        listed.append(
+            {
+                "id": project_id,
+                "name": record.get("name"),
+                "folders": list(folders[project_id]),
+                "gone": bool(folders[project_id]) and not any(map(os.path.isdir, folders[project_id])),
+                "workspace": records.get(record.get("workspace", ""), {}).get("workspace_name"),
+                "entries": entries,
+                "bytes": status.st_size if os.path.exists(scope.store) else 0,
+                "last_used": max(written, last_run.get(project_id, "")),
+                "store": scope.store,
+            }
+        )
+    return sorted(listed, key=lambda project: str(project["last_used"]), reverse=True)
+
+
+def workspace_id(registry: Ledger, name: str) -> str:
+    """The workspace of this name, which is added if it is new."""
+    for record in registry.find("workspace_name", name):
+        return str(record["id"])
+    return registries.add_project(registry, name, workspace_name=name)
+
+
+def set_workspace(context: Context, name: str | None) -> Record:
+    """Put this project in a workspace, or with None take it out. The workspace's entries stay with the workspace."""
+    context.require_user("change which projects share memory")
+    project = context.project()
+    if not (project.name and project.id) and not context.name:
+        raise MemcoreError("only named projects can share a workspace; name this one with `anchor NAME` first")
+    project_id = str(registries.register(context).id)
+    with ledger.editing(context.home.registry) as registry:
+        record = registry.find("id", project_id)[0]
+        record.pop("workspace", None)
+        registry.put(record | {"workspace": workspace_id(registry, registries.checked_name(name))} if name else record)
+    return where(context)
+
+
+def configure(context: Context, name: str, value: object, everywhere: bool) -> None:
+    """Change a setting, or with None drop it, for this project or for all."""
+    context.require_user("switch injection off or on" if name == "paused" else "change the settings")
+    scope = context.home.redlines if everywhere else context.home.project(str(registries.register(context).id))
+    settings.write(scope, name, value)

@@ -1,0 +1,180 @@
+"""The commands that a user types at the start of a prompt, such as `+remember`. The hook carries them out."""
+
+from __future__ import annotations
+
+import re
+from itertools import islice, takewhile
+
+from memcore import block, capture, display, lifecycle, relocate, search
+from memcore.errors import MemcoreError, describe
+from memcore.hosts.adapter import STAYS_IN_WINDOW
+from memcore.store import Store
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+
+    from memcore.context import Context
+    from memcore.entry import Entry, Receipt
+    from memcore.hosts.adapter import Adapter
+
+CHINESE = {
+    "remember": "记住", "redline": "红线", "personal": "个人", "approve": "批准", "reject": "拒绝", "retire": "退役",
+    "overruled": "否定", "list": "列表", "project": "项目",
+}  # fmt: skip
+_IN_CHINESE = {
+    "+{command} failed: {error}": "+{command} 未执行：{error}",
+    "Saved {id} to project {project}: {text}": "已保存 {id} 到项目 {project}：{text}",
+    "Saved redline {id}, for every project: {text}": "已保存红线 {id}，对所有项目生效：{text}",
+    "Saved {id} as a personal preference, for every project: {text}": "已保存个人偏好 {id}，对所有项目生效：{text}",
+    "Already saved as {id}: {text}": "此前已保存为 {id}：{text}",
+    "Undo with +retire {id}.": "撤销：+退役 {id}。",
+    (
+        "It may repeat or contradict {id} ({text}); +retire {id} retires that one."
+    ): "它可能与 {id}（{text}）重复或矛盾；+退役 {id} 可退役旧条目。",
+    STAYS_IN_WINDOW: "使用 +项目 名称 之前，它只留在本窗口。",
+    "Approved; {id} is in force: {text}": "已批准，{id} 生效：{text}",
+    "Approved; {id} is retired: {text}": "已批准，{id} 已退役：{text}",
+    "Rejected {id}: {text}": "已拒绝 {id}：{text}",
+    "Retired {id}: {text}": "已退役 {id}：{text}",
+    "Noted for the audit that {id} was overruled: {text}": "已记录 {id} 被否定，供审计参考：{text}",
+    (
+        "This folder is now in project {name}; {copied} entries came along."
+    ): "本文件夹已归入项目 {name}，带入 {copied} 条记忆。",
+    "The entries of {left} stay where they are.": "{left} 的记忆仍留在原处。",
+    "Waiting for +approve ID or +reject ID:": "等待 +批准 ID 或 +拒绝 ID：",
+    "Redlines:": "红线：",
+    "Project {project}, newest first:": "项目 {project}（最新在前）：",
+    "Nothing is saved here yet.": "这里还没有记忆。",
+    "There are more than are shown here.": "还有更多未显示。",
+    "(to retire {id})": "（提议退役 {id}）",
+    "(to replace {id})": "（提议替换 {id}）",
+}
+_LISTED = 15
+
+
+def carry_out(context: Context, adapter: Adapter, typed: str) -> str | None:
+    """The receipt for the command that the text begins with, or None if it begins with none."""
+    match = re.match(
+        rf"(?i)[+＋](?:({'|'.join(CHINESE)})(?=[\s:：]|$)|({'|'.join(CHINESE.values())}))[ \t\u3000]*[:：]?", typed
+    )
+    if not match:
+        return None
+    command = match[1].lower() if match[1] else next(name for name, word in CHINESE.items() if word == match[2])
+    chat = _Chat(context, adapter, chinese=bool(match[2]))
+    try:
+        getattr(chat, command)(typed[match.end() :].strip())
+    except Exception as error:
+        chat.say("+{command} failed: {error}", command=match[1] or match[2], error=describe(error))
+    return "\n".join(chat.lines)
+
+
+def _gist(entry: Entry, limit: int = 200) -> str:
+    text = display.visible(entry.text)
+    return text if entry.kind == "redline" or display.size(text) <= limit else display.opening(text, limit) + "…"
+
+
+class _Chat:
+    """One method for each command, which takes the rest of the prompt."""
+
+    def __init__(self, context: Context, adapter: Adapter, chinese: bool) -> None:
+        self.context = context
+        self.adapter = adapter
+        self.chinese = chinese
+        self.lines: list[str] = []
+
+    def _words(self, wording: str, **values: object) -> str:
+        return (_IN_CHINESE[wording] if self.chinese else wording).format(**values)
+
+    def say(self, wording: str, entry: Entry | None = None, **values: object) -> None:
+        self.lines.append(self._words(wording, **values, **({"id": entry.id, "text": _gist(entry)} if entry else {})))
+
+    def _save(self, wording: str, **fields: str) -> None:
+        receipt = capture.capture(self.context, {"source": "user", **fields})
+        project = self.context.project() if receipt.entry.id[0] == "p" else None
+        saved = "Already saved as {id}: {text}" if receipt.decision == "unchanged" else wording
+        self.say(saved, receipt.entry, project=project.label if project else "")
+        self.say("Undo with +retire {id}.", receipt.entry)
+        for other in receipt.similar[:2]:
+            self.say("It may repeat or contradict {id} ({text}); +retire {id} retires that one.", other)
+        self.lines += receipt.warnings
+        if project and self.adapter.is_window(project):
+            self.say(STAYS_IN_WINDOW)
+
+    def remember(self, text: str) -> None:
+        self._save("Saved {id} to project {project}: {text}", text=text)
+
+    def redline(self, text: str) -> None:
+        self._save("Saved redline {id}, for every project: {text}", text=text, kind="redline")
+
+    def personal(self, text: str) -> None:
+        wording = "Saved {id} as a personal preference, for every project: {text}"
+        self._save(wording, text=text, kind="preference", scope="personal")
+
+    def _for_each_id(self, text: str, act: Callable[[str, str | None], Receipt], wording: str) -> None:
+        """The ids come first; the rest of the line is a reason or a note."""
+        line = text.partition("\n")[0]
+        tokens = re.finditer(r"(?i)([gpwu][0-9]{1,9})(?![0-9a-z])|[^\s,，、:：]", line)
+        ids = list(takewhile(lambda token: token[1], tokens))
+        if not ids:
+            raise MemcoreError("name an entry by its id, such as p3; +list shows them")
+        note = display.opening(line[ids[-1].end() :].strip(" ,，:："), 1000) or None
+        for token in ids:
+            receipt = act(token[1], note)
+            retired_by_approval = receipt.entry.status == "retired" and "in force" in wording
+            self.say("Approved; {id} is retired: {text}" if retired_by_approval else wording, receipt.entry)
+            self.lines += receipt.warnings
+
+    def approve(self, text: str) -> None:
+        self._for_each_id(text, lambda id, _: lifecycle.approve(self.context, id), "Approved; {id} is in force: {text}")
+
+    def reject(self, text: str) -> None:
+        self._for_each_id(text, lambda id, note: lifecycle.reject(self.context, id, note), "Rejected {id}: {text}")
+
+    def retire(self, text: str) -> None:
+        def act(entry_id: str, reason: str | None) -> Receipt:
+            scope, entry_id = self.context.locate(entry_id)
+            store = Store(scope)
+            entry = store.get(entry_id)
+            if entry.status == "retired" and not entry.superseded_by:  # the host sent the same prompt twice
+                return capture.receipt(store, "unchanged", entry)
+            return lifecycle.retire(self.context, entry_id, reason=reason)
+
+        self._for_each_id(text, act, "Retired {id}: {text}")
+
+    def overruled(self, text: str) -> None:
+        wording = "Noted for the audit that {id} was overruled: {text}"
+        self._for_each_id(text, lambda id, note: lifecycle.feedback(self.context, id, "overruled", note), wording)
+
+    def project(self, text: str) -> None:
+        result = relocate.anchor(self.context, text.partition("\n")[0])
+        own = "This folder is now in project {name}; {copied} entries came along."
+        self.say(own, name=result["name"], copied=result["copied"])
+        if result["left"]:
+            self.say("The entries of {left} stay where they are.", left=result["left"])
+
+    def list(self, _: str) -> None:
+        def listing(**filters: str) -> Iterator[Entry]:
+            return search.listing(self.context, search.Filter(False, **filters), self.lines.append, newest_first=True)
+
+        sections = {
+            "Waiting for +approve ID or +reject ID:": listing(status="proposed"),
+            "Project {project}, newest first:": (entry for entry in listing() if entry.id[0] != "g"),
+            "Redlines:": iter(block.redlines_among(Store(self.context.home.redlines).entries())),
+        }
+        for heading, entries in sections.items():
+            shown = [*islice(entries, _LISTED + 1)]
+            if shown:
+                self.say(heading, project=self.context.project().label)
+            for entry in shown[:_LISTED]:
+                target = (entry.retires or entry.supersedes) if entry.status == "proposed" else None
+                about = (
+                    self._words("(to retire {id})" if entry.retires else "(to replace {id})", id=target)
+                    if target
+                    else ""
+                )
+                self.lines.append(f"{entry.id}{about} {_gist(entry, 120)}")
+            if len(shown) > _LISTED:
+                self.say("There are more than are shown here.")
+        if not self.lines:
+            self.say("Nothing is saved here yet.")

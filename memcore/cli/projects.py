@@ -1,0 +1,122 @@
+"""Commands on projects."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from memcore import catalog, clock
+from memcore.cli import layout
+from memcore.cli.call import Call, argument, command, flag
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from memcore.ledger import Record
+
+
+def _whereabouts(call: Call, found: Record) -> Iterator[str]:
+    rows = [(field, found[field]) for field in ("project", "folder", "why", "workspace") if found[field]]
+    rows.append(
+        ("store", found["store"] or f"none yet; the first capture makes one under {call.context.home.join('projects')}")
+    )
+    rows += [("paused", f"yes; to resume: {call.line('resume')}")] if found["paused"] else []
+    for field, value in rows:
+        yield f"{field + ':':11}{value}"
+    if found["migrate_from"]:
+        yield "There is memory that may be this project's. To copy it here:"
+        yield f"  {call.line('migrate', '--from', found['migrate_from'])}"
+
+
+@command()
+def run_where(call: Call) -> None:
+    """Say which project this folder is, why, and where its store is."""
+    found = call.memory.where()
+    call.show(found, _whereabouts(call, found))
+
+
+@command(argument("name", "folders anchored to the same name share one memory", metavar="NAME"))
+def run_anchor(call: Call) -> None:
+    """Tie this folder to a named project, and bring its entries along."""
+    result = call.memory.anchor(call.options.name)
+    joined = f", which existed already; {result['copied']} entries came along" if result["joined"] else ""
+    lines = [f"anchored {result['folder']} to {result['name']}{joined}", f"  store:   {result['store']}"]
+    if result["left"]:
+        lines.append(f"  {result['left']} is shared with other folders, so its entries stay there. To copy them here:")
+        lines.append(f"  {call.line('migrate', '--from', result['left'])}")
+    call.show(result, lines)
+
+
+@command(
+    argument(
+        "--from", "a folder, even one that is gone, or a project's name", dest="origin", metavar="DIR", required=True
+    )
+)
+def run_migrate(call: Call) -> None:
+    """Copy another folder's project memory here."""
+    result = call.memory.migrate(call.options.origin)
+    counts = ", ".join(f"{result[name]} {name}" for name in ("copied", "updated", "unchanged"))
+    skipped = [f"WARN skipped {item['where']}: {item['reason']}" for item in result.get("skipped", ())]
+    call.show(result, [counts, f"  store:   {result['store']}", *skipped])
+
+
+@command()
+def run_projects(call: Call) -> None:
+    """List all projects, with their folders, sizes and last use."""
+
+    def row(project: Record) -> tuple[object, ...]:
+        folders = project["folders"]
+        more = f" and {len(folders) - 1} more" if len(folders) > 1 else ""
+        folder = "".join(folders[-1:]) + more + (" (gone)" if project["gone"] else "")
+        entries = "unreadable" if project["entries"] is None else f"{project['entries']:7}"
+        size = f"{-(-project['bytes'] // 1024):5} KB"
+        return (
+            project["name"] or "-",
+            project["workspace"] or "-",
+            entries,
+            size,
+            clock.local(project["last_used"]),
+            folder,
+        )
+
+    listed = catalog.projects(call.context.home)
+    heading = ("name", "workspace", "entries", "    size", "last used", "folder")
+    call.show(listed, layout.table([heading, *map(row, listed)]) if listed else ["No project has any memory yet."])
+
+
+@command(argument("name", "the workspace, which is made if it is new", metavar="NAME"))
+def run_workspace_join(call: Call) -> None:
+    """Let this named project share a workspace's entries."""
+    found = catalog.set_workspace(call.context, call.options.name)
+    share = call.line("capture", "TEXT", "--scope", "workspace")
+    call.show(found, [f"{found['project']} is in workspace {found['workspace']}", f"  to share an entry: {share}"])
+
+
+@command()
+def run_workspace_leave(call: Call) -> None:
+    """Take this project out of its workspace."""
+    found = catalog.set_workspace(call.context, None)
+    call.show(found, [f"{found['project']} is in no workspace"])
+
+
+_EVERYWHERE = flag("--global", "for every project", dest="everywhere")
+
+
+@command(_EVERYWHERE)
+def run_pause(call: Call) -> None:
+    """Switch injection off for this project, redlines included."""
+    everywhere = call.options.everywhere
+    catalog.configure(call.context, "paused", True, everywhere)
+    found = call.memory.where()
+    undo = call.line("resume", *["--global"] * everywhere)
+    call.show(found, [f"paused in {'every project' if everywhere else found['project']}", f"  undo:    {undo}"])
+
+
+@command(_EVERYWHERE)
+def run_resume(call: Call) -> None:
+    """Switch injection on again."""
+    call.context.require_user("switch injection off or on")
+    if call.options.everywhere or call.context.project().id:
+        catalog.configure(call.context, "paused", None, call.options.everywhere)
+    found = call.memory.where()
+    rest = call.line("resume", *["--global"] * (not call.options.everywhere))
+    call.show(found, [f"{found['project']} is still paused; run {rest}" if found["paused"] else "resumed"])

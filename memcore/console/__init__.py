@@ -1,0 +1,1 @@
+"""A local page for browsing, correcting and auditing memory."""

@@ -1,0 +1,127 @@
+"""Serves the console on loopback, to the one browser that was given a link."""
+
+from __future__ import annotations
+
+import json
+import os
+import secrets
+import time
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from socketserver import TCPServer
+from typing import TYPE_CHECKING, Any
+
+from memcore.console.api import Api
+from memcore.errors import MemcoreError, describe
+
+if TYPE_CHECKING:
+    from memcore.context import Context
+
+LINK_SECONDS = 60
+MAX_BODY = 2 << 20
+_STATIC = os.path.join(os.path.dirname(os.path.abspath(__file__)), "static")
+_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+class Console(ThreadingHTTPServer):
+    allow_reuse_address = os.name != "nt"  # on Windows it would let another program take the port
+
+    def __init__(self, context: Context, port: int = 0) -> None:
+        try:
+            super().__init__(("127.0.0.1", port), _Handler)
+        except OSError as error:
+            raise MemcoreError(f"cannot listen on port {port} ({error.strerror}); leave out --port") from None
+        self.api = Api(context)
+        self.host = f"127.0.0.1:{self.server_address[1]}"
+        self.links: dict[str, float] = {}
+        self.cookie = f"memcore={secrets.token_urlsafe(32)}"
+        # A cookie goes to every port of its host, so this one is tied to a path that no other local server has.
+        self.root = f"/{secrets.token_hex(8)}/"
+
+    def server_bind(self) -> None:
+        TCPServer.server_bind(self)  # HTTPServer's own asks DNS for this machine's name, which can take seconds
+
+    def new_link(self) -> str:
+        path = f"/open/{secrets.token_urlsafe(24)}"
+        self.links[path] = time.monotonic() + LINK_SECONDS
+        return f"http://{self.host}{path}"
+
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        """A browser that drops a connection is no news."""
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: Console
+    timeout = 30
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """Requests are not logged: their paths hold the session."""
+
+    def _send(self, status: HTTPStatus, body: bytes = b"", kind: str = "text/plain", **headers: str) -> None:
+        self.send_response(status)
+        own = {"Content-Type": f"{kind}; charset=utf-8", "Content-Length": str(len(body))}
+        for name, value in (_HEADERS | own | headers).items():
+            self.send_header(name.replace("_", "-"), value)
+        self.end_headers()
+        self.wfile.write(body)
+
+    def _is_from_here(self) -> bool:
+        origin = f"http://{self.server.host}"
+        return (
+            self.headers["Host"] == self.server.host
+            and self.headers.get("Origin", origin if self.command == "GET" else None) == origin
+            and self.headers.get("Sec-Fetch-Site", "none") in ("none", "same-origin")
+        )
+
+    def _route(self) -> str | None:
+        """The path within the session, or None after a refusal."""
+        cookies = [cookie.strip().encode() for cookie in self.headers.get("Cookie", "").split(";")]
+        has_session = any(secrets.compare_digest(cookie, self.server.cookie.encode()) for cookie in cookies)
+        if self._is_from_here() and has_session and self.path.startswith(self.server.root):
+            return self.path[len(self.server.root) :]
+        advice = "Press Enter where the console runs, for a new link.\n请在运行控制台的终端按回车，获取新链接。\n"
+        self._send(HTTPStatus.FORBIDDEN, advice.encode())
+        return None
+
+    def do_GET(self) -> None:
+        if self._is_from_here() and self.server.links.pop(self.path, 0) > time.monotonic():
+            cookie = f"{self.server.cookie}; Path={self.server.root}; HttpOnly; SameSite=Strict"
+            return self._send(HTTPStatus.SEE_OTHER, Location=self.server.root, Set_Cookie=cookie)
+        name = self._route()
+        if name is None:
+            return None
+        name = name or "index.html"
+        if name not in os.listdir(_STATIC):
+            return self._send(HTTPStatus.NOT_FOUND)
+        with open(os.path.join(_STATIC, name), "rb") as file:
+            return self._send(HTTPStatus.OK, file.read(), _TYPES[os.path.splitext(name)[1]])
+
+    def do_POST(self) -> None:
+        name = self._route()
+        if name is None:
+            return
+        try:
+            status, answer = HTTPStatus.OK, self.server.api.call(name.removeprefix("api/"), self._request())
+        except (MemcoreError, OSError) as error:
+            status, answer = HTTPStatus.BAD_REQUEST, {"error": str(error)}
+        except Exception as error:
+            status, answer = HTTPStatus.INTERNAL_SERVER_ERROR, {"error": describe(error)}
+        self._send(status, json.dumps(answer).encode(), "application/json")
+
+    def _request(self) -> dict[str, Any]:
+        try:
+            size = int(self.headers.get("Content-Length", ""))
+            request = json.loads(self.rfile.read(size)) if 0 < size <= MAX_BODY else None
+        except (ValueError, RecursionError):
+            request = None
+        if not isinstance(request, dict):
+            raise MemcoreError(f"a request is a JSON object of at most {MAX_BODY >> 20} MB")
+        return request

@@ -1,0 +1,80 @@
+"""What may be remembered: checks the fields of a new entry before any store is touched."""
+
+from __future__ import annotations
+
+from memcore import block, clock, credentials
+from memcore.entry import KINDS, source_named
+from memcore.errors import MemcoreError, SecretError
+from memcore.ledger import encode
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any
+
+    from memcore.ledger import Record
+
+MAX_TEXT = 16 * 1024
+MAX_LABEL = 1024
+FIELDS = ("text", "kind", "source", "key", "external_id", "tags", "created_at", "expires_at", "evidence")
+OPTIONS = ("supersedes", "reason", "scope", "propose")
+
+
+def checked_text(text: object, what: str = "the text", limit: int = MAX_TEXT) -> str:
+    if not isinstance(text, str):
+        raise MemcoreError(f"{what} must be a string")
+    text = text.lstrip("\ufeff").replace("\r\n", "\n").strip()
+    try:
+        size = len(text.encode())
+    except UnicodeEncodeError:
+        raise MemcoreError(f"{what} is not valid Unicode; send it as UTF-8") from None
+    if not size:
+        raise MemcoreError(f"{what} is empty")
+    if size > limit:
+        raise MemcoreError(f"{what} is {size:,} bytes, over the limit of {limit:,}; split or shorten it")
+    found = credentials.find(text)
+    if found:
+        raise SecretError(f"{what} seems to hold {found}, so it was not saved; note where the secret is kept instead")
+    return text
+
+
+def checked_label(value: object, what: str) -> str | None:
+    return None if value in (None, "") else checked_text(str(value), what, MAX_LABEL)
+
+
+def checked(given: Mapping[str, Any], agent: bool) -> Record:
+    """The fields and options that were given, in their stored form."""
+    unknown = [name for name in given if name not in FIELDS and name not in OPTIONS]
+    if unknown:
+        raise MemcoreError(f"{unknown[0]!r} is not a field of an entry; use {', '.join(FIELDS)}")
+    draft = {name: value for name, value in given.items() if value is not None}
+    text = draft["text"] = checked_text(draft.get("text", ""))
+    if block.is_echo(text):
+        raise MemcoreError("this is memcore's own injected text, which is already in memory; save only what is new")
+    if draft.get("kind", "fact") not in KINDS:
+        raise MemcoreError(f"the kind must be one of {', '.join(KINDS)}")
+    draft["source"] = source_named(draft.get("source", "ai" if agent else "user"))
+    if not draft["source"]:
+        raise MemcoreError("the source must be user, ai or doc")
+    for name in ("key", "external_id", "reason"):
+        if name in draft:
+            draft[name] = checked_label(draft[name], f"the {name}")
+    if "tags" in draft:
+        tags = draft["tags"] if isinstance(draft["tags"], (list, tuple, set)) else [draft["tags"]]
+        draft["tags"] = sorted({label for tag in tags if (label := checked_label(tag, "a tag"))}) or None
+    if "created_at" in draft:
+        draft["created_at"] = clock.stamp(clock.parse(draft["created_at"]))
+    if "expires_at" in draft:
+        draft["expires_at"] = clock.stamp(clock.parse_end(draft["expires_at"]))
+    if "evidence" in draft:
+        _check_evidence(draft["evidence"])
+    return {name: value for name, value in draft.items() if value is not None}
+
+
+def _check_evidence(evidence: object) -> None:
+    try:
+        fits = isinstance(evidence, dict) and len(encode(evidence)) <= MAX_TEXT
+    except (TypeError, ValueError, RecursionError):
+        fits = False
+    if not fits:
+        raise MemcoreError("the evidence must be a JSON object of at most 16 KB")

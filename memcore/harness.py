@@ -1,0 +1,56 @@
+"""Plain functions, for a host that runs memcore in its own process.
+
+Pass `actor="agent"` whenever the model, and not the user, asked for the call.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from memcore.memory import Memory
+
+if TYPE_CHECKING:
+    from memcore.entry import Entry, Receipt
+    from memcore.ledger import Record
+    from memcore.memory import Path
+
+
+def do_replay(cwd: Path, prompt: str, session_id: str | None = None, *, home: Path | None = None) -> str:
+    """The text to put in front of the model, or "" on any failure."""
+    try:
+        return Memory(cwd or "", home).replay(prompt, session_id).text
+    except Exception:
+        return ""
+
+
+def do_capture(
+    cwd: Path,
+    text: str,
+    kind: str | None = None,
+    source: str | None = None,
+    *,
+    home: Path | None = None,
+    actor: str = "user",
+    **fields: Any,
+) -> Receipt:
+    return Memory(cwd, home, actor=actor).capture(text, kind, source, **fields)
+
+
+def do_supersede(
+    cwd: Path,
+    id: str,
+    text: str | None = None,
+    reason: str | None = None,
+    *,
+    home: Path | None = None,
+    actor: str = "user",
+) -> Receipt:
+    return Memory(cwd, home, actor=actor).supersede(id, text, reason)
+
+
+def do_migrate(cwd: Path, from_cwd: Path, *, home: Path | None = None, actor: str = "user") -> Record:
+    return Memory(cwd, home, actor=actor).migrate(from_cwd)
+
+
+def do_list(cwd: Path, all: bool = False, *, home: Path | None = None) -> list[Entry]:
+    return Memory(cwd, home).list(all)

@@ -1,0 +1,223 @@
+"""The prompt hook. Whatever breaks, it exits 0 within its deadline, with valid output or none.
+
+This runs before every prompt, so it imports little; tests/test_hook.py pins the list.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+import threading
+
+from memcore import log, reminders, shell
+from memcore.context import Context
+from memcore.errors import MemcoreError, describe
+from memcore.home import Home
+from memcore.hosts.adapter import Adapter
+from memcore.replay import Replay, is_disabled
+from memcore.session import Session
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import NoReturn
+
+    from memcore.ledger import Record
+
+DEADLINE = 1.8  # seconds, which leaves the rest of two for starting and answering
+MAX_PAYLOAD = 32 << 20
+PREVIEW = "MEMCORE_PREVIEW"  # set by install and doctor: a trial run, which changes and logs nothing
+_ROLES = {"SessionStart": "restart", "SubagentStart": "subagent", "PreToolUse": "delegation"}
+
+
+def read_payload() -> Record:
+    """The JSON object on stdin, as soon as it is whole: some hosts leave the pipe open."""
+    data = bytearray()
+    while True:
+        chunk = os.read(0, 1 << 20)
+        data += chunk
+        if len(data) > MAX_PAYLOAD:
+            raise MemcoreError(f"the host's payload is over {MAX_PAYLOAD >> 20} MB")
+        if chunk and not chunk.rstrip().endswith(b"}"):
+            continue
+        try:
+            payload = json.loads(data.decode("utf-8-sig", "replace"))
+        except (ValueError, RecursionError):
+            if chunk:
+                continue
+            payload = None
+        if isinstance(payload, dict):
+            return payload
+        raise MemcoreError("the host's payload is not a JSON object")
+
+
+def _text(payload: Record, field: str) -> str:
+    value = payload.get(field)
+    return value if isinstance(value, str) else ""
+
+
+class Run:
+    """One call by a host. Only a `registered` run, the one that the host itself starts, obeys chat commands."""
+
+    def __init__(self, home: Home, adapter: Adapter, registered: bool, cwd: str | None = None) -> None:
+        self.adapter = adapter
+        self.preview = bool(os.environ.get(PREVIEW))
+        self.registered = registered and not self.preview
+        self.context = Context(home, cwd, hurried=True)
+        self.replay = Replay(self.context, limit=adapter.size_cap)
+        self.payload: Record = {}
+        self.event = adapter.prompt_event
+        self.role = "prompt"
+        self.silent = False
+        self.pending = ""  # what the user must hear if time runs out now
+        self._answering = threading.Lock()
+
+    def serve(self) -> NoReturn:
+        threading.Timer(DEADLINE, self._time_out).start()
+        with self.replay.step():
+            self.payload = read_payload()
+        with self.replay.step():
+            self._work()
+        self._answer()
+
+    def _time_out(self) -> None:
+        threading.Timer(0.15, os._exit, [0]).start()  # should even the answer hang on a disk or a pipe
+        self._answer(f"out of time after {DEADLINE} s")
+
+    def _work(self) -> None:
+        payload, adapter, replay = self.payload, self.adapter, self.replay
+        if _text(payload, "hook_event_name") in (*_ROLES, *adapter.events):
+            self.event = payload["hook_event_name"]
+        self.role = _ROLES.get(self.event, "prompt")
+        self.context.cwd = _text(payload, "cwd") or self.context.cwd or os.environ.get(adapter.project_variable)
+        session = self._session()
+        if self.role == "restart":
+            compacted = payload.get("source") == "compact"
+            self.silent = not compacted or bool(adapter.user_prompt_field)
+            if session:
+                session.restart()
+                session.state["owed"] = compacted and self.silent
+                with replay.step():
+                    session.save()
+        elif self.role == "prompt" and adapter.is_refire(payload):
+            # Nothing is new after a tool result, unless compaction has just dropped the redlines.
+            self.role = "refire"
+            self.silent = not (session and session.state.pop("owed", False))
+        elif self.role == "delegation":
+            tool_input = payload.get("tool_input")
+            self.silent = not (
+                payload.get("tool_name") == adapter.events.get(self.event)
+                and isinstance(tool_input, dict)
+                and _text(tool_input, "prompt")
+            )
+        if self.silent:
+            return
+        replay.hint = self._hint(session)
+        if self.role == "prompt":
+            self._on_prompt(session)
+        else:
+            replay.run(payload["tool_input"]["prompt"] if self.role == "delegation" else None)
+            if session and self.role == "refire":
+                session.save()
+
+    def _session(self) -> Session | None:
+        key = _text(self.payload, "session_id")[:200]
+        if self.preview or self.role in ("subagent", "delegation") or not (key or self.adapter.shares_mcp_server):
+            return None
+        key = f"{key or self.context.cwd} {_text(self.payload, 'agent_id')[:200]}".strip()
+        return Session(self.context.home, key, self.context.cwd or "")
+
+    def _hint(self, session: Session | None) -> str:
+        adapter = self.adapter
+        if not adapter.mcp:
+            return f"To save a lasting fact: {shell.command(self.context.home, 'capture', 'TEXT')}"
+        handle = f' with handle "{session.state["handle"]}"' if session and adapter.shares_mcp_server else ""
+        return f"To save a lasting fact: the memory_remember tool{handle}."
+
+    def _on_prompt(self, session: Session | None) -> None:
+        adapter, replay, payload = self.adapter, self.replay, self.payload
+        prompt = _text(payload, adapter.user_prompt_field) or _text(payload, "prompt")
+        if session:
+            session.state.pop("owed", None)
+            if _text(payload, "session_id"):
+                replay.session = session
+                if not adapter.keeps_context:
+                    session.sent.clear()
+            else:
+                with replay.step():
+                    session.save()
+        from_user = adapter.is_from_user(payload)
+        receipt = None
+        if (
+            self.registered
+            and from_user
+            and ("+" in prompt or "＋" in prompt)
+            and (typed := adapter.typed_text(prompt))[:1] in ("+", "＋")
+        ):
+            from memcore import chat
+
+            self.pending = "the command ran out of time and may not have been carried out; +list shows what is saved"
+            receipt = chat.carry_out(self.context, adapter, typed)
+            self.pending = receipt or ""
+        replay.run(
+            prompt.strip().partition("\n")[2] if receipt else prompt
+        )  # a command is no query, but what follows it is
+        if receipt:
+            self._relay()
+        elif from_user and not (replay.paused or self.preview):
+            reminders.add(replay, adapter)
+
+    def _relay(self) -> None:
+        notice, self.pending = self.pending, ""
+        self.replay.notices.insert(0, notice)
+        self.replay.notes.insert(
+            0, f"memcore has handled the user's + command; nothing is left to save. {reminders.RELAY}{notice}"
+        )
+
+    def _output(self) -> Record:
+        text = self.replay.text
+        output: Record = {}
+        if text and self.role == "delegation":
+            tool_input = self.payload["tool_input"]
+            updated = {**tool_input, "prompt": f"{text}\n\n{tool_input['prompt']}"}
+            output["hookSpecificOutput"] = {"hookEventName": self.event, "updatedInput": updated}
+        elif text:
+            output["hookSpecificOutput"] = {"hookEventName": self.event, "additionalContext": text}
+        if self.replay.notices and self.role == "prompt":
+            output["systemMessage"] = "\n".join(f"memcore: {notice}" for notice in self.replay.notices)
+        return output
+
+    def _answer(self, late: str = "") -> NoReturn:
+        self._answering.acquire()  # never released: the first of the two threads to get here ends the process
+        try:
+            if late:
+                self.replay.errors.append(late)
+                self.replay.session = None
+                if self.pending:
+                    self._relay()
+                if not (self.replay.redlines or self.replay.paused or self.silent):
+                    with self.replay.step():
+                        self.replay.load_redlines()
+            output = {} if self.silent else self._output()
+            if output:
+                # PowerShell recodes what passes through it. A lone surrogate would fail the whole model request.
+                text = json.dumps(output, ensure_ascii=False).encode("utf-8", "replace")
+                sys.stdout.buffer.write((json.dumps(json.loads(text)).encode() if os.name == "nt" else text) + b"\n")
+                sys.stdout.buffer.flush()
+            if not self.preview and (self.replay.errors or self.role != "refire" or output):
+                self.replay.record(self.adapter.name, self.role)
+        finally:
+            os._exit(0)
+
+
+def main(home_path: str = "", host: str = "", *_: str) -> NoReturn:
+    """The registered hook, as the launcher calls it."""
+    home = Home(os.environ.get("MEMCORE_HOME") or home_path)
+    try:
+        if not is_disabled():
+            Run(home, Adapter.named(host), registered=True).serve()
+    except Exception as error:
+        log.write(
+            home, {"host": host[:40], "event": "prompt", "ids": [], "bytes": 0, "ms": 0, "error": describe(error)}
+        )
+    os._exit(0)

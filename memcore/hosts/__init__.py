@@ -1,0 +1,1 @@
+"""The hosts that memcore registers with. What is particular to each one is in adapters/."""

@@ -1,0 +1,143 @@
+"""Sets up the home, and registers memcore with hosts or takes it out again."""
+
+from __future__ import annotations
+
+import json
+import os
+from typing import TYPE_CHECKING
+
+from memcore import clock, deploy, files, settings
+from memcore.context import Context
+from memcore.errors import MemcoreError
+from memcore.home import STORE_FILE, bundled
+from memcore.hosts import trial
+from memcore.hosts.adapter import Adapter
+from memcore.hosts.registration import Plan
+from memcore.hosts.site import Site, sites
+from memcore.repair import uid_of
+from memcore.transaction import changing
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from memcore.home import Home
+    from memcore.ledger import Record
+
+FLAT_ENTRY = "another hook there is in the flat shape, which silences every hook of its event, memcore's too"
+FATAL_COMMENTS = "the file has comments, and this host runs no hook from such a file; take them out"
+
+
+def set_up(home: Home) -> bool:
+    """Deploy the engine, and seed a home that has never had redlines. Returns whether it was seeded."""
+    files.make_folder(home.path)
+    os.chmod(home.path, 0o700)
+    deploy.deploy(home)
+    if os.path.lexists(home.redlines.store):
+        return False
+    with open(bundled("seeds", "memory_store.seed.json"), "rb") as file:
+        seeds = json.load(file)["entries"]
+    # The seeds are memcore's own words, whoever runs the installer.
+    with changing(Context(home, None), home.redlines) as store:
+        for seed in () if store.status else seeds:
+            # The same uid and the earliest time on every machine, so that a sync neither doubles nor revives them.
+            times = {"created_at": clock.stamp(), "updated_at": "2000-01-01T00:00:00Z"}
+            store.add({"uid": uid_of(seed["text"]), **seed, "status": "active", **times})
+    return True
+
+
+def _report(site: Site) -> Record:
+    return {
+        "host": site.adapter.name,
+        "title": site.adapter.title,
+        "settings": site.settings,
+        "changed": [],
+        "backups": [],
+        "problems": [],
+    }
+
+
+def _apply(plan: Plan, report: Record, dry_run: bool) -> None:
+    for file in plan.changed():
+        if not dry_run and (backup := file.save()):
+            report["backups"].append(backup)
+        report["changed"].append(file.path)
+
+
+def install(context: Context, names: list[str], dry_run: bool, agrees: Callable[[str, Site], bool]) -> Record:
+    """`agrees` is asked whether to "repair" a flat entry, and whether to "switch" from nm-memory."""
+    home = context.home
+    plans, reports = [], []
+    for site in sites(home, names):
+        report: Record = _report(site) | {"command": site.command, "next": site.adapter.after_install, "offers": []}
+        reports.append(report)
+        try:
+            plans.append((_plan(context, site, report, agrees), report))
+        except MemcoreError as error:
+            report["problems"].append(str(error))
+    result: Record = {"home": home.path, "dry_run": dry_run, "hosts": reports, "seeded": False, "preview": None}
+    if not dry_run and (plans or not reports):
+        result["seeded"] = set_up(home)
+    for plan, report in plans:
+        try:
+            _apply(plan, report, dry_run)
+            if not dry_run:
+                if report.get("switch_from"):
+                    from memcore.importing import batch
+
+                    report["imported"] = batch.run(context, [report["switch_from"]])
+                    report["problems"] += [
+                        f"{file['path']}: {file['error']}" for file in report["imported"]["files"] if file["error"]
+                    ]
+                    settings.write(home.redlines, f"switched {plan.site.folder}", not report["problems"] or None)
+                result["preview"] = _preview(context, plan.site)
+        except MemcoreError as error:
+            report["problems"].append(str(error))
+    if not (dry_run or reports):
+        result["preview"] = _preview(context, Site(Adapter.named("claude"), home.path, home))
+    return result | {"ok": not any(report["problems"] for report in reports)}
+
+
+def _preview(context: Context, site: Site) -> str:
+    is_paused = (settings.read(context.home.redlines) | settings.read(context.project_scope())).get("paused")
+    return "" if is_paused else trial.run(site, context.cwd or "")
+
+
+def _plan(context: Context, site: Site, report: Record, agrees: Callable[[str, Site], bool]) -> Plan:
+    plan = Plan(site)
+    old_store = os.path.join(site.folder, STORE_FILE)
+    has_old_store = os.path.isfile(old_store) and not os.path.exists(os.path.join(site.folder, "bin", "installed.json"))
+    if plan.has_old_hook() or (
+        has_old_store and not settings.read(context.home.redlines).get(f"switched {site.folder}")
+    ):
+        if agrees("switch", site):
+            context.require_user("switch from nm-memory")
+            plan.remove_old_hook()
+            report["switch_from"] = old_store if has_old_store else None
+        else:
+            report["offers"].append("switch")
+    if plan.flat_entries():
+        if agrees("repair", site):
+            plan.nest_flat_entries()
+        else:
+            report["offers"].append("repair")
+            report["problems"].append(f"{site.settings}: {FLAT_ENTRY}")
+    if plan.has_fatal_comments():
+        report["problems"].append(f"{site.settings}: {FATAL_COMMENTS}")
+    plan.register()
+    return plan
+
+
+def uninstall(context: Context, names: list[str], dry_run: bool) -> Record:
+    context.require_user("switch injection off")
+    reports = []
+    for site in sites(context.home, names):
+        report = _report(site)
+        reports.append(report)
+        try:
+            plan = Plan(site)
+            plan.unregister()
+            _apply(plan, report, dry_run)
+        except MemcoreError as error:
+            report["problems"].append(str(error))
+    ok = not any(report["problems"] for report in reports)
+    return {"home": context.home.path, "dry_run": dry_run, "hosts": reports, "ok": ok}

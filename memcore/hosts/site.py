@@ -1,0 +1,93 @@
+"""One host's configuration folder on this machine, and the entries that memcore has or should have there."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from typing import TYPE_CHECKING, Any
+
+from memcore import shell
+from memcore.hosts import adapter as adapters
+from memcore.hosts.adapter import Adapter
+
+if TYPE_CHECKING:
+    from memcore.home import Home
+    from memcore.ledger import Record
+
+LAUNCHER = "memcore-hook"
+
+
+def git_bash() -> str | None:
+    """Git for Windows' own bash. The one on PATH may be the WSL launcher."""
+    git = shutil.which("git")
+    roots = [os.path.dirname(os.path.dirname(git))] if git else []
+    roots += [os.path.dirname(root) for root in roots] + [os.path.join(os.environ.get("PROGRAMFILES", ""), "Git")]
+    return next((path for root in roots if os.path.isfile(path := os.path.join(root, "bin", "bash.exe"))), None)
+
+
+def hook_command(home: Home, host: str, shell_name: str) -> str:
+    """It names no version or interpreter, so an upgrade leaves it as it is; and it cannot fail."""
+    if shell_name == "bash":
+        return shell.join(["sh", shell.portable(home.join("bin", LAUNCHER)), host], "bash") + " 2>/dev/null || true"
+    launcher = home.join("bin", LAUNCHER + ".cmd")
+    if shell_name == "powershell":
+        return f"try {{ & {shell.quote(launcher, shell_name)} {host} }} catch {{}}; exit 0"
+    return f'"{launcher}" {host}'
+
+
+def is_ours(hook: Any) -> bool:
+    return isinstance(hook, dict) and f"bin/{LAUNCHER}" in str(hook.get("command")).replace("\\", "/")
+
+
+class Site:
+    def __init__(self, adapter: Adapter, folder: str, home: Home, is_default: bool = True) -> None:
+        self.adapter = adapter
+        self.folder = folder
+        self.home = home
+        self.settings = os.path.join(folder, adapter.settings)
+        beside = is_default and adapter.mcp.get("beside_default_folder")
+        paths = [
+            os.path.join(os.path.dirname(folder) if beside else folder, name) for name in adapter.mcp.get("files", ())
+        ]
+        self.mcp_file = next(filter(os.path.exists, paths), paths[0]) if paths else None
+        self.mcp_path = (*adapter.mcp.get("path", ["mcpServers"]), "memcore")
+
+    @property
+    def shell(self) -> str:
+        if os.name != "nt":
+            return "bash"
+        choices = self.adapter.windows_shells
+        return choices[-1] if choices[0] == "bash" and not git_bash() else choices[0]
+
+    @property
+    def command(self) -> str:
+        return hook_command(self.home, self.adapter.name, self.shell)
+
+    def hook(self) -> Record:
+        hook = {"type": "command", "command": self.command, "timeout": self.adapter.timeout}
+        return hook | {"shell": self.shell} if self.adapter.names_shell and self.shell != "bash" else hook
+
+    def server(self) -> Record:
+        # Some hosts pass a server almost no variables, so the launcher is what knows the home.
+        words = [self.home.launcher("memcore"), "mcp", "--host", self.adapter.name]
+        words = ["cmd", "/d", "/c", "call", *words] if os.name == "nt" else words
+        return {"command": words[0], "args": words[1:]}
+
+
+def sites(home: Home, names: list[str]) -> list[Site]:
+    """The folders of the named hosts. With no names, of every host that is on this machine."""
+    found: dict[str, Site] = {}
+    for adapter in map(Adapter.named, names or adapters.names()):
+        defaults = [os.path.join(os.path.expanduser("~"), folder) for folder in adapter.folders]
+        chosen = os.environ.get(adapter.folder_variable) if adapter.folder_variable else None
+        if chosen:
+            chosen = os.path.abspath(os.path.expanduser(chosen))
+            folders = [os.path.join(chosen, adapter.folders[0]) if adapter.variable_names_parent else chosen]
+        else:
+            folders = [folder for folder in defaults if os.path.isdir(folder)]
+            if not folders and (names or (adapter.program and shutil.which(adapter.program))):
+                folders = defaults[:1]
+        for folder in folders:
+            # WorkBuddy sets CodeBuddy's variable too. The later adapter is the more particular one.
+            found[os.path.join(os.path.realpath(folder), adapter.settings)] = Site(adapter, folder, home, not chosen)
+    return list(found.values())

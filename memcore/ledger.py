@@ -1,0 +1,186 @@
+"""The file format of stores and registries: a versioned JSON document with one record per line.
+
+It opens with a checksum of the rest. While that holds, the lines are as memcore wrote them, so a record is found
+by searching bytes and only its line is parsed. After a hand edit it does not hold, and all of the file is checked.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import zlib
+from contextlib import contextmanager
+
+from memcore import clock, files
+from memcore.errors import MemcoreError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+    from contextlib import AbstractContextManager
+    from typing import Any, TypeVar
+
+    AnyLedger = TypeVar("AnyLedger", bound="Ledger")
+    Record = dict[str, Any]
+
+FORMAT = 1
+_OPENING = b'{"checksum": "%08x", '
+_OPENING_SIZE = len(_OPENING % 0)
+_CLOSING = b"\n]}\n"
+_SCANS_BEFORE_A_TABLE = 24
+_to_json = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def encode(value: object) -> bytes:
+    # A lone surrogate has no UTF-8 form; its backslash form is the JSON escape for it.
+    return _to_json(value).encode("utf-8", "backslashreplace")
+
+
+def body(header: Record, lines: list[bytes]) -> bytes:
+    """A whole document but for its opening brace."""
+    return b"".join((encode({"format": FORMAT, **header, "entries": []})[1:-2], b"\n", b",\n".join(lines), _CLOSING))
+
+
+class Ledger:
+    required = "id"  # the field that makes an object a record
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.header: Record = {}
+        self.lines: list[bytes] = []
+        self.damage = ""
+        self.set_aside = ""
+        self.dirty = False
+        self.replaced: dict[int, bytes | None] = {}  # position -> its line when read, or None if new
+        self.reshuffled = False  # positions have moved since the file was read
+        self._tables: dict[str, dict[str, list[int]]] = {}
+        self._scans = 0
+        self._damaged_bytes = b""
+        found = files.read(path)
+        self.status = found[1] if found else None
+        if found:
+            self._load(found[0])
+
+    def _load(self, data: bytes) -> None:
+        if data.startswith(_OPENING % zlib.crc32(memoryview(data)[_OPENING_SIZE:])):
+            start = data.index(b"\n")
+            self._take_header(json.loads(data[:start] + b"]}"))
+            body = data[start + 1 : -len(_CLOSING)]
+            self.lines = body.split(b",\n") if body else []
+            return
+        from memcore import salvage
+
+        header, records, self.damage = salvage.read(data, self.required)
+        self._take_header(header)
+        self.lines = [encode(record) for record in self.complete(records)]
+        if self.damage:
+            self._damaged_bytes = data
+
+    def _take_header(self, header: Record) -> None:
+        version = header.get("format", FORMAT)
+        if not isinstance(version, (int, float)) or version > FORMAT:
+            raise MemcoreError(f"{self.path} is in a newer format than this memcore reads ({FORMAT}); upgrade memcore")
+        self.header = {key: value for key, value in header.items() if key not in ("checksum", "format", "entries")}
+
+    def complete(self, records: list[Record]) -> list[Record]:
+        """Fill in what a hand edit may have left out."""
+        return records
+
+    def damage_notice(self) -> str:
+        if not self.damage:
+            return ""
+        kept = f"its bytes are kept in {self.set_aside}" if self.set_aside else "the next write sets its bytes aside"
+        return f"{self.path} is damaged ({self.damage}); {len(self.lines)} entries were salvaged, and {kept}"
+
+    def records(self) -> list[Record]:
+        records: list[Record] = json.loads(b"[%s]" % b",".join(self.lines))
+        return records
+
+    def positions(self, field: str, value: str) -> list[int]:
+        self._scans += 1
+        if field not in self._tables and self._scans > _SCANS_BEFORE_A_TABLE:
+            self._tables[field] = {}
+            for position, record in enumerate(self.records()):
+                self._enter(field, record, position)
+        if field in self._tables:
+            return list(self._tables[field].get(value, ()))
+        needle = b'"%s": %s' % (field.encode(), encode(value))
+        likely = [position for position, line in enumerate(self.lines) if line.find(needle) > 0]
+        return [position for position in likely if json.loads(self.lines[position]).get(field) == value]
+
+    def _enter(self, field: str, record: Record, position: int) -> None:
+        if isinstance(record.get(field), str):
+            self._tables[field].setdefault(record[field], []).append(position)
+
+    def find(self, field: str, value: str) -> list[Record]:
+        return [json.loads(self.lines[position]) for position in self.positions(field, value)]
+
+    def append(self, record: Record) -> None:
+        self.replaced[len(self.lines)] = None
+        self.lines.append(b"")
+        self._write_line(len(self.lines) - 1, record)
+
+    def put(self, record: Record) -> None:
+        """Replace the record with the same id, or add this one."""
+        for position in self.positions("id", record["id"]):
+            line = self.lines[position]
+            if line != encode(record):
+                self.replaced.setdefault(position, line)
+                old = json.loads(line)
+                for field, table in self._tables.items():
+                    if isinstance(old.get(field), str):
+                        table[old[field]].remove(position)
+                self._write_line(position, record)
+            return
+        self.append(record)
+
+    def _write_line(self, position: int, record: Record) -> None:
+        self.lines[position] = encode(record)
+        self.dirty = True
+        for field in self._tables:
+            self._enter(field, record, position)
+
+    def rewrite(self, records: list[Record]) -> None:
+        self.lines = [encode(record) for record in records]
+        self._tables.clear()
+        self.dirty = self.reshuffled = True
+
+    def save(self) -> None:
+        """Write the file. The caller holds its lock."""
+        if self.damage:
+            self.set_aside = f"{self.path}.corrupt-{clock.now():%Y%m%dT%H%M%S%fZ}"
+            files.replace(self.set_aside, self._damaged_bytes)
+        rest = body(self.header, self.lines)
+        files.replace(self.path, _OPENING % zlib.crc32(rest) + rest)
+        self.status = os.stat(self.path)
+        self.dirty = False
+
+
+@contextmanager
+def rewriting(path: str, load: Callable[[], AnyLedger], seconds: float | None = None) -> Iterator[AnyLedger]:
+    """The one write path: lock, reread, change, write beside, sync, replace."""
+    from memcore.lock import locked
+
+    with locked(path, seconds):
+        ledger = load()
+        yield ledger
+        if ledger.dirty:
+            ledger.save()
+
+
+def editing(path: str, seconds: float | None = None) -> AbstractContextManager[Ledger]:
+    return rewriting(path, lambda: Ledger(path), seconds)
+
+
+def add_missing(path: str, other: Ledger, keep_rivals: bool) -> None:
+    """Add the records that a ledger lacks. One whose id is taken by another is dropped, or kept under a new id."""
+    if not other.lines:
+        return
+    with editing(path) as kept:
+        kept.header = other.header | kept.header if not kept.lines else kept.header
+        for record in other.records():
+            held = kept.find("id", record["id"])
+            if not held:
+                kept.append(record)
+            elif keep_rivals and record not in held:
+                kept.put(record | {"id": f"{record['id']}-{zlib.crc32(encode(record)):08x}"})

@@ -1,0 +1,71 @@
+"""The injection log: one JSON line for each run, in two capped files. It holds no prompt and no entry text."""
+
+from __future__ import annotations
+
+import json
+import os
+from contextlib import suppress
+
+from memcore import clock, files, ledger
+from memcore.errors import MemcoreError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from memcore.home import Home
+    from memcore.ledger import Record
+
+CAP = 1 << 20
+_CURRENT, _EARLIER, _TOTALS = "injections.jsonl", "injections.1.jsonl", "usage.json"
+_SHAPE = {"time": str, "host": str, "ids": list, "bytes": int, "ms": (int, float)}
+
+
+def write(home: Home, run: Record) -> None:
+    with suppress(OSError, MemcoreError):
+        with open(home.join(_CURRENT), "ab", buffering=0, opener=files.private) as file:
+            file.write(ledger.encode({"time": clock.stamp(), **run}) + b"\n")
+            full = file.tell() > CAP
+        if full:
+            _rotate(home)
+
+
+def _rotate(home: Home) -> None:
+    """Drop the earlier file. How often each entry was recalled in it is kept, for the audit."""
+    with ledger.editing(home.join(_TOTALS), seconds=0.01) as totals:
+        if os.path.getsize(home.join(_CURRENT)) > CAP:
+            counts = _counted(totals, _runs(home, _EARLIER))
+            os.replace(home.join(_CURRENT), home.join(_EARLIER))
+            totals.rewrite([{"id": owner, "recalled": recalled} for owner, recalled in counts.items()])
+
+
+def _runs(home: Home, name: str) -> Iterator[Record]:
+    found = files.read(home.join(name))
+    for line in reversed(found[0].splitlines() if found else ()):
+        with suppress(ValueError):  # a line cut short by a crash
+            run = json.loads(line.decode())
+            if isinstance(run, dict) and all(isinstance(run.get(field), kind) for field, kind in _SHAPE.items()):  # type: ignore[arg-type]
+                yield run
+
+
+def runs(home: Home) -> Iterator[Record]:
+    """Newest first."""
+    yield from _runs(home, _CURRENT)
+    yield from _runs(home, _EARLIER)
+
+
+def _counted(totals: ledger.Ledger, runs: Iterator[Record]) -> dict[str, dict[str, int]]:
+    counts = {record["id"]: record.get("recalled", {}) for record in totals.records()}
+    for run in runs:
+        owners = {"p": run.get("project"), "w": run.get("workspace"), "u": "personal"}
+        for entry_id in run["ids"]:
+            if owner := owners.get(entry_id[0]):
+                recalled = counts.setdefault(owner, {})
+                recalled[entry_id] = recalled.get(entry_id, 0) + 1
+    return counts
+
+
+def recall_counts(home: Home, owners: list[str]) -> dict[str, int]:
+    """How often each entry has ever been recalled. An owner is the folder name of a store."""
+    counts = _counted(ledger.Ledger(home.join(_TOTALS)), runs(home))
+    return {entry_id: count for owner in owners for entry_id, count in counts.get(owner, {}).items()}

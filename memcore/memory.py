@@ -1,0 +1,182 @@
+"""The library's front door."""
+
+from __future__ import annotations
+
+import os
+from itertools import islice
+
+from memcore import capture, registry, search
+from memcore.context import Context
+from memcore.errors import MemcoreError
+from memcore.home import Home
+from memcore.project import real_folder
+from memcore.session import Session
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import builtins
+    from collections.abc import Callable, Iterable, Mapping
+    from typing import Any, Union
+
+    from memcore.entry import Entry, Receipt
+    from memcore.ledger import Record
+    from memcore.replay import Replay
+    from memcore.sources import Extractor
+
+    Path = Union[str, os.PathLike[str]]
+
+
+def _warn(notice: str) -> None:
+    import warnings
+
+    warnings.warn(notice, RuntimeWarning, stacklevel=2)
+
+
+class Memory:
+    """One project's memory, and the user's redlines.
+
+    Name the project by a folder (`cwd`, the current one by default) or by a name (`project`). `actor` says who is
+    behind the calls, "user" or "agent". Nothing is cached, so a Memory is safe to keep and to share between threads.
+    A refusal raises MemcoreError. `on_warning` hears of a damaged store.
+    """
+
+    def __init__(
+        self,
+        cwd: Path | None = None,
+        home: Path | None = None,
+        *,
+        project: str | None = None,
+        actor: str = "user",
+        on_warning: Callable[[str], object] = _warn,
+    ) -> None:
+        if actor not in ("user", "agent"):
+            raise MemcoreError('the actor must be "user" or "agent"')
+        if project is not None and cwd is not None:
+            raise MemcoreError("give a folder or a project name, not both")
+        name = None if project is None else registry.checked_name(project)
+        folder = None if name else real_folder("." if cwd is None else cwd)
+        self.context = Context(Home(home), folder, name, agent=actor == "agent")
+        self._warn = on_warning
+
+    def replay(self, prompt: str, session_id: str | None = None) -> Replay:
+        """What to put in front of the model for this prompt: `.text`, `.redlines` and `.recalled`. Never raises."""
+        from memcore.replay import Replay
+
+        result = Replay(self.context, self._session(session_id)).run(prompt if isinstance(prompt, str) else "")
+        result.record("library")
+        return result
+
+    def preview(self, prompt: str, policy: Mapping[str, float] | None = None, session_id: str | None = None) -> Replay:
+        """As `replay`, but it records nothing, and waits for a stale index. `.candidates` says why."""
+        from memcore.replay import Replay
+
+        return Replay(self.context, self._session(session_id), patient=True).run(prompt, dict(policy or {}))
+
+    def _session(self, session_id: str | None) -> Session | None:
+        return Session(self.context.home, str(session_id), "") if session_id else None
+
+    def search(self, query: str, limit: int = 5, **filters: Any) -> builtins.list[Entry]:
+        """The best entries first, with no relevance gate. The filters are those of `list`."""
+        return search.search(self.context, query, limit, search.Filter(**filters), self._warn)
+
+    def list(
+        self, all: bool = False, *, limit: int | None = None, newest_first: bool = False, **filters: Any
+    ) -> builtins.list[Entry]:
+        """Redlines, then the other entries. Filter by `kind`, `source`, `status`, `tag`, `since` and `until`."""
+        return [*islice(search.listing(self.context, search.Filter(all, **filters), self._warn, newest_first), limit)]
+
+    def show(self, id: str) -> Entry:
+        """An entry, with every version of it under `history`, and the source that it cites under `cited`."""
+        from memcore import sources
+
+        entry = search.show(self.context, id)
+        cited = sources.cited_by(self.context, entry)
+        return type(entry)(entry, cited=cited) if cited else entry
+
+    def where(self) -> Record:
+        """Which project this is, why, and where its store is."""
+        from memcore import catalog
+
+        return catalog.where(self.context)
+
+    def capture(self, text: str, kind: str | None = None, source: str | None = None, **fields: Any) -> Receipt:
+        """Store one entry: a fact, unless `kind` or the entry that it supersedes says otherwise.
+
+        Also takes `supersedes`, `reason`, `key`, `external_id`, `tags`, `created_at`, `expires_at`, `evidence`,
+        `scope`, and `propose=True` to hold it for the user's approval.
+        """
+        return capture.capture(self.context, {"text": text, "kind": kind, "source": source, **fields})
+
+    def capture_many(self, items: Iterable[Mapping[str, Any]]) -> builtins.list[Receipt]:
+        """Store many in one write, with a receipt each. A refused item has the decision "refused" and an `error`."""
+        return capture.capture_many(self.context, items)
+
+    def supersede(
+        self, id: str, text: str | None = None, reason: str | None = None, *, by: str | None = None, **fields: Any
+    ) -> Receipt:
+        """Retire an entry. `text` writes its successor in the same step; `by` names one that exists."""
+        from memcore import lifecycle
+
+        if text is None:
+            return lifecycle.retire(self.context, id, by, reason)
+        if by:
+            raise MemcoreError("give the new text or the id of a successor, not both")
+        return self.capture(text, supersedes=id, reason=reason, **fields)
+
+    def approve(self, id: str) -> Receipt:
+        from memcore import lifecycle
+
+        return lifecycle.approve(self.context, id)
+
+    def reject(self, id: str, reason: str | None = None) -> Receipt:
+        from memcore import lifecycle
+
+        return lifecycle.reject(self.context, id, reason)
+
+    def restore(self, id: str) -> Receipt:
+        """Undo a retirement. A later version of the entry is retired in its place."""
+        from memcore import lifecycle
+
+        return lifecycle.restore(self.context, id)
+
+    def feedback(self, id: str, verdict: str, note: str | None = None) -> Receipt:
+        """Record that an entry was "overruled" or "helpful", for the audit."""
+        from memcore import lifecycle
+
+        return lifecycle.feedback(self.context, id, verdict, note)
+
+    def purge(self, id: str) -> Record:
+        """Delete an entry's text from everything in the home. There is no undo."""
+        from memcore import purge
+
+        return purge.entry(self.context, id)
+
+    def purge_project(self) -> Record:
+        """Delete all of this project's entries, sources and cases. There is no undo."""
+        from memcore import purge
+
+        return purge.project(self.context)
+
+    def anchor(self, name: str) -> Record:
+        """Tie this folder to a named project, and bring its entries along."""
+        from memcore import relocate
+
+        return relocate.anchor(self.context, name)
+
+    def migrate(self, from_cwd: Path) -> Record:
+        """Copy another folder's project memory here. Doing it again changes nothing."""
+        from memcore import relocate
+
+        return relocate.migrate(self.context, os.fspath(from_cwd))
+
+    def add_source(self, id: str, text: str) -> Record:
+        """Append raw material to the source log. It is never injected."""
+        from memcore import sources
+
+        return sources.add(self.context, id, text)
+
+    def flush_sources(self, extractor: Extractor | None = None) -> Record:
+        """Turn new sources into proposals. An extractor takes a source's text and gives strings or dicts of fields."""
+        from memcore import sources
+
+        return sources.flush(self.context, extractor)

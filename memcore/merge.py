@@ -1,0 +1,125 @@
+"""Merges stores by uid. Migration, import, restore and sync all use it.
+
+A `Snapshot` is a store without its local ids. Joining two is commutative, associative and idempotent, so homes that
+exchange snapshots in any order end up the same.
+"""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+
+from memcore import clock, repair
+from memcore.entry import LINKS, Entry
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from memcore.ledger import Record
+    from memcore.store import Store
+
+_EVIDENCE = ("feedback", "reviewed_at")  # gathered from both sides, whichever side's entry wins
+
+
+class Snapshot:
+    def __init__(self, entries: dict[str, Record], purged: Iterable[str] = ()) -> None:
+        self.purged = set(purged)
+        self.entries = {uid: entry for uid, entry in entries.items() if uid not in self.purged}
+
+    @classmethod
+    def of(cls, records: list[Record], purged: Iterable[str] = ()) -> Snapshot:
+        """From whole entries with local ids."""
+        uids = {record["id"]: record["uid"] for record in records}
+        return cls({record["uid"]: _portable(record, uids) for record in records}, purged)
+
+    @classmethod
+    def read(cls, records: list[Record], purged: object, is_redline: bool) -> Snapshot:
+        """From a file that anyone may have written."""
+        now = clock.stamp()
+        entries = [repair.fill(record, is_redline, now) for record in records]
+        for entry in entries:
+            entry.setdefault("uid", repair.uid_of(entry["text"]))
+            entry.setdefault("id", entry["uid"])
+        return cls.of(entries, [uid for uid in purged if isinstance(uid, str)] if isinstance(purged, list) else [])
+
+    def joined(self, other: Snapshot) -> Snapshot:
+        entries = dict(self.entries)
+        for uid, entry in other.entries.items():
+            entries[uid] = _join(entries[uid], entry) if uid in entries else entry
+        return Snapshot(entries, self.purged | other.purged)
+
+
+def snapshot(store: Store) -> Snapshot:
+    return Snapshot.of(store.records(), store.purged)
+
+
+def _portable(record: Record, uids: dict[str, str]) -> Record:
+    entry = {field: value for field, value in record.items() if field != "id"}
+    for link in LINKS:
+        if link in entry and (uid := uids.get(entry.pop(link))):
+            entry[link] = uid
+    if entry.pop("held", None):
+        entry["status"] = "active"
+        entry.pop("reason", None)
+    return entry
+
+
+def _canonical(value: object) -> str:
+    return json.dumps(value, sort_keys=True)
+
+
+def _core(entry: Record) -> Record:
+    return {field: value for field, value in entry.items() if field not in _EVIDENCE}
+
+
+def _join(first: Record, second: Record) -> Record:
+    if first == second:
+        return first
+    entry = max(_core(first), _core(second), key=lambda core: (clock.parse(core["updated_at"]), _canonical(core)))
+    feedback = {_canonical(item): item for side in (first, second) for item in side.get("feedback", ())}
+    if feedback:
+        entry["feedback"] = [feedback[key] for key in sorted(feedback)]
+    reviews = [side["reviewed_at"] for side in (first, second) if "reviewed_at" in side]
+    return entry | {"reviewed_at": max(reviews)} if reviews else entry
+
+
+class Outcome:
+    def __init__(self) -> None:
+        self.counts = Counter(added=0, updated=0, unchanged=0, purged=0)
+        self.changed: list[Entry] = []
+        self.purged: list[Entry] = []
+
+
+def absorb(store: Store, incoming: Snapshot, trusted: bool = False) -> Outcome:
+    """Merge into an open store. Unless `trusted`, a redline that would come into force is held as a proposal."""
+    outcome = Outcome()
+    local = {record["uid"]: record for record in store.records()}
+    before = Snapshot.of(list(local.values()), store.purged)
+    after = before.joined(incoming)
+    ids = {uid: record["id"] for uid, record in local.items() if uid in after.entries}
+    ids |= {uid: store.take_id() for uid in after.entries if uid not in ids}
+    for uid in incoming.entries:
+        if uid not in after.entries:
+            continue
+        entry = Entry({"id": ids[uid], **after.entries[uid]})
+        for link in LINKS:
+            if link in entry and (linked := ids.get(entry.pop(link))):
+                entry[link] = linked
+        ours = local.get(uid)
+        if ours and _core(after.entries[uid]) == _core(before.entries[uid]):
+            entry = Entry({**ours, **{field: entry[field] for field in _EVIDENCE if field in entry}})
+        elif store.scope.name == "global" and entry.status == "active" and not trusted:
+            is_in_force_here = ours and ours["status"] == "active" and ours["text"] == entry.text
+            if not is_in_force_here:
+                entry.update(status="proposed", held=True)
+        if entry == ours:
+            outcome.counts["unchanged"] += 1
+            continue
+        outcome.counts["updated" if ours else "added"] += 1
+        outcome.changed.append(entry)
+        (store.put if ours else store.append)(entry)
+    if after.purged != before.purged:
+        outcome.purged = store.purge(after.purged)
+        outcome.counts["purged"] = len(outcome.purged)
+    return outcome

@@ -1,0 +1,122 @@
+"""Deleting for good. What is left of an entry is its uid, so that a merge cannot bring it back."""
+
+from __future__ import annotations
+
+import json
+import os
+from typing import TYPE_CHECKING
+
+from memcore import files, ledger, settings
+from memcore.errors import MemcoreError
+from memcore.store import Store
+from memcore.transaction import changing
+
+if TYPE_CHECKING:
+    from memcore.context import Context
+    from memcore.entry import Entry
+    from memcore.home import Home, Scope
+    from memcore.ledger import Record
+
+MARK = "[purged]"
+
+
+def entry(context: Context, entry_id: str) -> Record:
+    context.require_user("purge")
+    scope, entry_id = context.locate(entry_id)
+    target = Store(scope).get(entry_id)
+    result = _receipt(context.home, [target])
+    # A copy that `migrate` made is the same entry, and so is a proposal or an old version with the same text.
+    for other in context.home.scopes():
+        if other.store == scope.store or _mentions(other, [target.uid]):
+            with changing(context, other) as store:
+                twins = store.where("text", target.text) if other.store == scope.store else []
+                gone = store.purge({target.uid, *(twin.uid for twin in twins)})
+            result["purged"] += [entry.id for entry in gone] if other.store == scope.store else []
+            result["cleaned"] += [other.store, other.index, *scrub(other, gone)]
+    return result
+
+
+def project(context: Context) -> Record:
+    context.require_user("purge")
+    scope = context.project_scope()
+    if not scope or not os.path.isdir(scope.folder):
+        raise MemcoreError("this project has no memory to purge")
+    with changing(context, scope) as store:
+        gone = store.purge({entry.uid for entry in store.entries()})
+    result = _receipt(context.home, gone)
+    result["purged"], result["cleaned"] = [entry.id for entry in gone], [scope.store, scope.index]
+    for path in (scope.sources, scope.cases):
+        if os.path.exists(path):
+            with ledger.editing(path) as records:
+                records.header.pop("cursor", None)
+                records.rewrite([])
+            result["cleaned"].append(path)
+    for path in _leftovers(scope):
+        files.remove(path)
+        result["cleaned"].append(path)
+    sample = [entry.uid for entry in gone[:: len(gone) // 20 + 1]]
+    copies = [other.store for other in context.home.scopes() if other.store != scope.store and _mentions(other, sample)]
+    result["out_of_reach"] += [f"another project's copies, in {path}" for path in copies]
+    return result
+
+
+def _receipt(home: Home, entries: list[Entry]) -> Record:
+    beyond = ["exports and backups that you made earlier", "conversations that it was already sent to"]
+    if settings.read(home.redlines).get("remote"):
+        beyond.append("the sync remote's git history; other machines drop it at their next sync")
+    imported = {str(entry.evidence["file"]) for entry in entries if entry.evidence and "file" in entry.evidence}
+    beyond += [f"the file it was imported from, {path}" for path in sorted(imported)[:10]]
+    return {"purged": [], "cleaned": [], "out_of_reach": beyond}
+
+
+def _mentions(scope: Scope, uids: list[str]) -> bool:
+    found = files.read(scope.store)
+    return bool(found and any(b'"uid": %s' % ledger.encode(uid) in found[0] for uid in uids))
+
+
+def _leftovers(scope: Scope) -> list[str]:
+    """Set-aside files, and what a killed writer left."""
+    names = [
+        name for name in sorted(os.listdir(scope.folder)) if ".corrupt-" in name or name.endswith(files.TEMP_SUFFIX)
+    ]
+    return [os.path.join(scope.folder, name) for name in names]
+
+
+def scrub(scope: Scope, gone: list[Entry]) -> list[str]:
+    """Take purged entries' text out of the files beside their store. Returns the files that held any."""
+    cleaned = []
+    cited = {entry.evidence.get("source") for entry in gone if entry.evidence}
+    for path, field in ((scope.sources, "text"), (scope.cases, "prompt")):
+        if gone and os.path.exists(path):
+            with ledger.editing(path) as records:
+                for record in records.records():
+                    text = str(record.get(field, ""))
+                    if (field == "text" and record["id"] in cited) or any(entry.text in text for entry in gone):
+                        records.put(record | {field: MARK})
+                cleaned += [path] * records.dirty
+    for path in _leftovers(scope) if gone else ():
+        data = original = (files.read(path) or (b"",))[0]
+        for entry in gone:
+            data = _without(data, entry)
+        if data != original:
+            files.replace(path, data)
+            cleaned.append(path)
+    return cleaned
+
+
+def _without(data: bytes, entry: Entry) -> bytes:
+    """Damaged bytes less one entry. The rest may be all that is left of others, so it stays."""
+    own = b'{"id": "%s", "uid": "%s"' % (entry.id.encode(), entry.uid.encode("utf-8", "replace"))
+    data = b"".join(
+        MARK.encode() + b"\n" if line.startswith(own) and line.count(b'"uid"') == 1 else line
+        for line in data.splitlines(True)
+    )
+    written = {json.dumps(entry.text, ensure_ascii=escaped)[1:-1] for escaped in (True, False)} | {entry.text}
+    for form in {
+        text.encode(encoding, "replace") for text in written for encoding in ("utf-8", "gb18030", "utf-16-le")
+    }:
+        data = data.replace(form, MARK.encode())
+        cut = data.rfind(form[:8])
+        if cut >= 0 and form.startswith(data[cut:]):  # the file ends in the middle of it
+            data = data[:cut]
+    return data

@@ -1,0 +1,1 @@
+"""Finding the entries that bear on a prompt."""

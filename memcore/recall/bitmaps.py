@@ -1,0 +1,109 @@
+"""Sets of entries as big integers, one bit for each position in the store.
+
+Python runs `&`, `|` and `^` over a whole integer in C, so every entry is scored at once, at any size.
+"""
+
+from __future__ import annotations
+
+import zlib
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection, Iterator
+
+LONGEST_LIST = 200  # a larger set is stored as a compressed bitmap, a smaller one as its members
+DAMAGE = (zlib.error, TypeError, UnicodeDecodeError)  # what reading a garbled row can raise
+
+
+def of(positions: Collection[int]) -> int:
+    return int.from_bytes(_as_bytes(positions), "little")
+
+
+def _as_bytes(positions: Collection[int]) -> bytearray:
+    bits = bytearray(max(positions, default=0) // 8 + 1)
+    for position in positions:
+        bits[position >> 3] |= 1 << (position & 7)
+    return bits
+
+
+def members(bitmap: int) -> Iterator[int]:
+    """The positions in a set, newest first."""
+    bits = bitmap.to_bytes((bitmap.bit_length() + 7) // 8, "little")
+    occupied = bits.translate(b"\0" + b"\1" * 255)
+    index = len(bits)
+    while (index := occupied.rfind(1, 0, index)) >= 0:
+        byte = bits[index]
+        while byte:
+            top = byte.bit_length() - 1
+            byte ^= 1 << top
+            yield index * 8 + top
+
+
+def pack(positions: Collection[int]) -> bytes:
+    if len(positions) > LONGEST_LIST:
+        return zlib.compress(_as_bytes(positions), 1)
+    from array import array
+
+    return array("I", positions).tobytes()
+
+
+def unpack(count: int, blob: bytes) -> int:
+    if count > LONGEST_LIST:
+        return int.from_bytes(zlib.decompress(blob), "little")
+    return of(memoryview(blob).cast("I"))
+
+
+def amend(count: int, blob: bytes, added: list[int], removed: list[int]) -> tuple[int, bytes]:
+    """A packed set after some members have left and others have joined."""
+    if count <= LONGEST_LIST:
+        positions = sorted(set(memoryview(blob).cast("I")).difference(removed).union(added))
+        return len(positions), pack(positions)
+    bitmap = unpack(count, blob) & ~of(removed) | of(added)
+    count += len(added) - len(removed)
+    if count <= LONGEST_LIST:
+        positions = list(members(bitmap))
+        return len(positions), pack(positions)
+    return count, zlib.compress(bitmap.to_bytes((bitmap.bit_length() + 7) // 8, "little"), 1)
+
+
+class Tally:
+    """A whole number for each entry, held as binary digits: `digits[k]` is the set of those with bit k set."""
+
+    def __init__(self) -> None:
+        self.digits = [0] * 20
+
+    def add(self, awards: list[tuple[int, int]]) -> None:
+        """Add points to sets that do not overlap."""
+        carry = 0
+        most = max(awards)[0] if awards else 0
+        for place, digit in enumerate(self.digits):
+            if not (carry or most >> place):
+                break
+            addend = 0
+            for points, bitmap in awards:
+                if points >> place & 1:
+                    addend = addend | bitmap if addend else bitmap
+            if addend and carry:
+                either = addend ^ carry
+                self.digits[place], carry = digit ^ either, (addend & carry) | (digit & either)
+            elif addend or carry:
+                self.digits[place], carry = digit ^ (addend or carry), digit & (addend or carry)
+
+    def best_first(self, among: int) -> Iterator[tuple[int, int]]:
+        """Position and points, from the most points down."""
+        top = max((place for place, digit in enumerate(self.digits) if digit), default=-1)
+        branches = [(top, 0, among)]
+        while branches:
+            place, points, bitmap = branches.pop()
+            if not bitmap:
+                continue
+            while place >= 0:
+                higher = bitmap & self.digits[place]
+                if higher:
+                    branches.append((place - 1, points, bitmap ^ higher))
+                    bitmap, points = higher, points | 1 << place
+                place -= 1
+            while bitmap:
+                position = bitmap.bit_length() - 1
+                bitmap ^= 1 << position
+                yield position, points

@@ -1,0 +1,126 @@
+"""Records projects, and the places that are tied to them."""
+
+from __future__ import annotations
+
+import os
+import re
+import unicodedata
+from contextlib import suppress
+
+from memcore import git
+from memcore import project as projects
+from memcore.errors import MemcoreError
+from memcore.ledger import Ledger, editing
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from memcore.context import Context
+    from memcore.ledger import Record
+    from memcore.project import Project
+
+
+def checked_name(name: str) -> str:
+    name = unicodedata.normalize("NFC", name.strip()) if isinstance(name, str) else ""
+    if not 0 < len(name) <= 200 or not name.replace("\u3000", " ").isprintable():
+        raise MemcoreError("a name is one line of 1 to 200 characters")
+    return name
+
+
+def new_id(label: str) -> str:
+    """A folder name for a store. The label is only there to help a person who browses the home."""
+    slug = re.sub(r"\W+", "-", label.lower())[:24].strip("-")
+    return f"{slug}-{os.urandom(5).hex()}".lstrip("-")
+
+
+def add_project(registry: Ledger, label: str, **fields: str | None) -> str:
+    project_id = new_id(label)
+    registry.append({"id": project_id, **{field: value for field, value in fields.items() if value}})
+    return project_id
+
+
+def register(context: Context) -> Project:
+    """The context's project, recorded as it is now. A write comes through here first."""
+    project = context.project()
+    if project.id and (project.folder is None or _is_current(project)):
+        return project
+    if project.folder and not os.path.isdir(project.folder):
+        raise MemcoreError(f"{project.folder} is not a folder; check --cwd")
+    with editing(context.home.registry, context.lock_seconds) as registry:
+        project = context.project(registry)
+        project_id = project.id or add_project(registry, project.label, name=project.name)
+        if project.folder:
+            folder = project.folder
+            if project.repository:
+                within = os.path.relpath(folder, project.repository.root)
+                folder = os.path.normpath(os.path.join(project.repository.top, within))
+            tie(registry, folder, project.repository, project_id, bool(project.place and project.place.get("anchor")))
+        return project.adopt(registry, project_id)
+
+
+def _is_current(project: Project) -> bool:
+    place, repository = project.place or {}, project.repository
+    if not repository:
+        return True
+    return (
+        place.get("root") == repository.root
+        and place.get("origin", "") == repository.origin()
+        and place.get("token") in git.tokens(repository.git)
+    )
+
+
+def tie(registry: Ledger, folder: str, repository: git.Repository | None, project_id: str, anchor: bool) -> None:
+    """Tie a folder, which lies in `repository` if one is given, to a project."""
+    own: Record = {"project": project_id, **({"anchor": True} if anchor else {})}
+    if repository:
+        places, _ = projects.repository_places(registry, projects.Project(folder), repository)
+        held = git.tokens(repository.git)
+        token = next((place["token"] for place in places if place.get("token") in held), None) or _leave_token(
+            repository
+        )
+        within = os.path.relpath(folder, repository.top).replace(os.sep, "/") + "/"
+        if token:
+            own |= {"within": within} if within != "./" else {}
+            shared = {**_site(repository.root), "git": repository.git, "token": token, "origin": repository.origin()}
+            by_folder = {place.get("within", ""): place for place in places}
+            earlier = by_folder.get(own.get("within", ""), {})
+            by_folder[own.get("within", "")] = {
+                field: earlier[field] for field in ("id", "token") if field in earlier
+            } | own
+            for place in by_folder.values():
+                # A fresh clone gets records of its own: the one that was here may live on elsewhere.
+                place_id = place.get("id") if place.get("token", token) == token else None
+                registry.put({**place, **shared, "id": place_id or new_id("")})
+            _claim(registry, project_id)
+            return
+        if within == "./":
+            folder = repository.root
+            own["git"] = repository.git
+    site = _site(folder)
+    same = [place for place in projects.places_at(registry, folder) if place.get("mark") == site["mark"]]
+    registry.put({"id": next((place["id"] for place in same if "token" not in place), new_id("")), **own, **site})
+
+
+def _site(folder: str) -> Record:
+    return {"root": folder, "path": projects.folded(folder), "mark": projects.mark(folder)}
+
+
+def _claim(registry: Ledger, project_id: str) -> None:
+    for record in registry.find("id", project_id):
+        if record.pop("awaits", None):
+            registry.put(record)
+
+
+def _leave_token(repository: git.Repository) -> str | None:
+    """Add a random id to the git directory, where no clone carries it. None if that cannot be written."""
+    token, path = os.urandom(12).hex(), os.path.join(repository.git, git.TOKEN_FILE)
+    if os.path.isdir(repository.git) and not os.path.islink(path):
+        with suppress(OSError), open(path, "a", encoding="ascii") as file:
+            file.write(f"\n{token}")
+            file.flush()
+            os.fsync(file.fileno())
+            return token
+    return None
+
+
+def folder_of(place: Record) -> str:
+    return os.path.normpath(os.path.join(place["root"], place.get("within", "")))

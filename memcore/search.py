@@ -1,0 +1,143 @@
+"""Listing and searching the stores in reach."""
+
+from __future__ import annotations
+
+import json
+import os
+from contextlib import suppress
+from itertools import islice
+
+from memcore import clock
+from memcore.entry import KINDS, Entry, source_named
+from memcore.errors import MemcoreError
+from memcore.recall import index, likeness, query
+from memcore.recall.rank import Ranking
+from memcore.store import Store
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+
+    from memcore.context import Context
+    from memcore.home import Scope
+
+STATUSES = ("active", "proposed", "retired")
+
+
+class Filter:
+    """Which entries are wanted. Dates are local, and both ends count."""
+
+    def __init__(
+        self,
+        all: bool = False,
+        kind: str | None = None,
+        source: str | None = None,
+        status: str | None = None,
+        tag: str | list[str] | None = None,
+        since: str | None = None,
+        until: str | None = None,
+    ) -> None:
+        if kind and kind not in KINDS:
+            raise MemcoreError(f"the kind must be one of {', '.join(KINDS)}")
+        if source and not source_named(source):
+            raise MemcoreError("the source must be user, ai or doc")
+        if status and status not in STATUSES:
+            raise MemcoreError(f"the status must be one of {', '.join(STATUSES)}")
+        wanted = {
+            "kind": kind,
+            "source": source and source_named(source),
+            "status": status or (None if all else "active"),
+        }
+        self.fields = {field: value for field, value in wanted.items() if value}
+        self.tags = {tag} if tag and isinstance(tag, str) else set(tag or ())
+        self.since = clock.stamp(clock.parse(since))[:19] if since else ""
+        self.until = clock.stamp(clock.parse_end(until))[:19] if until else "9"
+
+    def admits(self, entry: Entry) -> bool:
+        return (
+            self.fields.items() <= entry.items()
+            and self.since <= entry["created_at"][:19] <= self.until
+            and self.tags.issubset(entry.get("tags", ()))
+        )
+
+    def shelves(self) -> list[bool]:
+        return [self.fields["status"] == "active"] if "status" in self.fields else [True, False]
+
+
+def listing(
+    context: Context, wanted: Filter, warn: Callable[[str], object], newest_first: bool = False
+) -> Iterator[Entry]:
+    """Redlines, then the other entries in reach. Lines are parsed only as they are asked for."""
+    needles = [f'"{field}": "{value}"'.encode() for field, value in wanted.fields.items()]
+    for scope in context.scopes():
+        store = Store(scope)
+        if store.damage:
+            warn(store.damage_notice())
+        lines = store.lines[::-1] if newest_first else store.lines
+        for start in range(0, len(lines), 500):
+            some = lines[start : start + 500]
+            for needle in needles:
+                some = [line for line in some if line.find(needle) > 0]
+            yield from filter(wanted.admits, map(Entry, json.loads(b"[%s]" % b",".join(some))))
+
+
+def _ranked(shelf: index.Shelf, words: list[query.Word], wanted: Filter, limit: int) -> list[tuple[float, Entry]]:
+    hits = Ranking(shelf, words).hits()
+    found: list[tuple[float, Entry]] = []
+    size = limit
+    while len(found) < limit and (batch := list(islice(hits, size))):
+        entries = shelf.entries([hit.position for hit in batch])
+        found += [(hit.score, entries[hit.position]) for hit in batch if wanted.admits(entries[hit.position])]
+        size *= 4
+    return found[:limit]
+
+
+def search(context: Context, text: str, limit: int, wanted: Filter, warn: Callable[[str], object]) -> list[Entry]:
+    if not isinstance(text, str) or not isinstance(limit, int) or limit < 1:
+        raise MemcoreError("a search needs a query, and a limit of 1 or more")
+    words = query.parse(text)
+
+    def look(shelf: index.Shelf) -> list[tuple[float, Entry]]:
+        if shelf.damage and shelf.active:
+            warn(shelf.damage)
+        return _ranked(shelf, words, wanted, min(limit, shelf.size))
+
+    found = [
+        scored
+        for scope in context.scopes()
+        if os.path.lexists(scope.store)
+        for active in wanted.shelves()
+        for scored in index.consult(scope, look, context.hurried, active)
+    ]
+    return [entry for _, entry in sorted(found, key=lambda scored: -scored[0])[:limit]]
+
+
+def similar(scope: Scope, entry: Entry, hurried: bool) -> list[Entry]:
+    """The active entries of its store that an entry may repeat or contradict, likest first."""
+    found = []
+    with suppress(MemcoreError, OSError):  # the entry is saved by now, and must be acknowledged
+        found = index.consult(scope, lambda shelf: _ranked(shelf, query.parse(entry.text), Filter(), 12), hurried)
+    scored = [(likeness.similarity(entry.text, other.text), other) for _, other in found if other.id != entry.id]
+    return [other for score, other in sorted(scored, key=lambda pair: -pair[0]) if score >= likeness.SIMILAR][:5]
+
+
+def show(context: Context, entry_id: str) -> Entry:
+    """An entry, with its versions under `history`."""
+    scope, entry_id = context.locate(entry_id)
+    store = Store(scope)
+    entry = store.get(entry_id)
+    return Entry(entry, history=store.history(entry))
+
+
+def with_linked(context: Context, entries: list[Entry]) -> list[Entry]:
+    """The entries, with the versions before and after each."""
+    found = {entry.id: entry for entry in entries}
+    stores: dict[str, Store] = {}
+    waiting = list(entries)
+    while waiting and len(found) < 40:
+        entry = waiting.pop(0)
+        for linked in filter(None, (entry.supersedes, entry.superseded_by)):
+            if linked not in found:
+                store = stores.get(entry.id[0]) or stores.setdefault(entry.id[0], Store(context.locate(entry.id)[0]))
+                waiting += [found.setdefault(other.id, other) for other in store.where("id", linked)]
+    return list(found.values())

@@ -1,0 +1,64 @@
+"""Figures on a project's memory and its use."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from datetime import date, timedelta
+from typing import TYPE_CHECKING
+
+from memcore import clock, log
+from memcore.entry import KINDS
+from memcore.store import Store
+
+if TYPE_CHECKING:
+    from memcore.context import Context
+    from memcore.ledger import Record
+
+DAYS = 30
+
+
+def _spread(values: list[float]) -> Record | None:
+    values = sorted(values)
+    return (
+        {"median": values[len(values) // 2], "p95": values[len(values) * 95 // 100], "max": values[-1]}
+        if values
+        else None
+    )
+
+
+def gather(context: Context) -> Record:
+    """Prompts are this project's, as far back as the log goes."""
+    project = context.project()
+    stores = {scope.prefix: Store(scope) for scope in context.scopes()}
+    counted = Counter((record["kind"], record["status"]) for store in stores.values() for record in store.records())
+    entries = {kind: {status: counted[kind, status] for status in ("active", "proposed", "retired")} for kind in KINDS}
+    runs = [
+        run
+        for run in log.runs(context.home)
+        if run.get("project") == project.id and run.get("event", "prompt") == "prompt"
+    ]
+    days = {
+        str(date.today() - timedelta(days=back)): Counter(prompts=0, recalled=0) for back in range(DAYS - 1, -1, -1)
+    }
+    for run in runs:
+        days.get(clock.local(run["time"]), Counter()).update(
+            prompts=1, recalled=int(any(entry_id[0] != "g" for entry_id in run["ids"]))
+        )
+    counts = log.recall_counts(context.home, [os.path.basename(store.scope.folder) for store in stores.values()])
+    most = [
+        {"id": entry.id, "count": count, "text": entry.text, "status": entry.status}
+        for entry_id, count in Counter(counts).most_common(10)
+        if entry_id[0] in stores
+        for entry in stores[entry_id[0]].where("id", entry_id)
+    ]
+    return {
+        "project": project.label,
+        "entries": entries,
+        "prompts": len(runs),
+        "errors": sum(bool(run.get("error")) for run in runs),
+        "bytes": _spread([run["bytes"] for run in runs]),
+        "ms": _spread([run["ms"] for run in runs]),
+        "days": [{"date": day, **figures} for day, figures in days.items()],
+        "most_recalled": most,
+    }

@@ -1,0 +1,143 @@
+import io
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+from memcore import Memory, cli
+
+ROOT = Path(__file__).resolve().parent.parent
+HOOK = "import sys; sys.path.append(sys.argv[1]); from memcore.hook import main; main(*sys.argv[2:])"
+
+posix_only = pytest.mark.skipif(os.name == "nt", reason="POSIX only")
+windows_only = pytest.mark.skipif(os.name != "nt", reason="Windows only")
+needs_git = pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+
+
+class Done(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+class Answer(dict):
+    @property
+    def text(self):
+        return self.get("hookSpecificOutput", {}).get("additionalContext", "")
+
+    @property
+    def message(self):
+        return self.get("systemMessage", "")
+
+
+class World:
+    def __init__(self, root, monkeypatch, capsys):
+        self.root, self.monkeypatch, self.capsys = root, monkeypatch, capsys
+        self.user = self.folder("user")
+        self.home = self.user / ".memcore"
+        self.app = self.folder("work/app")
+
+    def folder(self, name):
+        path = self.root / name
+        path.mkdir(parents=True, exist_ok=True)
+        return path
+
+    def file(self, name, content):
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        content = content if isinstance(content, (str, bytes)) else json.dumps(content, indent=2, ensure_ascii=False)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def memory(self, folder=None, **options):
+        return Memory(folder or self.app, **options)
+
+    def store(self, folder=None):
+        return Path(self.memory(folder).where()["store"])
+
+    def run(self, *arguments, given=b"", agent=False):
+        """The command line, in this process."""
+        self.capsys.readouterr()
+        with self.monkeypatch.context() as patch:
+            patch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(given)))
+            if agent:
+                patch.setenv("CLAUDECODE", "1")
+            try:
+                status = cli.main([str(argument) for argument in arguments])
+            except SystemExit as stop:
+                status = stop.code
+        return Done(status, *self.capsys.readouterr())
+
+    def ok(self, *arguments, **options):
+        done = self.run(*arguments, "--json", **options)
+        assert done.status == 0, done.err
+        return done.json
+
+    def spawn(self, *arguments, given=b"", **variables):
+        """The command line, in a process of its own."""
+        return finished([sys.executable, ROOT / "memcore", *arguments], given, **variables)
+
+    def hook_arguments(self, host="claude"):
+        return [sys.executable, "-I", "-S", "-c", HOOK, str(ROOT), str(self.home), host]
+
+    def hook(self, prompt="hello", host="claude", given=None, variables=None, **payload):
+        payload = {
+            "hook_event_name": "UserPromptSubmit",
+            "cwd": self.app,
+            "prompt": prompt,
+            "session_id": os.urandom(4).hex(),
+            **payload,
+        }
+        given = json.dumps(payload, default=str).encode() if given is None else given
+        done = finished(self.hook_arguments(host), given, **variables or {})
+        assert (done.status, done.err) == (0, "")
+        return Answer(json.loads(done.out) if done.out else {})
+
+    def everything_stored(self):
+        return b"".join(path.read_bytes() for path in self.home.rglob("*") if path.is_file())
+
+    def repository(self, name, origin=None):
+        path = self.folder(name)
+        git(path, "init", "-q")
+        git(path, "commit", "-q", "--allow-empty", "-m", "first")
+        if origin:
+            git(path, "remote", "add", "origin", origin)
+        return path
+
+
+def finished(arguments, given=b"", shell=False, **variables):
+    arguments = arguments if shell else [str(argument) for argument in arguments]
+    done = subprocess.run(
+        arguments, input=given, shell=shell, capture_output=True, env=os.environ | variables, timeout=120
+    )
+    return Done(done.returncode, done.stdout.decode(), done.stderr.decode(errors="replace"))
+
+
+def git(folder, *arguments):
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "protocol.file.allow=always"]
+    done = finished(["git", "-C", folder, *identity, *arguments])
+    assert done.status == 0, done.err
+    return done.out
+
+
+def delete(folder):
+    for path in folder.rglob("*"):
+        path.chmod(0o700)  # git's objects are read-only, which Windows honours
+    shutil.rmtree(folder)
+
+
+def texts(entries):
+    return [entry["text"] for entry in entries]
+
+
+def ids(entries):
+    return [entry["id"] for entry in entries]

@@ -1,0 +1,61 @@
+import pytest
+
+from memcore import credentials
+
+# Put together here, so that no scanner takes this file for a leak.
+BODY = "Ab3dEf6hIj9lMn2pQr5tUv8xYz1bCd4fGh7j"
+SECRETS = [
+    f"use ghp_{BODY} for CI",
+    f"密钥sk-{BODY}",
+    f"OPENAI_KEY=sk-proj-{BODY}",
+    "AKIA" + "IOSFODNN7EXAMPLE",
+    "-----BEGIN RSA " + "PRIVATE KEY-----\nMIIE",
+    f"Authorization: Bearer {BODY}",
+    f"eyJ{BODY}.eyJ{BODY}.{BODY}",
+    "xoxb-" + f"123456789012-{BODY}",
+    "postgres://app:s3cretpw@db.example.com/app",
+    "数据库密码：Xk29!pq7",
+    "测试账号的密码是 admin123",
+    "密码：hunter，别外传",
+    "password: hunter2",
+    'DB_PASSWORD="correcthorse"',
+    "The password is Tr0ub4dor",
+    f"aws_secret_access_key = {BODY}",
+    f'{{"api_key": "{BODY}"}}',
+]
+HARMLESS = [
+    "Fixed in 3f2a9c1d8e7b6a5f4e3d2c1b0a9f8e7d6c5b4a39",
+    "Request 123e4567-e89b-12d3-a456-426614174000 failed",
+    "The password is stored in the vault",
+    "Passwords: hashed with argon2id",
+    "password: ${DB_PASSWORD}",
+    "password = os.environ['DB_PASSWORD']",
+    "postgres://app:<password>@localhost/app",
+    "密码是用 bcrypt 加密的",
+    "密码：至少八位",
+    "max_token: 4096",
+    "The token is refreshed every 15 minutes",
+    "token: GITHUB_TOKEN",
+    "secret: projects/app/secrets/db",
+    "Use scikit-learn, also known as sk-learn-is-not-its-name",
+    "The task-management-and-scheduling-service owns it",
+]
+
+
+@pytest.mark.parametrize("text", SECRETS)
+def test_a_credential_is_refused_and_never_echoed(world, text):
+    done = world.run("capture", "-", given=text.encode())
+    assert (done.status, done.out) == (1, "")
+    assert "seems to hold" in done.err
+    assert text[-7:] not in done.err
+    assert not world.home.exists()
+
+
+@pytest.mark.parametrize("text", HARMLESS)
+def test_hashes_and_talk_about_secrets_pass(text):
+    assert credentials.find(text) is None
+
+
+@pytest.mark.parametrize("option", ["--tag", "--key", "--reason", "--external-id"])
+def test_no_other_field_takes_a_credential(world, option):
+    assert world.run("capture", "A note", option, SECRETS[0]).status == 1
