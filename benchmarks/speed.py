@@ -1,0 +1,125 @@
+"""Speed, as ratios to things measured side by side in the same run. POSIX only.
+
+    python3 benchmarks/speed.py
+
+A "start" is `python -I -S -c pass`, launched through `sh -c` as the hook is.
+"""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+import time
+from statistics import mean, median
+
+import common
+
+from memcore import Memory, deploy, log
+
+RUNS = 60
+START = f"{shlex.quote(deploy.real_interpreter())} -I -S -c pass"
+corpus = common.Corpus()
+
+
+def timed(action):
+    start = time.perf_counter()
+    action()
+    return time.perf_counter() - start
+
+
+def sh(command, given=b""):
+    return subprocess.run(
+        ["sh", "-c", command], input=given, env=common.ENVIRONMENT, capture_output=True, check=True
+    ).stdout
+
+
+def in_starts(runs):
+    """The median of commands, each run in turn with a bare start."""
+    pairs = [(timed(lambda: sh(START)), timed(lambda: sh(*run))) for run in runs]  # noqa: B023
+    start, spent = (median(column) for column in zip(*pairs))
+    return f"{spent / start:.2f} starts ({spent * 1000:.1f} ms; a start is {start * 1000:.1f} ms)"
+
+
+def peak_megabytes(command, given):
+    # Asked of a small go-between, since a child's peak starts at the size of the process that forked it.
+    program = "import os, sys; print(os.wait4(os.posix_spawnp('sh', sys.argv[1:], os.environ), 0)[2].ru_maxrss)"
+    output = sh(shlex.join([deploy.real_interpreter(), "-I", "-S", "-c", program, "sh", "-c", command]), given)
+    return int(output.splitlines()[-1]) / (1 << (20 if sys.platform == "darwin" else 10))
+
+
+def set_up():
+    """A home after a year of use: 12 redlines, 500 projects, full logs, and every conversation slot taken."""
+    subprocess.run(
+        [sys.executable, common.ROOT / "memcore", "install", "claude"],
+        env=common.ENVIRONMENT,
+        check=True,
+        stdout=subprocess.DEVNULL,
+    )
+    home = common.SCRATCH / ".memcore"
+    for _ in range(500):
+        memory = Memory(common.folder("other"), home)
+        memory.capture_many(corpus.entries(1))
+    memory.capture_many({"text": corpus.sentence(), "kind": "redline"} for _ in range(11))
+    for number in range(20_000):
+        log.write(
+            memory.context.home,
+            {"host": "claude", "project": "other", "ids": [f"p{number % 500}"] * 5, "bytes": 0, "ms": 0},
+        )
+        if number < 6000:
+            memory.replay("", f"earlier-{number}")
+    settings = json.loads((common.SCRATCH / ".claude/settings.json").read_text())
+    return home, settings["hooks"]["UserPromptSubmit"][0]["hooks"][0]["command"]
+
+
+def main():
+    home, hook = set_up()
+    seconds = {}
+    for size in (1000, 10_000, 100_000):
+        folder, entries = common.folder("project"), corpus.entries(size)
+        subprocess.run(["git", "init", "-q", folder], env=common.ENVIRONMENT, check=True)
+        memory = Memory(folder, home)
+        seconds["capture_many", size] = timed(lambda: memory.capture_many(entries))  # noqa: B023
+        os.remove(os.path.join(os.path.dirname(memory.where()["store"]), "index.sqlite"))
+        seconds["index rebuild", size] = timed(lambda: memory.search("anything"))  # noqa: B023
+        prompts = [corpus.prompt_for(entry["text"]) for entry in corpus.random.sample(entries, RUNS)]
+        print(f"{size:,} entries")
+        for label, texts in (
+            ("hook", prompts),
+            (
+                "hook, 100-word prompt",
+                [" ".join([prompt, *(corpus.sentence() + "." for _ in range(5))]) for prompt in prompts],
+            ),
+            ("hook, 1 MB prompt", ["\n".join(corpus.sentence() for _ in range(9000))] * 9),
+        ):
+            payloads = [
+                json.dumps({"cwd": str(folder), "prompt": text, "session_id": f"{label}{size}"}).encode()
+                for text in texts
+            ]
+            timing = in_starts([(hook, payload) for payload in payloads])
+            recalled = mean(
+                any(entry_id[0] == "p" for entry_id in run["ids"])
+                for run, _ in zip(log.runs(memory.context.home), texts)
+            )
+            print(
+                f"  {label}: {timing}, {peak_megabytes(hook, payloads[0]):.0f} MB; "
+                f"{recalled:.0%} of prompts recalled something"
+            )
+        captures = [
+            (shlex.join([str(home / "bin/memcore"), "capture", corpus.sentence(), "--cwd", str(folder)]),)
+            for _ in range(20)
+        ]
+        print(f"  capture: {in_starts(captures)}")
+        fts5 = common.fts5([entry["text"] for entry in entries])
+        ours, theirs = (mean(timed(lambda: search(prompt)) for prompt in prompts) for search in (memory.search, fts5))  # noqa: B023
+        print(f"  Memory.search: {ours / theirs:.2f} of FTS5 ({ours * 1000:.1f} ms against {theirs * 1000:.1f} ms)")
+    for job in ("capture_many", "index rebuild"):
+        small, large = seconds[job, 10_000], seconds[job, 100_000]
+        print(
+            f"{job}: 100,000 entries take {large / small:.1f} times as long as "
+            f"10,000 ({large:.1f} s against {small:.2f} s)"
+        )
+
+
+if __name__ == "__main__":
+    main()
