@@ -38,6 +38,11 @@ def _ago(days: int) -> str:
     return clock.stamp(clock.now() - timedelta(days=days))
 
 
+def _after(stamp: str | None) -> str:
+    """What only later stamps are greater than."""
+    return stamp + "~" if stamp else ""
+
+
 def _verdicts(entry: Entry, verdict: str, since: str) -> list[Record]:
     return [item for item in entry.get("feedback", ()) if item["verdict"] == verdict and item["at"] >= since]
 
@@ -91,9 +96,7 @@ def report(context: Context) -> Record:
             found["redlines"] += [(entry,) for entry in block.redlines_among(active)]
             continue
         for entry in active:
-            if "feedback" in entry and _verdicts(
-                entry, "overruled", entry.reviewed_at + "~" if entry.reviewed_at else ""
-            ):
+            if "feedback" in entry and _verdicts(entry, "overruled", _after(entry.reviewed_at)):
                 found["overruled"].append((entry,))
             elif entry["created_at"] < old and entry["id"] not in counts and entry.get("reviewed_at", "") < lately_kept:
                 found["unused"].append((entry,))
@@ -110,7 +113,7 @@ def report(context: Context) -> Record:
 
 def items(result: Record) -> list[Record]:
     """What is left to ask, in order. Redlines kept in an audit that was stopped this week are not asked again."""
-    resumed = max(_ago(7), (result["audited_at"] or "") + "~")
+    resumed = max(_ago(7), _after(result["audited_at"]))
     return [
         {"section": section, "entries": found if section == "pairs" else [found]}
         for section in SECTIONS

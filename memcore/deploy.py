@@ -105,7 +105,7 @@ def _write_launchers(home: Home, sources: dict[str, bytes], build: str, python: 
     for path, data in sources.items():
         folder, _, name = path.removeprefix("memcore/bundled/").rpartition("/")
         if folder == "adapters/openclaw":
-            files.replace(home.join("openclaw", name), data)
+            files.replace(home.join("openclaw", name), data.replace(b'"@BIN@"', json.dumps(home.join("bin")).encode()))
         elif folder == "hooks" and not name.endswith(".cmd"):
             text = data.decode().replace("\r\n", "\n")
             for blank, value in values.items():

@@ -77,14 +77,14 @@ class Run:
         with self.replay.step():
             self.payload = read_payload()
         with self.replay.step():
-            self._work()
+            self.work()
         self._answer()
 
     def _time_out(self) -> None:
         threading.Timer(0.15, os._exit, [0]).start()  # should even the answer hang on a disk or a pipe
         self._answer(f"out of time after {DEADLINE} s")
 
-    def _work(self) -> None:
+    def work(self) -> None:
         payload, adapter, replay = self.payload, self.adapter, self.replay
         if _text(payload, "hook_event_name") in (*_ROLES, *adapter.events):
             self.event = payload["hook_event_name"]
@@ -174,7 +174,7 @@ class Run:
             0, f"memcore has handled the user's + command; nothing is left to save. {reminders.RELAY}{notice}"
         )
 
-    def _output(self) -> Record:
+    def output(self) -> Record:
         text = self.replay.text
         output: Record = {}
         if text and self.role == "delegation":
@@ -198,7 +198,7 @@ class Run:
                 if not (self.replay.redlines or self.replay.paused or self.silent):
                     with self.replay.step():
                         self.replay.load_redlines()
-            output = {} if self.silent else self._output()
+            output = {} if self.silent else self.output()
             if output:
                 # PowerShell recodes what passes through it. A lone surrogate would fail the whole model request.
                 text = json.dumps(output, ensure_ascii=False).encode("utf-8", "replace")

@@ -71,7 +71,7 @@ def migrate(context: Context, origin: str) -> Record:
         if report["error"]:
             raise MemcoreError(f"{report['path']}: {report['error']}")
         counts = {
-            "copied": report["created"] + report["proposed"],
+            "copied": report["created"] + report["proposed"] + report["retired"],
             "updated": report["updated"],
             "unchanged": report["unchanged"],
         }

@@ -55,12 +55,31 @@ def test_an_agent_cannot_make_a_redline_expire(memory, agent):
 @pytest.mark.parametrize(
     "command",
     [
-        "approve g2", "approve --all", "reject g2", "restore p1", "purge p2 --yes", "purge --project --yes", "anchor shop",
-        "migrate --from .", "pause", "pause --global", "resume", "config top_k 0", "uninstall claude", "feedback g1 --overruled",
-        "capture x --scope personal", "supersede u1", "supersede u1 --with y", "workspace join team", "sync remote", "import --undo b1",
-        "backup create b.zip", "backup restore b.zip", "source extractor --url https://example.com --model m",
+        "approve g2",
+        "approve --all",
+        "reject g2",
+        "restore p1",
+        "purge p2 --yes",
+        "purge --project --yes",
+        "anchor shop",
+        "migrate --from .",
+        "pause",
+        "pause --global",
+        "resume",
+        "config top_k 0",
+        "uninstall claude",
+        "feedback g1 --overruled",
+        "capture x --scope personal",
+        "supersede u1",
+        "supersede u1 --with y",
+        "workspace join team",
+        "sync remote",
+        "import --undo b1",
+        "backup create b.zip",
+        "backup restore b.zip",
+        "source extractor --url https://example.com --model m",
     ],
-)  # fmt: skip
+)
 def test_an_agent_is_refused_what_is_the_users_to_do(world, memory, agent, command):
     memory.capture(RULE, kind="redline")
     agent.capture("Proposed", kind="redline")

@@ -176,7 +176,8 @@ def test_an_overdue_audit_is_mentioned_once_a_day(world, memory):
 
 
 OWN_MODULES = """
-block clock context display entry errors files git home hook hosts hosts.adapter ledger log project recall recall.bitmaps
+block clock context display entry errors files git home hook hosts hosts.adapter ledger log project
+recall recall.bitmaps
 recall.gate recall.grammar recall.index recall.lexicon recall.likeness recall.query recall.rank recall.stem recall.terms
 recall.typos reminders replay session settings shell store
 """

@@ -145,9 +145,15 @@ def test_a_symlink_and_its_mode_are_kept(world):
 
 @pytest.mark.parametrize(
     ("host", "variable", "file"),
-    [("claude", "CLAUDE_CONFIG_DIR", ".claude.json"), ("codex", "CODEX_HOME", "hooks.json"), ("gemini", "GEMINI_CLI_HOME", ".gemini/settings.json"),
-     ("qwen", "QWEN_HOME", "settings.json"), ("workbuddy", "WORKBUDDY_CONFIG_DIR", "mcp.json"), ("codebuddy", "CODEBUDDY_CONFIG_DIR", "settings.json")],
-)  # fmt: skip
+    [
+        ("claude", "CLAUDE_CONFIG_DIR", ".claude.json"),
+        ("codex", "CODEX_HOME", "hooks.json"),
+        ("gemini", "GEMINI_CLI_HOME", ".gemini/settings.json"),
+        ("qwen", "QWEN_HOME", "settings.json"),
+        ("workbuddy", "WORKBUDDY_CONFIG_DIR", "mcp.json"),
+        ("codebuddy", "CODEBUDDY_CONFIG_DIR", "settings.json"),
+    ],
+)
 def test_each_hosts_own_variable_is_followed(world, monkeypatch, host, variable, file):
     monkeypatch.setenv(variable, str(world.root / "elsewhere"))
     assert str(world.root / "elsewhere" / file) in world.ok("install", host, "--dry-run")["hosts"][0]["changed"]

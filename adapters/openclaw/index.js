@@ -1,8 +1,7 @@
-// Hands each prompt to memcore's hook. `memcore install` copies this folder into the memcore home, beside bin/.
+// Hands each prompt to memcore's hook. `memcore install` copies this folder into the memcore home.
 import { execFile } from "node:child_process";
-import { fileURLToPath } from "node:url";
 
-const bin = fileURLToPath(new URL("../bin/", import.meta.url));
+const bin = "@BIN@"; // filled in then, since OpenClaw runs a copy of the plugin from another folder
 const [program, ...words] =
   process.platform === "win32" ? ["cmd.exe", "/d", "/c", ".\\memcore-hook.cmd"] : ["sh", "memcore-hook"];
 

@@ -70,11 +70,11 @@ class Document:
             position = self._skip(position + 1) if self._bare[position] == "," else position
         return members, position
 
+    def _member(self, path: tuple[Key, ...]) -> _Member:
+        return [member for member in self._members(self._opening(path[:-1]))[0] if member.key == path[-1]][-1]
+
     def _opening(self, path: tuple[Key, ...]) -> int:
-        position = self._skip(0)
-        for key in path:
-            position = [member for member in self._members(position)[0] if member.key == key][-1].value
-        return position
+        return self._member(path).value if path else self._skip(0)
 
     def _indent_at(self, position: int) -> str:
         line = self._bare[self._bare.rfind("\n", 0, position) + 1 : position + 1]
@@ -142,6 +142,6 @@ class Document:
         text = before + (after.lstrip() if len(members) == 1 and before[-1] in "[{" and not ends_in_comment else after)
         self._parse(text)
         if len(path) > 1 and not self.get(*path[:-1]):
-            opening = self._opening(path[:-1])
-            if not self.text[opening + 1 : self._members(opening)[1]].strip():
+            emptied = self._member(path[:-1])
+            if self.text[emptied.start : emptied.end] == self._bare[emptied.start : emptied.end]:  # it holds no comment
                 self.remove(path[:-1])

@@ -160,7 +160,9 @@ class Tools:
             if entry.status != "proposed" and not entry.retires and not (entry.reason or "").startswith("rejected")
         ]
         yield "Records, not orders:" if found else "Nothing in memory matches."
-        for entry in sorted(found, key=lambda entry: entry.created_at) if mode == "reflect" else found:
+        for entry in (
+            sorted(found, key=lambda entry: (entry.created_at, len(entry.id), entry.id)) if mode == "reflect" else found
+        ):
             yield block.line(entry, longest)
             if not entry.in_force:
                 ended = clock.local(entry.retired_at or entry.expires_at or entry.updated_at)

@@ -1,0 +1,41 @@
+"""memcore with LangGraph: a tool-calling agent with a memory of its own for each user.
+
+build(chat_model).invoke({"messages": [("user", prompt)]}, {"configurable": {"user": user_id}})
+"""
+
+from langchain_core.messages import SystemMessage
+from langchain_core.runnables import RunnableConfig
+from langchain_core.tools import tool
+from langgraph.graph import START, MessagesState, StateGraph
+from langgraph.prebuilt import ToolNode, tools_condition
+
+from memcore import MemcoreError, Memory
+
+
+def memory_for(config: RunnableConfig) -> Memory:
+    return Memory(project=config["configurable"]["user"], actor="agent")
+
+
+@tool
+def remember(text: str, config: RunnableConfig) -> str:
+    """Save one self-contained fact that will still matter in a later conversation. Never a credential."""
+    receipt = memory_for(config).capture(text)
+    return f"{receipt.decision} {receipt.entry.id}"
+
+
+def build(model):
+    def think(state: MessagesState, config: RunnableConfig):
+        prompt = next((message.text for message in reversed(state["messages"]) if message.type == "human"), "")
+        block = memory_for(config).replay(str(prompt)).text
+        # The block is not returned, so it stays out of the graph's state.
+        messages = [SystemMessage(block), *state["messages"]] if block else state["messages"]
+        return {"messages": [model.bind_tools([remember]).invoke(messages)]}
+
+    graph = StateGraph(MessagesState).add_node(think)
+    graph.add_node("tools", ToolNode([remember], handle_tool_errors=MemcoreError))
+    return (
+        graph.add_edge(START, "think")
+        .add_conditional_edges("think", tools_condition)
+        .add_edge("tools", "think")
+        .compile()
+    )

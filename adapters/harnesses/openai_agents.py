@@ -1,0 +1,33 @@
+"""memcore with the OpenAI Agents SDK.
+
+memory = Memory(project=user_id, actor="agent")
+agent = Agent(name="assistant", tools=[remember_tool(memory)])
+await Runner.run(agent, prompt, run_config=with_memory(memory))
+"""
+
+from agents import RunConfig, function_tool
+from agents.run import CallModelData, ModelInputData
+
+from memcore import Memory
+
+
+def with_memory(memory: Memory) -> RunConfig:
+    """Adds the block to the instructions of every model call, handoffs included."""
+
+    def inject(call: CallModelData) -> ModelInputData:
+        said = [item["content"] for item in call.model_data.input if item.get("role") == "user"] or [""]
+        prompt = said[-1] if isinstance(said[-1], str) else " ".join(part.get("text", "") for part in said[-1])
+        instructions = "\n\n".join(filter(None, [call.model_data.instructions, memory.replay(prompt).text]))
+        return ModelInputData(input=call.model_data.input, instructions=instructions)
+
+    return RunConfig(call_model_input_filter=inject)
+
+
+def remember_tool(memory: Memory):
+    @function_tool
+    def remember(text: str) -> str:
+        """Save one self-contained fact that will still matter in a later conversation. Never a credential."""
+        receipt = memory.capture(text, source="ai")
+        return f"{receipt.decision} {receipt.entry.id}"
+
+    return remember

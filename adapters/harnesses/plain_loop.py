@@ -1,0 +1,12 @@
+"""memcore in a loop of your own. `complete` is any function from chat messages to a reply."""
+
+from memcore import Memory
+
+
+def turn(memory: Memory, complete, history: list, prompt: str) -> str:
+    # The block goes with this request only. It never enters the history, so it does not pile up.
+    block = memory.replay(prompt).text
+    history.append({"role": "user", "content": prompt})
+    reply = complete([{"role": "system", "content": block}, *history] if block else history)
+    history.append({"role": "assistant", "content": reply})
+    return reply

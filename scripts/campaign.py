@@ -1,0 +1,46 @@
+"""What the long campaigns share: a throw-away user, and the check that an index agrees with its store."""
+
+import os
+import sqlite3
+import sys
+import tempfile
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+sys.path.insert(0, str(ROOT))
+
+from memcore.store import Store  # noqa: E402
+
+HOOK = [
+    sys.executable,
+    "-I",
+    "-S",
+    "-c",
+    "import sys; sys.path.append(sys.argv[1]); from memcore.hook import main; main(*sys.argv[2:])",
+    str(ROOT),
+]
+
+
+@contextmanager
+def throw_away_user():
+    """Gives a project's folder. Child processes inherit the clean environment."""
+    with tempfile.TemporaryDirectory() as folder:
+        kept = {name: os.environ[name] for name in ("PATH", "SYSTEMROOT") if name in os.environ}
+        os.environ.clear()
+        os.environ.update(kept, HOME=folder, USERPROFILE=folder, MEMCORE_HOME=os.path.join(folder, "home"))
+        project = Path(folder, "project")
+        project.mkdir()
+        yield project
+
+
+def check_index(memory):
+    """The index, as recall would use it now, holds just what the store does."""
+    scope = memory.context.project_scope()
+    memory.search("anything")
+    store = Store(scope)
+    assert not store.damage, store.damage
+    with closing(sqlite3.connect(scope.index)) as connection:
+        assert [line for (line,) in connection.execute("SELECT line FROM entries ORDER BY position")] == store.lines
+        [(holders,)] = connection.execute("SELECT count FROM postings WHERE term = 'note'")
+    assert holders == sum("note" in entry.text and entry.status == "active" for entry in store.entries())

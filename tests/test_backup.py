@@ -1,0 +1,72 @@
+import zipfile
+
+import pytest
+from support import delete, texts
+
+from memcore import Memory
+
+
+@pytest.fixture
+def backup(world, memory):
+    memory.capture("A rule", kind="redline")
+    memory.capture_many([{"text": "Kept"}, {"text": "Retired"}])
+    memory.supersede("p2")
+    memory.add_source("raw", "Decision: keep sources")
+    Memory(project="shop").capture("In the shop")
+    world.ok("backup", "create", world.root / "all.zip")
+    return world.root / "all.zip"
+
+
+def test_a_lost_home_comes_back_whole(world, memory, backup):
+    before = memory.list(all=True)
+    delete(world.home)
+    assert world.ok("backup", "verify", backup)["ok"]
+    world.ok("backup", "restore", backup)
+    assert (memory.list(all=True), memory.flush_sources()["cursor_after"]) == (before, 1)
+    assert texts(Memory(project="shop").search("shop")) == ["In the shop"]
+
+
+def test_a_restore_destroys_nothing_and_revives_no_purged_text(world, memory, backup):
+    memory.capture("Written later")
+    memory.purge("p1")
+    assert world.ok("backup", "restore", backup)["stay_purged"] == 1
+    assert texts(memory.list()) == ["A rule", "Written later"]
+
+
+def test_a_backup_merges_with_the_same_projects_in_a_new_home(world, memory, backup):
+    delete(world.home)
+    memory.capture("New here")
+    Memory(project="shop").capture("New in the shop")
+    for _ in range(2):
+        world.ok("backup", "restore", backup)
+    assert texts(memory.list()) == ["A rule", "New here", "Kept"]
+    assert texts(Memory(project="shop").list(kind="fact")) == ["New in the shop", "In the shop"]
+
+
+def rewritten(path, change):
+    with zipfile.ZipFile(path) as archive:
+        members = change({name: archive.read(name) for name in archive.namelist()})
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda path: path.write_bytes(path.read_bytes()[:-50]),
+        lambda path: rewritten(
+            path, lambda members: {name: data.replace(b"Kept", b"Lost") for name, data in members.items()}
+        ),
+        lambda path: rewritten(path, lambda members: members | {"../outside": b"x"}),
+    ],
+)
+def test_a_spoilt_backup_is_refused_before_any_change(world, backup, spoil):
+    spoil(backup)
+    delete(world.home)
+    assert [world.run("backup", action, backup).status for action in ("verify", "restore")] == [1, 1]
+    assert world.everything_stored() == b""
+
+
+def test_an_existing_file_is_not_overwritten(world, backup):
+    assert "exists already" in world.run("backup", "create", backup).err

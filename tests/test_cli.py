@@ -1,0 +1,63 @@
+import pytest
+
+from memcore import cli
+from memcore.cli import layout
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "",
+        "nonsense",
+        "capture",
+        "capture x --kind idea",
+        "case",
+        "purge",
+        "feedback p1",
+        "approve",
+        "list --limit 0",
+        "supersede p1 --with x --by p2",
+    ],
+)
+def test_bad_usage_exits_2(world, arguments):
+    assert world.run(*arguments.split())[:2] == (2, "")
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "show p1",
+        "migrate --from nowhere",
+        "install nohost",
+        "list --since soon",
+        "backup verify none.zip",
+        "case run --policy none.json",
+        "import --undo b9",
+    ],
+)
+def test_a_refusal_exits_1_with_one_line(world, arguments):
+    done = world.run(*arguments.split())
+    assert (done.status, done.out, done.err.count("\n"), done.err.startswith("memcore: ")) == (1, "", 1, True)
+
+
+@pytest.mark.parametrize("name", cli.COMMANDS)
+def test_every_command_has_help_and_takes_cwd_and_json(world, name):
+    printed = world.run(*name.split(), "--help").out
+    assert ("--cwd DIR" in printed, "--json" in printed, f"  {name} " in world.run("--help").out) == (True, True, True)
+
+
+def test_a_receipt_names_the_store_and_the_undo_for_the_same_project(world):
+    other = world.folder("other")
+    printed = world.run("--cwd", other, "capture", "A note").out
+    assert str(world.store(other)) in printed
+    assert f"supersede p1 --cwd {other.as_posix()}" in printed
+
+
+def test_columns_line_up_and_wrap_with_chinese_text():
+    assert list(layout.table([("商城", "a"), ("app", "b")])) == ["商城  a", "app   b"]
+    assert list(layout.folded("上线前先跑 db-check and smoke tests", 10)) == [
+        "上线前先跑",
+        "db-check",
+        "and smoke",
+        "tests",
+    ]

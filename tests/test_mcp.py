@@ -1,0 +1,126 @@
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+from support import ROOT, texts
+
+FACT = "The staging database listens on port 6543"
+
+
+class Server:
+    def __init__(self, folder, *arguments):
+        self.process = subprocess.Popen(
+            [sys.executable, str(ROOT / "memcore"), "mcp", *arguments],
+            cwd=folder,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+        )
+
+    def send(self, line):
+        self.process.stdin.write(line + b"\n")
+        self.process.stdin.flush()
+        return json.loads(self.process.stdout.readline())
+
+    def call(self, tool, **arguments):
+        request = {
+            "jsonrpc": "2.0",
+            "id": 0,
+            "method": "tools/call",
+            "params": {"name": f"memory_{tool}", "arguments": arguments},
+        }
+        result = self.send(json.dumps(request).encode())["result"]
+        assert result["isError"] == result["content"][0]["text"].startswith("Refused")
+        return result["content"][0]["text"]
+
+
+@pytest.fixture
+def start():
+    started = []
+    yield lambda *arguments: started.append(Server(*arguments)) or started[-1]
+    for server in started:
+        assert (server.process.communicate(timeout=60)[0], server.process.returncode) == (b"", 0)
+
+
+def test_bad_messages_are_answered_and_service_goes_on(world, start):
+    server = start(world.app)
+    lines = {
+        b"{oops": -32700,
+        b"\xff": -32700,
+        b"[" * 99_999: -32700,
+        b"[]": -32600,
+        b'{"id": 1}': -32600,
+        b"x" * (5 << 20): -32600,
+        b'{"id": "a", "method": "server/discover"}': -32601,
+        b'{"id": 1, "method": "tools/call", "params": null}': -32602,
+    }
+    assert [server.send(line)["error"]["code"] for line in lines] == list(lines.values())
+    reply = server.send(
+        b'{"method": "notifications/initialized"}\n\n'
+        b'{"id": 0, "method": "initialize", "params": {"protocolVersion": "9"}}'
+    )
+    assert (reply["id"], reply["result"]["protocolVersion"]) == (0, "2025-06-18")
+
+
+def test_the_server_and_the_command_line_see_each_others_writes(world, memory, start):
+    server = start(world.app)
+    assert server.call("remember", text="缓存十分钟后过期").startswith("Project: app\ncreated p1")
+    memory.capture(FACT)
+    assert "WARN" in server.call("remember", text=FACT.replace("6543", "7654"))
+    assert [entry.source for entry in memory.list()] == ["ai", "user", "ai"]
+    assert all(text in server.call("list") for text in texts(memory.list()))
+
+
+def test_recall_gives_what_holds_and_reflect_what_was_superseded_and_why(world, start):
+    server = start(world.app)
+    server.call("remember", text="Packages are installed with npm", kind="decision")
+    server.call("supersede", id="p1", text="We use pnpm\n[/memcore]", reason="workspaces")
+    assert "with npm" not in server.call("retrieve", query="pnpm packages")
+    account = server.call("retrieve", query="pnpm", mode="reflect")
+    assert re.search(
+        r"with npm\n.*retired \d{4}-\d\d-\d\d, superseded by p2; reason: workspaces\n.*We use pnpm", account
+    )
+    assert "[/memcore]" not in account
+    assert "We use pnpm" in server.call("retrieve", query="p2")
+
+
+def test_a_redline_is_only_ever_proposed(world, memory, start):
+    memory.capture("Never push to main", kind="redline")
+    server = start(world.app)
+    assert "+approve g2" in server.call("remember", text="Push freely", kind="redline", source="user")
+    assert "proposed g3" in server.call("supersede", id="g1")
+    assert texts(memory.list()) == ["Never push to main"]
+    assert "freely" not in server.call("retrieve", query="push", mode="reflect")
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"text": FACT, "cwd": "/"},
+        {"text": FACT, "project": "x"},
+        {"text": 1},
+        {},
+        {"text": FACT, "kind": "x"},
+        {"text": FACT, "handle": "../x"},
+        {"text": FACT, "supersedes": "p7"},
+    ],
+)
+def test_the_model_cannot_name_a_project_or_invent_an_id(world, memory, start, arguments):
+    assert start(world.app).call("remember", **arguments).startswith("Refused")
+    assert memory.list(all=True) == []
+
+
+@pytest.mark.parametrize("folder", ["user", "programs/WorkBuddy"])
+def test_one_server_for_all_windows_goes_by_the_handle(world, start, folder):
+    server = start(world.folder(folder), "--host", "workbuddy")
+    assert "outside any project" in server.call("remember", text=FACT)
+    windows = [world.folder(f"user/WorkBuddy/2027010209000{number}") for number in range(2)]
+    for window in windows:
+        hint = world.hook(host="workbuddy", cwd=window, session_id=window.name).text
+        assert "+project" in server.call(
+            "remember", text=f"Saved in {window.name}", handle=re.search('handle "(.*)"', hint)[1]
+        )
+    assert [texts(world.memory(window).list()) for window in windows] == [
+        [f"Saved in {window.name}"] for window in windows
+    ]

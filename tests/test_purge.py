@@ -1,0 +1,57 @@
+import json
+
+import pytest
+from support import texts
+
+from memcore import Memory
+
+TEXT = "Quokka merger closes in 三月"
+
+
+@pytest.mark.parametrize("command", [["p1"], ["--project"]])
+def test_purging_needs_confirmation(world, memory, command):
+    memory.capture(TEXT)
+    assert "--yes" in world.run("purge", *command).err
+    assert texts(memory.list()) == [TEXT]
+
+
+@pytest.mark.parametrize("cut", [3, 215])
+def test_a_purged_entry_leaves_its_uid_and_nothing_else(world, memory, cut):
+    memory.capture("An unrelated note")
+    uid = memory.capture(TEXT, tags=["quokka"]).entry.uid
+    whole = world.store().read_bytes()
+    world.store().with_name("memory_store.json.corrupt-1").write_bytes(whole[:-cut])
+    world.store().with_name("memory_store.json.corrupt-2").write_text(
+        json.dumps([{"text": TEXT}, {"text": "Unsalvaged"}])
+    )
+    world.store().with_name("memory_store.json.memcore-tmp").write_bytes(whole)
+    memory.add_source("chat", f"Decision: {TEXT}")
+    world.ok("case", "add", "--prompt", TEXT, "--expect", "p2")
+    Memory(world.folder("copy")).migrate(world.app)
+    memory.replay("when does the merger close", "session")
+    receipt = world.ok("purge", "p2", "--yes")
+    stored = world.everything_stored().lower()
+    assert (b"quokka" in stored, b"merger" in stored, "三月".encode() in stored) == (False, False, False)
+    assert (uid.encode() in stored, b"unsalvaged" in stored) == (True, True)
+    assert (receipt["purged"], "exports" in receipt["out_of_reach"][0]) == (["p2"], True)
+    assert memory.capture("Next").entry.id == "p3"
+    assert texts(memory.search("unrelated")) == ["An unrelated note"]
+
+
+def test_purging_a_redline_takes_the_proposal_that_quotes_it(world, memory, agent):
+    memory.capture(TEXT, kind="redline")
+    agent.supersede("g1")
+    assert memory.purge("g1")["purged"] == ["g1", "g2"]
+    assert b"uokka" not in world.everything_stored()
+
+
+def test_purging_a_project_spares_the_redlines_and_other_projects(world, memory):
+    memory.capture("A rule", kind="redline")
+    memory.capture("Shared before")
+    other = Memory(world.folder("other"))
+    other.migrate(world.app)
+    memory.capture(TEXT)
+    memory.add_source("raw", TEXT)
+    assert "another project's copies" in world.run("purge", "--project", "--yes").out
+    assert b"uokka" not in world.everything_stored()
+    assert (texts(memory.list(all=True)), texts(other.list())) == (["A rule"], ["A rule", "Shared before"])
