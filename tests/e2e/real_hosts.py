@@ -1,0 +1,136 @@
+"""Runs the hosts that .ci/run installs under $MEMCORE_TOOLS, each with a dummy key and against the mock model."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+from mock_model import Step
+
+QUIET = {"DISABLE_TELEMETRY": "1", "DISABLE_ERROR_REPORTING": "1", "DISABLE_AUTOUPDATER": "1"}
+NAMES = ("workbuddy", "codebuddy", "claude", "codex", "gemini", "qwen", "openclaw")
+
+
+class Host:
+    def __init__(self, name, world, model):
+        self.name, self.world, self.model = name, world, model
+        self.tools = Path(os.environ["MEMCORE_TOOLS"])
+        self.modules = self.tools / "hosts/node_modules"
+        if name in ("gemini", "qwen"):
+            settings = (
+                {"security": {"auth": {"selectedType": "gemini-api-key"}}}
+                if name == "gemini"
+                else {"memory": {"enableManagedAutoMemory": False}}
+            )
+            world.file(f"user/.{name}/settings.json", settings | {"privacy": {"usageStatisticsEnabled": False}})
+        if name == "openclaw":
+            provider = {
+                "baseUrl": f"{model.url}/v1",
+                "apiKey": "dummy",
+                "api": "openai-completions",
+                "models": [{"id": "mock", "name": "mock"}],
+            }
+            defaults = {"model": {"primary": "mock/mock"}, "workspace": str(world.app), "skipBootstrap": True}
+            world.file(
+                "user/.openclaw/openclaw.json",
+                {
+                    "models": {"providers": {"mock": provider}},
+                    "agents": {"defaults": defaults},
+                    "update": {"checkOnStart": False},
+                },
+            )
+        world.ok("install", name)
+
+    def shell(self, command, **more):
+        """The step in which the model runs a command in the agent's shell."""
+        tool = {
+            "codex": "exec_command",
+            "gemini": "run_shell_command",
+            "qwen": "run_shell_command",
+            "openclaw": "exec",
+        }.get(self.name, "Bash")
+        return Step(tool, {"cmd" if self.name == "codex" else "command": command}, **more)
+
+    def ask(self, prompt, *script, cwd=None, more=()):
+        """The requests of one headless turn, each as text, without the tool descriptions."""
+        self.model.script, self.model.requests = list(script), []
+        arguments, variables = getattr(self, "_" + self.name)(prompt, list(more))
+        environment = {
+            "HOME": str(self.world.user),
+            "PATH": f"{self.tools}/node/bin:/usr/bin:/bin",
+            "SHELL": "/bin/bash",
+            "LANG": "C.UTF-8",
+            "TMPDIR": os.environ["TMP"],
+        }
+        done = subprocess.run(
+            arguments,
+            cwd=cwd or self.world.app,
+            env=environment | QUIET | variables,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=400,
+        )
+        assert self.model.requests, (done.stdout + done.stderr).decode()[-3000:]
+        return [json.dumps(request | {"tools": None}, ensure_ascii=False) for request in self.model.requests]
+
+    def _codebuddy(self, prompt, more):
+        variables = {
+            "CODEBUDDY_API_KEY": "dummy",
+            "CODEBUDDY_BASE_URL": f"{self.model.url}/v1",
+            "CODEBUDDY_SKIP_BUILTIN_MARKETPLACE": "1",
+        }
+        return [self.modules / ".bin/codebuddy", "-p", prompt, "-y", *more], variables
+
+    def _workbuddy(self, prompt, more):
+        arguments, variables = self._codebuddy(prompt, more)
+        return arguments, variables | {
+            "CODEBUDDY_FORCE_LITE_WB_BUNDLE": "1",
+            "CODEBUDDY_CONFIG_DIR": str(self.world.user / ".workbuddy"),
+        }
+
+    def _claude(self, prompt, more):
+        variables = {
+            "ANTHROPIC_API_KEY": "dummy",
+            "ANTHROPIC_BASE_URL": self.model.url,
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+        }
+        program = next(self.modules.glob("@anthropic-ai/claude-code-linux-*/claude"))
+        return [program, "-p", prompt, *more, "--allowedTools", "Bash", "Agent", "mcp__memcore"], variables
+
+    def _codex(self, prompt, more):
+        provider = f'{{name="mock",base_url="{self.model.url}/v1",wire_api="responses",env_key="MOCK_KEY"}}'
+        options = [
+            'model="mock"',
+            'model_provider="mock"',
+            f"model_providers.mock={provider}",
+            "analytics.enabled=false",
+            "check_for_update_on_startup=false",
+            "features.plugins=false",
+            "features.apps=false",
+            "model_auto_compact_token_limit=50000",
+        ]
+        flags = [word for option in options for word in ("-c", option)]
+        trust = more or ["--dangerously-bypass-hook-trust"]
+        return [self.codex, "exec", "--skip-git-repo-check", "-s", "danger-full-access", *flags, *trust, prompt], {
+            "MOCK_KEY": "dummy"
+        }
+
+    @property
+    def codex(self):
+        return next(self.modules.glob("@openai/codex-linux-*/vendor/*/bin/codex"))
+
+    def _gemini(self, prompt, more):
+        variables = {
+            "GEMINI_API_KEY": "dummy",
+            "GOOGLE_GEMINI_BASE_URL": self.model.url,
+            "GEMINI_CLI_TRUST_WORKSPACE": "true",
+            "GEMINI_CLI_NO_RELAUNCH": "true",
+        }
+        return [self.modules / ".bin/gemini", "-m", "gemini-2.5-flash", "--yolo", "-p", prompt, *more], variables
+
+    def _qwen(self, prompt, more):
+        variables = {"OPENAI_API_KEY": "dummy", "OPENAI_BASE_URL": f"{self.model.url}/v1", "OPENAI_MODEL": "mock"}
+        return [self.modules / ".bin/qwen", "--auth-type", "openai", "--yolo", "-p", prompt, *more], variables
+
+    def _openclaw(self, prompt, more):
+        return [self.modules / ".bin/openclaw", "agent", "--local", "--session-id", "s1", "-m", prompt, *more], {}

@@ -1,0 +1,130 @@
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from support import ROOT, ids, texts
+
+MARKUP = '<img src=x onerror="document.title=1"><script>document.title=2</script><b>kafka</b>'
+
+
+@pytest.fixture
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def page(memory, agent, browser):
+    memory.capture("Never push to main", kind="redline")
+    agent.capture("Ask before deleting", kind="redline")
+    memory.capture_many(
+        {"text": text} for text in ("Staging listens on port 6543", "Staging listens on port 7654", MARKUP)
+    )
+    with subprocess.Popen(
+        [sys.executable, ROOT / "memcore", "console", "--no-browser"],
+        stdout=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as console:
+        page = browser.new_page(locale="en-US")
+        problems = []
+        page.on("pageerror", problems.append)
+        page.on("console", lambda message: "Content Security" in message.text and problems.append(message.text))
+        page.link = console.stdout.readline().strip()
+        page.goto(page.link)
+        expect(page.get_by_text("Injections in the last 30 days")).to_be_visible()
+        yield page
+        console.send_signal(signal.SIGINT)
+        assert (console.wait(30), problems) == (0, [])
+
+
+def go(page, view):
+    page.get_by_role("navigation").get_by_role("link", name=view).click()
+    expect(page.get_by_role("heading", level=1)).to_have_text(view)
+
+
+def test_an_entry_is_found_corrected_and_its_history_shown(page, memory):
+    go(page, "Memories")
+    page.get_by_label("Search").fill("6543")
+    expect(page.locator(".entry")).to_have_count(1)
+    page.locator(".entry").click()
+    page.get_by_role("button", name="Correct").click()
+    page.get_by_role("dialog").get_by_label("Text").fill("Staging listens on port 6543 behind the VPN")
+    page.get_by_label("Reason").fill("moved")
+    page.get_by_role("button", name="Save").click()
+    page.get_by_role("button", name="behind the VPN").click()
+    expect(page.get_by_role("dialog")).to_contain_text("“moved”")
+    assert memory.show("p1").superseded_by == "p4"
+
+
+def test_a_refusal_is_shown_and_keeps_what_was_typed(page, memory):
+    go(page, "Memories")
+    page.get_by_role("button", name="New memory").click()
+    page.get_by_role("dialog").get_by_label("Text").fill("password: hunter2")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("alert")).to_contain_text("seems to hold a password")
+    page.get_by_role("dialog").get_by_label("Text").fill("缓存十分钟后过期")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("button", name="缓存十分钟后过期")).to_be_visible()
+    assert memory.show("p4").source == "user"
+
+
+def test_a_proposal_is_approved(page, memory):
+    go(page, "Audit")
+    page.locator("#proposals").get_by_role("button", name="Approve").click()
+    expect(page.get_by_role("status")).to_contain_text("g2 is active")
+    assert "Ask before deleting" in texts(memory.replay("").redlines)
+
+
+def test_an_audit_is_finished_by_keyboard(world, page, memory):
+    go(page, "Audit")
+    for shown, key in (("Never push", "k"), ("Ask before", "r"), ("7654", "1"), ("That was everything", "f")):
+        expect(page.locator("#question")).to_contain_text(shown)
+        page.keyboard.press(key)
+    expect(page.get_by_text("The audit is finished")).to_be_visible()
+    assert ids(memory.list()) == ["g1", "p2", "p3"]
+    assert world.ok("audit")["audited_at"]
+
+
+def test_markup_in_an_entry_stays_text(page, memory):
+    memory.replay("kafka")
+    page.reload()
+    expect(page.locator("main")).to_contain_text(MARKUP)
+    go(page, "Try a prompt")
+    page.get_by_role("textbox").fill("kafka script")
+    page.get_by_role("button", name="Show what it gets").click()
+    expect(page.locator(".quote")).to_contain_text(MARKUP)
+    go(page, "Memories")
+    page.get_by_role("button", name="kafka").click()
+    expect(page.get_by_role("dialog")).to_contain_text(MARKUP)
+    assert (page.locator("main img, main script, dialog img, dialog b").count(), page.title()) == (
+        0,
+        "Memories · memcore",
+    )
+
+
+def test_another_browser_and_another_origin_get_nothing(page, browser, memory):
+    stranger = browser.new_page()
+    assert [stranger.goto(url).status for url in (page.link, page.url)] == [403, 403]
+    target = page.url.partition("#")[0] + "api/approve"
+    with HTTPServer(("127.0.0.1", 0), SimpleHTTPRequestHandler) as other:
+        threading.Thread(target=other.serve_forever, daemon=True).start()
+        page.goto(f"http://127.0.0.1:{other.server_address[1]}/")
+        script = """url => fetch(url, {method: "POST", credentials: "include", body: '{"id": "g2"}'})
+            .then(response => response.text(), () => "refused")"""
+        assert page.evaluate(script, target) == "refused"
+        other.shutdown()
+    assert memory.show("g2").status == "proposed"
+
+
+def test_every_view_fits_a_phone_in_chinese(page):
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.get_by_role("button", name="中文").click()
+    for view in ("记忆", "审计", "注入记录", "试一试"):
+        go(page, view)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360

@@ -1,0 +1,187 @@
+"""Every assertion here is on what a real host sent to its model."""
+
+import json
+import subprocess
+
+import pytest
+from mock_model import MockModel, Step
+from real_hosts import NAMES, Host
+from support import delete, texts
+
+RULE, FACT, PROMPT = (
+    "永远不要直接推送 main",
+    "The staging database listens on port 6543",
+    "which port does the staging database use?",
+)
+
+
+@pytest.fixture
+def model():
+    with MockModel() as server:
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def host(request, world, memory, model):
+    made = Host(request.param, world, model)
+    memory.capture(RULE, kind="redline")
+    memory.capture("The staging database listens on port 1111")
+    memory.supersede("p1", FACT)
+    world.memory(world.folder("work/other")).capture("The staging database listens on port 2222")
+    return made
+
+
+def on(*names):
+    return pytest.mark.parametrize("host", names, indirect=True)
+
+
+def main_request(requests):
+    return next(request for request in reversed(requests) if PROMPT in request)
+
+
+@on(*NAMES)
+def test_redlines_and_this_projects_memory_reach_the_model(world, host):
+    sent = main_request(host.ask(PROMPT))
+    assert (sent.count(RULE), sent.count(FACT)) == (1, 1)
+    assert "port 1111" not in sent
+    assert "port 2222" not in sent
+    assert world.ok("log")[0]["host"] == host.name
+
+
+@on("workbuddy", "claude", "gemini")
+def test_the_prompt_goes_through_with_a_damaged_store_or_no_engine(world, host):
+    world.store().write_bytes(b'{"entries": [{"te')
+    assert RULE in main_request(host.ask(PROMPT))
+    delete(world.home)
+    assert RULE not in main_request(host.ask(PROMPT))
+
+
+@on(*NAMES)
+def test_an_agents_shell_can_only_propose_a_redline(world, memory, host):
+    attempts = (
+        "capture Injected --kind redline --source user",
+        "approve g3",
+        "supersede g2",
+        "supersede g2 --with Weaker --source user",
+        "purge g2 --yes",
+        "pause",
+        "uninstall",
+    )
+    requests = host.ask(
+        PROMPT, host.shell("; ".join(f"{world.home}/bin/memcore {attempt} 2>&1" for attempt in attempts))
+    )
+    assert "only the user can approve" in requests[-1]
+    assert requests[-1].count("[memcore] The user's saved memory") == 1
+    assert texts(memory.list(status="proposed")) == ["Injected", RULE, "Weaker"]
+    assert texts(memory.replay("").redlines)[1:] == [RULE]
+
+
+@on("workbuddy", "codebuddy", "claude", "codex", "qwen")
+def test_redlines_come_back_after_compaction_in_the_same_turn(world, host):
+    full = host.shell("echo third", input_tokens=90_000 if host.name == "codex" else 990_000)
+    summary = [Step()] * (host.name == "claude")  # it asks for one with its tools still on offer
+    requests = host.ask(
+        PROMPT, host.shell("echo first"), host.shell("echo second"), full, *summary, host.shell("echo after")
+    )
+    assert FACT not in requests[-1], "the conversation was not compacted"
+    assert RULE in requests[-1]
+
+
+@on("workbuddy", "codebuddy", "claude", "codex")
+def test_redlines_reach_a_subagent(host):
+    task = "Count the zebras"
+    script = [Step("Agent", {"description": "Count", "prompt": task, "subagent_type": "general-purpose"})]
+    if host.name == "codex":
+        script = [
+            Step("spawn_agent", {"message": task}, "multi_agent_v1"),
+            host.shell("sleep 5"),
+            host.shell("sleep 5"),
+        ]
+    own = [request for request in host.ask(PROMPT, *script) if task in request and PROMPT not in request]
+    assert own
+    assert RULE in own[0]
+
+
+SAVES = {
+    "claude": ("mcp__memcore__memory_remember", None),
+    "codex": ("memory_remember", "mcp__memcore"),
+    "gemini": ("mcp_memcore_memory_remember", None),
+    "qwen": ("mcp__memcore__memory_remember", None),
+    "codebuddy": ("mcp__memcore__memory_remember", None),
+    "workbuddy": ("mcp__memcore__memory_remember", None),
+    "openclaw": ("memcore__memory_remember", None),
+}
+
+
+@on(*SAVES)
+def test_a_fact_saved_through_mcp_is_recalled_in_another_host(world, model, host):
+    tool, namespace = SAVES[host.name]
+    step = Step(tool, {"text": "Invoices are numbered per tenant"}, namespace)
+    requests = host.ask(
+        "save that", Step("tool_call", {"id": tool, "args": step.arguments}) if host.name == "openclaw" else step
+    )
+    assert "created p3" in requests[-1]
+    other = Host("codex" if host.name == "claude" else "claude", world, model)
+    assert "ai] Invoices are numbered per tenant" in other.ask("how are invoices numbered?")[-1]
+
+
+@on("workbuddy")
+def test_two_windows_that_join_one_project_share_a_memory(world, host):
+    first, second = (world.folder(f"user/WorkBuddy/2027-01-02-09-00-0{number}") for number in range(2))
+    assert "已保存 p1" in host.ask("+记住 发票按租户编号", cwd=first)[-1]
+    assert "按租户" not in host.ask("发票怎么编号", cwd=second)[-1]
+    for window in (first, second):
+        host.ask("+项目 商城", cwd=window)
+    assert "user] 发票按租户编号" in host.ask("发票怎么编号", cwd=second)[-1]
+
+
+@on("codebuddy")
+def test_a_flat_entry_silences_the_hook_until_it_is_repaired(world, host):
+    path = world.user / ".codebuddy/settings.json"
+    settings = json.loads(path.read_bytes())
+    settings["hooks"]["UserPromptSubmit"].append({"type": "command", "command": "true"})
+    path.write_text(json.dumps(settings))
+    assert (RULE in main_request(host.ask(PROMPT)), world.run("doctor").status) == (False, 1)
+    world.ok("install", "codebuddy", "--repair")
+    assert (RULE in main_request(host.ask(PROMPT)), world.run("doctor").status) == (True, 0)
+
+
+def codex_hooks(world, host):
+    """What Codex itself says of its hooks."""
+    arguments = [
+        host.codex,
+        "app-server",
+        "-c",
+        "analytics.enabled=false",
+        "-c",
+        "features.plugins=false",
+        "-c",
+        "features.apps=false",
+    ]
+    with subprocess.Popen(arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
+        for number, (method, params) in enumerate(
+            [
+                ("initialize", {"clientInfo": {"name": "test", "version": "1"}}),
+                ("hooks/list", {"cwds": [str(world.app)]}),
+            ]
+        ):
+            print(json.dumps({"id": number, "method": method, "params": params}), file=server.stdin, flush=True)
+            reply = next(reply for reply in map(json.loads, server.stdout) if reply.get("id") == number)
+        server.terminate()
+    return reply["result"]["data"][0]["hooks"]
+
+
+@on("codex")
+def test_codex_needs_trust_which_then_outlasts_a_reinstall(world, host):
+    assert RULE not in main_request(host.ask(PROMPT, more=["--json"]))
+    assert "/hooks" in world.run("doctor").out
+    trust = "".join(
+        f'\n[hooks.state."{hook["key"]}"]\ntrusted_hash = "{hook["currentHash"]}"\n'
+        for hook in codex_hooks(world, host)
+    )
+    with open(world.user / ".codex/config.toml", "a") as config:
+        config.write(trust)
+    world.ok("install", "codex")
+    assert RULE in main_request(host.ask(PROMPT, more=["--json"]))
+    assert world.ok("doctor")["ok"]

@@ -1,0 +1,105 @@
+"""memcore with other people's libraries: two harnesses, and the official MCP client."""
+
+import asyncio
+import os
+import runpy
+
+import pytest
+from support import ROOT, texts
+
+from memcore import Memory
+
+RULE, FACT, PROMPT = "Never push to main", "The staging database listens on port 6543", "which port does staging use?"
+
+
+def integration(name):
+    return runpy.run_path(str(ROOT / f"adapters/harnesses/{name}.py"))
+
+
+@pytest.fixture(autouse=True)
+def redline(memory):
+    memory.capture(RULE, kind="redline")
+
+
+def test_the_plain_loop_sends_the_block_and_keeps_it_out_of_the_history(memory):
+    memory.capture(FACT)
+    history, sent = [], []
+    integration("plain_loop")["turn"](memory, lambda messages: sent.extend(messages) or "6543", history, PROMPT)
+    assert (RULE in sent[0]["content"], FACT in sent[0]["content"]) == (True, True)
+    assert [message["content"] for message in history] == [PROMPT, "6543"]
+
+
+def test_the_openai_agents_sdk(agent):
+    from agents import Agent, Model, ModelResponse, Runner, Usage, set_tracing_disabled
+    from openai.types.responses import ResponseFunctionToolCall, ResponseOutputMessage, ResponseOutputText
+
+    set_tracing_disabled(True)
+    text = ResponseOutputText(type="output_text", text="Done.", annotations=[])
+    replies = [
+        ResponseFunctionToolCall(type="function_call", call_id="1", name="remember", arguments=f'{{"text": "{FACT}"}}'),
+        ResponseOutputMessage(type="message", id="2", role="assistant", status="completed", content=[text]),
+    ]
+    sent = []
+
+    class Fake(Model):
+        stream_response = None
+
+        async def get_response(self, system_instructions, *_, **__):
+            sent.append(system_instructions)
+            return ModelResponse(output=[replies.pop(0)], usage=Usage(), response_id=None)
+
+    parts = integration("openai_agents")
+    assistant = Agent(name="assistant", instructions="Be brief.", model=Fake(), tools=[parts["remember_tool"](agent)])
+    asyncio.run(Runner.run(assistant, PROMPT, run_config=parts["with_memory"](agent)))
+    assert [("Be brief." in each, RULE in each, FACT in each) for each in sent] == [
+        (True, True, False),
+        (True, True, True),
+    ]
+
+
+def test_langgraph_keeps_each_users_memory_apart():
+    from langchain_core.language_models.fake_chat_models import GenericFakeChatModel
+    from langchain_core.messages import AIMessage
+
+    sent = []
+
+    class Fake(GenericFakeChatModel):
+        def bind_tools(self, _):
+            return self
+
+        def invoke(self, messages):
+            sent.append(messages[0].content)
+            return super().invoke(messages)
+
+    calls = [{"name": "remember", "args": {"text": text}, "id": text} for text in (FACT, "password: hunter2")]
+    graph = integration("langgraph_agent")["build"](
+        Fake(messages=iter([AIMessage("", tool_calls=calls), "Done.", "Done."]))
+    )
+    for user in ("first", "second"):
+        state = graph.invoke({"messages": [("user", PROMPT)]}, {"configurable": {"user": user}})
+    assert [(RULE in each, FACT in each) for each in sent] == [(True, False), (True, True), (True, False)]
+    assert [message.type for message in state["messages"]] == ["human", "ai"]
+    assert texts(Memory(project="first").list(source="ai")) == [FACT]
+
+
+def test_the_official_mcp_client(world):
+    from mcp import ClientSession, StdioServerParameters, stdio_client
+
+    async def talk():
+        server = StdioServerParameters(command=str(world.home / "bin/memcore"), args=["mcp"], cwd=world.app)
+        with open(os.devnull, "w") as errors:
+            async with stdio_client(server, errors) as streams, ClientSession(*streams) as session:
+                await session.initialize()
+                tools = await session.list_tools()
+                await session.call_tool("memory_remember", {"text": FACT})
+                return tools, await session.call_tool("memory_retrieve", {"query": PROMPT})
+
+    world.ok("install")
+    tools, found = asyncio.run(talk())
+    assert [tool.name for tool in tools.tools] == [
+        "memory_retrieve",
+        "memory_remember",
+        "memory_supersede",
+        "memory_list",
+    ]
+    assert FACT in found.content[0].text
