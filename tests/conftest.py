@@ -12,7 +12,17 @@ settings.register_profile(
 settings.register_profile("long", settings.get_profile("seeded"), derandomize=False, max_examples=3000)
 settings.load_profile("seeded")
 
-KEPT = ("PATH", "SYSTEMROOT", "COMSPEC", "PATHEXT", "PYTEST_CURRENT_TEST", "WINEPREFIX", "WINEDEBUG", "MEMCORE_TOOLS")
+KEPT = (
+    "PATH",
+    "SYSTEMROOT",
+    "COMSPEC",
+    "PATHEXT",
+    "PYTEST_CURRENT_TEST",
+    "WINEPREFIX",
+    "WINEDEBUG",
+    "WINEDLLOVERRIDES",
+    "MEMCORE_TOOLS",
+)
 
 
 @pytest.fixture(autouse=True)

@@ -95,7 +95,7 @@ def test_markup_in_an_entry_stays_text(page, memory):
     memory.replay("kafka")
     page.reload()
     expect(page.locator("main")).to_contain_text(MARKUP)
-    go(page, "Try a prompt")
+    go(page, "Preview")
     page.get_by_role("textbox").fill("kafka script")
     page.get_by_role("button", name="Show what it gets").click()
     expect(page.locator(".quote")).to_contain_text(MARKUP)

@@ -185,3 +185,9 @@ def test_codex_needs_trust_which_then_outlasts_a_reinstall(world, host):
     world.ok("install", "codex")
     assert RULE in main_request(host.ask(PROMPT, more=["--json"]))
     assert world.ok("doctor")["ok"]
+
+
+@on(*NAMES)
+def test_a_chat_command_is_carried_out_where_only_the_user_can_type(memory, host):
+    sent = host.ask("+redline Ask before deleting")[-1]
+    assert ("Saved redline g3" in sent) == ("Ask before deleting" in texts(memory.list())) == (host.name != "openclaw")

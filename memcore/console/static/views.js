@@ -99,9 +99,9 @@ export async function injections() {
   const rows = (await ask("injections")).map((run) => {
     const recalled = run.ids.filter((id) => id[0] !== "g");
     const outcome = h(".row", recalled.map(idButton), run.error && h("span.soft", chip("!", "error"), ` ${run.error}`));
-    return [localTime(run.time), run.host, run.ids.length - recalled.length, outcome, number(run.bytes), run.ms.toFixed(1)];
+    return [localTime(run.time).slice(5, 16), run.host, outcome, run.ids.length - recalled.length, number(run.bytes), run.ms.toFixed(1)];
   });
-  const headings = [["when", "tight"], ["host", "tight"], ["redlineCount", "number"], ["recalled"], ["bytes", "number"], ["ms", "number"]];
+  const headings = [["when", "tight"], ["host", "tight"], ["recalled"], ...["redlineCount", "bytes", "ms"].map((name) => [name, "number.extra"])];
   return [h("h1", say("injections")), h(".card", rows.length ? table(headings, rows) : h("p.empty", say("noInjections")))];
 }
 

@@ -1,7 +1,7 @@
 // Every word on the page, in English and Chinese.
 const WORDS = {
   overview: ["Overview", "概览"], memories: ["Memories", "记忆"], audit: ["Audit", "审计"],
-  injections: ["Injections", "注入记录"], preview: ["Try a prompt", "试一试"],
+  injections: ["Injections", "注入记录"], preview: ["Preview", "试一试"],
   project: ["Project", "项目"], otherLanguage: ["中文", "English"], theme: ["Switch between light and dark", "切换浅色与深色"],
   asAgent: ["An agent started this console, so it cannot approve proposals or change redlines.", "此控制台由智能体启动，不能批准提议或更改红线。"],
   paused: ["Injection is paused here.", "此处的注入已暂停。"], loading: ["Loading…", "加载中…"],

@@ -1,0 +1,145 @@
+"""Times each command, MCP tool and console view at three sizes, in a home with 500 other projects. POSIX only.
+
+    python3 benchmarks/everything.py
+
+Figures are milliseconds for one run. A command's is for the whole process.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from collections import defaultdict
+from functools import partial
+
+import common
+
+from memcore import Memory, mcp
+from memcore.console.api import Api
+
+SIZES = (100, 10_000, 100_000)
+corpus = common.Corpus(seed=1)
+
+
+def run(program, folder, *arguments):
+    done = subprocess.run(
+        [*program, *map(str, arguments), "--cwd", folder],
+        env=common.ENVIRONMENT | {"HOME": str(folder.parent)},
+        capture_output=True,
+        stdin=subprocess.DEVNULL,
+    )
+    assert done.returncode == 0 or arguments[0] == "case", (arguments, done.stdout[-999:], done.stderr)
+
+
+def call_tool(tools, name, arguments):
+    reply = mcp.answer(
+        tools, json.dumps({"id": 1, "method": "tools/call", "params": {"name": name, "arguments": arguments}}).encode()
+    )
+    assert not reply["result"]["isError"], reply
+
+
+def jobs(size):
+    """Labels and actions, in an order in which each can run."""
+    user = common.folder("user")
+    folder, other, remote, lines = user / "project", user / "other", user / "remote.git", user / "entries.jsonl"
+    for path in (folder, other, *(user / f"small{number}" for number in range(500))):
+        path.mkdir()
+    for path in user.glob("small*"):
+        Memory(path, user / ".memcore").capture_many(corpus.entries(3))
+    subprocess.run(["git", "init", "-q", "--bare", remote], env=common.ENVIRONMENT, check=True)
+    run([sys.executable, common.ROOT / "memcore"], folder, "install", "claude")
+    entries = corpus.entries(size)
+    lines.write_text("".join(json.dumps(entry) + "\n" for entry in entries))
+    prompt, new = corpus.prompt_for(entries[50]["text"]), corpus.sentence
+    commands = {
+        "import": [lines],
+        "import, again": [lines],
+        "anchor": ["shop"],
+        "where": [],
+        "capture": [new()],
+        "supersede": ["p1", "--with", new()],
+        "restore": ["p1"],
+        "feedback": ["p2", "--helpful"],
+        "list": [],
+        "list, newest 20": ["--limit", 20],
+        "search": [prompt],
+        "show": ["p1"],
+        "replay": ["--prompt", prompt, "--explain"],
+        "source add": ["--id", "a", "Decision: one\nDecision: two more"],
+        "source flush": [],
+        "approve": [f"p{size + 3}"],
+        "reject": [f"p{size + 4}"],
+        "case add": ["--prompt", prompt, "--expect", "p51"],
+        "case run": [],
+        "config": ["top_k", 5],
+        "pause": [],
+        "resume": [],
+        "workspace join": ["team"],
+        "log": [],
+        "stats": [],
+        "audit": [],
+        "projects": [],
+        "doctor": [],
+        "export": [],
+        "backup create": [user / "backup.zip"],
+        "backup verify": [user / "backup.zip"],
+        "backup restore": [user / "backup.zip"],
+        "sync": [remote],
+        "sync, again": [],
+        "purge": ["p3", "--yes"],
+    }
+    command = [user / ".memcore/bin/memcore"]
+    for label, arguments in commands.items():
+        yield label, partial(run, command, folder, *label.partition(",")[0].split(), *arguments)
+    yield "migrate", partial(run, command, other, "migrate", "--from", folder)
+    context = Memory(folder, user / ".memcore").context
+    tools = {
+        "retrieve": {"query": prompt},
+        "retrieve, reflect": {"query": entries[0]["text"], "mode": "reflect"},
+        "remember": {"text": new()},
+        "supersede": {"id": "p4", "text": new()},
+        "list": {},
+    }
+    for label, arguments in tools.items():
+        yield (
+            f"MCP {label}",
+            partial(
+                call_tool,
+                mcp.Tools(context.home, os.fspath(folder), None),
+                "memory_" + label.partition(",")[0],
+                arguments,
+            ),
+        )
+    views = {
+        "projects": {},
+        "stats": {},
+        "memories": {},
+        "memories, search": {"query": prompt},
+        "show": {"id": "p1"},
+        "audit": {},
+        "injections": {},
+        "preview": {"prompt": prompt},
+    }
+    for label, request in views.items():
+        yield f"console {label}", partial(Api(context).call, label.partition(",")[0], request)
+
+
+def main():
+    milliseconds = defaultdict(list)
+    for size in SIZES:
+        for label, action in jobs(size):
+            start = time.perf_counter()
+            action()
+            milliseconds[label].append(1000 * (time.perf_counter() - start))
+    print(f"{'entries':26}" + "".join(f"{size:9,}" for size in SIZES))
+    for label, row in milliseconds.items():
+        print(f"{label:26}" + "".join(f"{value:9,.0f}" for value in row))
+    print(
+        f"import: 100,000 entries take {milliseconds['import'][2] / milliseconds['import'][1]:.1f} "
+        "times as long as 10,000"
+    )
+
+
+if __name__ == "__main__":
+    main()
