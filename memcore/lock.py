@@ -19,11 +19,15 @@ PATIENCE = 30.0
 if sys.platform == "win32":
     import msvcrt
 
+    _TAKEN = OSError  # which errno a held lock gives depends on the C runtime
+
     def _set_lock(descriptor: int, held: bool) -> None:
         msvcrt.locking(descriptor, msvcrt.LK_NBLCK if held else msvcrt.LK_UNLCK, 1)
 
 else:
     import fcntl
+
+    _TAKEN = BlockingIOError
 
     def _set_lock(descriptor: int, held: bool) -> None:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB if held else fcntl.LOCK_UN)
@@ -52,7 +56,7 @@ def _acquire(descriptor: int, path: str, seconds: float) -> None:
     while True:
         try:
             return _set_lock(descriptor, True)
-        except (BlockingIOError, PermissionError):
+        except _TAKEN:
             waited = time.monotonic() - start
             if waited >= seconds:
                 raise BusyError(f"another process is writing {path}; nothing was changed, try again") from None

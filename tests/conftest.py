@@ -32,7 +32,9 @@ def world(tmp_path, monkeypatch, capsys):
     for name in set(os.environ) - set(KEPT):
         monkeypatch.delenv(name)
     if "WINEPREFIX" in os.environ:  # Wine's powershell.exe is a stub that does nothing
-        monkeypatch.setenv("PATH", ";".join(part for part in os.environ["PATH"].split(";") if "PowerShell" not in part))
+        monkeypatch.setenv(
+            "PATH", ";".join(part for part in os.environ["PATH"].split(";") if "powershell" not in part.lower())
+        )
     made = World(root, monkeypatch, capsys)
     variables = {"HOME": made.user, "USERPROFILE": made.user, "MEMCORE_HOME": made.home, "TMP": made.folder("tmp")}
     for name, value in (variables | {"LANG": "C.UTF-8", "GIT_CONFIG_NOSYSTEM": "1"}).items():

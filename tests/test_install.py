@@ -283,6 +283,7 @@ def test_install_cmd_uses_workbuddys_python(world):
     shutil.copytree(
         sys.base_prefix,
         world.user / ".workbuddy/binaries/python/versions/3.13.12",
+        copy_function=shutil.copyfile,
         ignore=shutil.ignore_patterns("site-packages", "Library", "*.pdb", "test"),
     )
     path = os.pathsep.join(
