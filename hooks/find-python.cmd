@@ -6,7 +6,12 @@ set "PYTHON="
 if defined WORKBUDDY_CONFIG_DIR call :bundled "%WORKBUDDY_CONFIG_DIR%"
 call :bundled "%USERPROFILE%\.workbuddy"
 call :bundled "%USERPROFILE%\.workbuddy-ai"
-for %%P in (python3.exe python.exe py.exe) do call :try "%%~$PATH:P"
+for %%P in (python3.exe python.exe py.exe) do call :search %%P
+exit /b 0
+
+:search
+set "FOUND=%~$PATH:1"
+if defined FOUND call :try "%FOUND%"
 exit /b 0
 
 :bundled

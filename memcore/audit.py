@@ -154,7 +154,7 @@ def _decide_proposal(context: Context, action: str, entry_id: str, text: str | N
     scope, entry_id = context.locate(entry_id)
     store = Store(scope)
     proposal = store.get(entry_id)
-    replaced = lifecycle.in_force_as(store, proposal.retires or proposal.supersedes)
+    replaced = lifecycle.to_be_replaced(store, proposal)
     fields = {
         "kind": proposal.kind,
         "scope": scope.name,

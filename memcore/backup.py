@@ -103,46 +103,43 @@ def restore(context: Context, path: str) -> Record:
                 "workspace": home.workspace(name),
             }[store.scope.name]
             counts.update(_restore_scope(context, store, target))
-        ledger.add_missing(context.home.join("usage.json"), Ledger(old.join("usage.json")), keep_rivals=False)
+        ledger.add_missing(context.home.join("usage.json"), Ledger(old.join("usage.json")), is_rival=lambda _: False)
     return {"path": os.path.abspath(path), "stores": len(stores), **counts}
 
 
 def _restore_registry(home: Home, old: Ledger) -> dict[str, str]:
     """Add the backup's projects and places. Returns the ids here of those that this home knows under another id."""
-    renamed: dict[str, str] = {}
-    records = old.records()
+
+    def spot(place: Record) -> tuple[object, ...]:
+        return place.get("path"), place.get("within"), place.get("mark")
+
     with ledger.editing(home.registry) as registry:
-        known = {record["id"] for record in registry.records()}
-        for record in (record for record in records if record["id"] not in known):
-            for field in ("name", "workspace_name"):
-                for same in registry.find(field, record[field]) if field in record else ():
-                    renamed[record["id"]] = same["id"]
-            if (
-                "project" in record
-                and record["project"] not in known
-                and os.path.isdir(folder := registries.folder_of(record))
-            ):
-                here, there = (projects.resolve(home, folder, which) for which in (registry, old))
-                if (
-                    here.id
-                    and there.id == record["project"]
-                    and here.folder == there.folder
-                    and not (here.name or there.name)
-                ):
-                    renamed[record["project"]] = here.id
-        taken = {
-            (record.get("path"), record.get("within"), record.get("mark"))
-            for record in registry.records()
-            if "project" in record
-        }
-        for record in records:
-            is_tied_here = (record.get("path"), record.get("within"), record.get("mark")) in taken
-            if not (record["id"] in known or record["id"] in renamed or is_tied_here):
-                registry.append(
-                    record
-                    | {link: renamed[record[link]] for link in ("project", "workspace") if record.get(link) in renamed}
-                )
+        known = {record["id"]: record for record in registry.records()}
+        new = [record for record in old.records() if record["id"] not in known]
+        renamed = {record["id"]: record["merged_into"] for record in known.values() if "merged_into" in record}
+        for record in new:
+            if record.get("project") not in known:
+                renamed |= _known_as(home, registry, old, record)
+        taken = {spot(record) for record in known.values() if "project" in record}
+        for record in new:
+            if record["id"] not in renamed and spot(record) not in taken:
+                links = {
+                    link: renamed[record[link]] for link in ("project", "workspace") if record.get(link) in renamed
+                }
+                registry.append(record | links)
     return renamed
+
+
+def _known_as(home: Home, registry: Ledger, old: Ledger, record: Record) -> dict[str, str]:
+    """The backup's id and this home's, if the record is of something that both know: by its name, or its folder."""
+    for field in ("name", "workspace_name"):
+        for same in registry.find(field, record[field]) if field in record else ():
+            return {record["id"]: same["id"]}
+    if "project" in record and os.path.isdir(folder := registries.folder_of(record)):
+        here, there = (projects.resolve(home, folder, which) for which in (registry, old))
+        if here.id and there.id == record["project"] and here.folder == there.folder and not (here.name or there.name):
+            return {record["project"]: here.id}
+    return {}
 
 
 def _restore_scope(context: Context, old: Store, target: Scope) -> Counter[str]:
@@ -151,7 +148,8 @@ def _restore_scope(context: Context, old: Store, target: Scope) -> Counter[str]:
         if store.status:
             incoming = merge.snapshot(old)
             incoming.purged.intersection_update(store.purged)  # a restore deletes nothing
-            counts = merge.absorb(store, incoming, trusted=True).counts
+            accepted = {entry.uid for entry in old.entries() if not entry.held}
+            counts = merge.absorb(store, incoming, accepted).counts
             counts["stay_purged"] = len(incoming.entries.keys() & store.purged)
         elif old.status:
             store.header = old.header

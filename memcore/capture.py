@@ -29,6 +29,8 @@ def capture(context: Context, given: Mapping[str, Any]) -> Receipt:
         result = write(store, draft, context.agent)
     if result.decision != "unchanged":
         result["similar"] = search.similar(scope, result.entry, context.hurried)
+    if result.entry.state == "expired":
+        result.warnings.append("its end date has passed already, so it will not be injected")
     return with_warnings(result, store)
 
 
@@ -59,8 +61,19 @@ def refusal(error: MemcoreError) -> Receipt:
     return Receipt(decision="refused", entry=None, similar=[], error=str(error))
 
 
-def receipt(store: Store, decision: str, entry: Entry, *undo: str) -> Receipt:
-    return Receipt(decision=decision, entry=entry, similar=[], warnings=[], store=store.path, undo=list(undo) or None)
+def receipt(store: Store, decision: str, entry: Entry, *undo: str, replaced: Iterable[Entry] = ()) -> Receipt:
+    fields = {
+        "similar": [],
+        "replaced": list(replaced),
+        "warnings": [],
+        "store": store.path,
+        "undo": list(undo) or None,
+    }
+    return Receipt(decision=decision, entry=entry, **fields)
+
+
+def replace(store: Store, old: Entry, new: Entry, reason: str | None) -> Receipt:
+    return receipt(store, "updated", new, "restore", old.id, replaced=[store.retire(old, reason, new)])
 
 
 def with_warnings(result: Receipt, store: Store) -> Receipt:
@@ -116,32 +129,34 @@ def check_budget(store: Store, entering: Entry, leaving: Entry | None = None) ->
 
 def write(store: Store, draft: Record, agent: bool) -> Receipt:
     """Apply one checked draft to an open store. A refusal leaves the store as it was."""
-    text, is_redline = draft["text"], store.scope.name == "global"
-    for earlier in store.where("external_id", draft["external_id"]) if "external_id" in draft else ():
-        if earlier.text != text:
-            raise MemcoreError(
-                f"that external id is already {earlier.id}'s, whose text differs; supersede it, or use a new id"
-            )
-        return receipt(store, "unchanged", earlier)
-    proposing = bool(draft.get("propose")) or (is_redline and (agent or draft["source"] != "user"))
-    old = _predecessor(store, draft)
-    twin = _twin(store, draft)
-    if twin and twin.status == "proposed":
-        if proposing and twin.supersedes == (old.id if old else twin.supersedes):
+    if retried := _retried(store, draft):
+        return receipt(store, "unchanged", retried)
+    proposing = bool(draft.get("propose")) or (store.scope.name == "global" and (agent or draft["source"] != "user"))
+    old, twin = _predecessor(store, draft), _twin(store, draft)
+    if not twin:
+        return _add(store, draft, old, proposing)
+    if twin.status == "proposed":
+        if proposing and (not old or old.id == twin.supersedes):
             return receipt(store, "unchanged", twin)
-        if not (proposing or agent):
-            old = old or next(
-                (entry for entry in store.where("id", twin.supersedes or "") if entry.status == "active"), None
-            )
-            return _add(store, draft, old, False, instead_of=twin)
-    elif twin and twin.expired and twin.expires_at != draft.get("expires_at"):
-        old = old or twin
-    elif twin and (not old or old.id == twin.id):
+        # The user's own words settle the proposal, but not whatever else it wanted to retire.
+        return _add(store, draft, old, proposing, settled=None if proposing or agent else twin)
+    if twin.expired and twin.expires_at != draft.get("expires_at"):
+        return _add(store, draft, old or twin, proposing)
+    if not old or old.id == twin.id:
         return receipt(store, "unchanged", twin) if proposing else _annotate(store, twin, draft)
-    elif twin and old and not proposing:
-        store.retire(old, draft.get("reason"), twin)
-        return receipt(store, "updated", twin, "restore", old.id)
-    return _add(store, draft, old, proposing)
+    return _add(store, draft, old, proposing) if proposing else replace(store, old, twin, draft.get("reason"))
+
+
+def _retried(store: Store, draft: Record) -> Entry | None:
+    """The entry that an earlier try with this external id made or found."""
+    if "external_id" not in draft:
+        return None
+    alias = store.header.get("external_ids", {}).get(draft["external_id"])
+    for earlier in store.where("id", alias) if alias else store.where("external_id", draft["external_id"]):
+        if earlier.text != draft["text"]:
+            raise MemcoreError(f"that external id is {earlier.id}'s, whose text differs; supersede it, or use a new id")
+        return earlier
+    return None
 
 
 def _predecessor(store: Store, draft: Record) -> Entry | None:
@@ -165,17 +180,18 @@ def _twin(store: Store, draft: Record) -> Entry | None:
 
 def _annotate(store: Store, twin: Entry, draft: Record) -> Receipt:
     """A repeat changes nothing, unless it brings a key, a tag or an end date that the entry lacks."""
+    if "external_id" in draft:
+        store.header.setdefault("external_ids", {})[draft["external_id"]] = twin.id
+        store.dirty = True
     news: Record = {
-        name: draft[name] for name in ("key", "expires_at") if name in draft and draft[name] != twin.get(name)
+        name: draft[name] for name in ("key", "expires_at") if draft.get(name) not in (None, twin.get(name))
     }
     if not set(draft.get("tags", ())) <= set(twin.tags or ()):
         news["tags"] = sorted({*draft["tags"], *(twin.tags or ())})
-    if news:
-        return receipt(store, "updated", store.change(twin, **news))
-    if "external_id" in draft and not twin.external_id:
-        twin["external_id"] = draft["external_id"]
-        store.put(twin)
-    return receipt(store, "unchanged", twin)
+    if not news:
+        return receipt(store, "unchanged", twin)
+    # Dated as early as can be, so that in a merge it cannot undo a retirement made elsewhere.
+    return receipt(store, "updated", store.change(twin, **news, updated_at=clock.just_after(twin.updated_at)))
 
 
 def new_fields(store: Store, draft: Record, old: Entry | None = None) -> Record:
@@ -195,7 +211,7 @@ def new_fields(store: Store, draft: Record, old: Entry | None = None) -> Record:
     return fields | {name: draft[name] for name in drafts.FIELDS if name in draft}
 
 
-def _add(store: Store, draft: Record, old: Entry | None, proposing: bool, instead_of: Entry | None = None) -> Receipt:
+def _add(store: Store, draft: Record, old: Entry | None, proposing: bool, settled: Entry | None = None) -> Receipt:
     fields = new_fields(store, draft, old)
     if proposing:
         fields["status"] = "proposed"
@@ -203,9 +219,8 @@ def _add(store: Store, draft: Record, old: Entry | None, proposing: bool, instea
         return receipt(store, "proposed", entry, "reject", entry.id)
     check_budget(store, Entry(fields), old)
     entry = store.add(fields)
-    if instead_of:
-        store.retire(instead_of, "the user saved the same text", entry)
+    if settled:
+        store.retire(settled, "the user saved the same text", entry)
     if not old:
         return receipt(store, "created", entry, "supersede", entry.id)
-    store.retire(old, draft.get("reason"), entry)
-    return receipt(store, "updated", entry, "restore", old.id)
+    return replace(store, old, entry, draft.get("reason"))

@@ -1,4 +1,4 @@
-"""The projects of a home: where each one is, and which share a workspace."""
+"""The projects of a home, and where each one is."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import os
 from collections import defaultdict
 from datetime import datetime, timezone
 
-from memcore import clock, ledger, log, settings
+from memcore import clock, log
 from memcore import registry as registries
 from memcore.errors import MemcoreError
 from memcore.ledger import Ledger
@@ -35,7 +35,7 @@ def where(context: Context) -> Record:
         "why": project.why,
         "store": scope.store if scope else None,
         "workspace": _workspace_name(registry, project.workspace),
-        "paused": bool((settings.read(context.home.redlines) | settings.read(scope)).get("paused")),
+        "paused": bool(context.settings(project).get("paused")),
         "migrate_from": None if project.id else project.relative,
         "home": context.home.path,
     }
@@ -54,7 +54,7 @@ def projects(home: Home) -> list[Record]:
         last_run.setdefault(run.get("project") or "", run["time"])
     listed = []
     for scope in home.scopes():
-        if scope.name != "project":
+        if scope.name != "project" or "merged_into" in records.get(os.path.basename(scope.folder), ()):
             continue
         project_id = os.path.basename(scope.folder)
         record = records.get(project_id, {})
@@ -78,31 +78,3 @@ def projects(home: Home) -> list[Record]:
             }
         )
     return sorted(listed, key=lambda project: str(project["last_used"]), reverse=True)
-
-
-def workspace_id(registry: Ledger, name: str) -> str:
-    """The workspace of this name, which is added if it is new."""
-    for record in registry.find("workspace_name", name):
-        return str(record["id"])
-    return registries.add_project(registry, name, workspace_name=name)
-
-
-def set_workspace(context: Context, name: str | None) -> Record:
-    """Put this project in a workspace, or with None take it out. The workspace's entries stay with the workspace."""
-    context.require_user("change which projects share memory")
-    project = context.project()
-    if not (project.name and project.id) and not context.name:
-        raise MemcoreError("only named projects can share a workspace; name this one with `anchor NAME` first")
-    project_id = str(registries.register(context).id)
-    with ledger.editing(context.home.registry) as registry:
-        record = registry.find("id", project_id)[0]
-        record.pop("workspace", None)
-        registry.put(record | {"workspace": workspace_id(registry, registries.checked_name(name))} if name else record)
-    return where(context)
-
-
-def configure(context: Context, name: str, value: object, everywhere: bool) -> None:
-    """Change a setting, or with None drop it, for this project or for all."""
-    context.require_user("switch injection off or on" if name == "paused" else "change the settings")
-    scope = context.home.redlines if everywhere else context.home.project(str(registries.register(context).id))
-    settings.write(scope, name, value)

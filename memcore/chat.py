@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 from itertools import islice, takewhile
 
 from memcore import block, capture, display, lifecycle, relocate, search
@@ -36,6 +37,7 @@ _IN_CHINESE = {
     "Approved; {id} is in force: {text}": "已批准，{id} 生效：{text}",
     "Approved; {id} is retired: {text}": "已批准，{id} 已退役：{text}",
     "Rejected {id}: {text}": "已拒绝 {id}：{text}",
+    "Rejected {id}; {kept} stays: {text}": "已拒绝 {id}，{kept} 继续生效：{text}",
     "Retired {id}: {text}": "已退役 {id}：{text}",
     "Noted for the audit that {id} was overruled: {text}": "已记录 {id} 被否定，供审计参考：{text}",
     (
@@ -55,15 +57,17 @@ _LISTED = 15
 
 def carry_out(context: Context, adapter: Adapter, typed: str) -> str | None:
     """The receipt for the command that the text begins with, or None if it begins with none."""
-    match = re.match(
-        rf"(?i)[+＋](?:({'|'.join(CHINESE)})(?=[\s:：]|$)|({'|'.join(CHINESE.values())}))[ \t\u3000]*[:：]?", typed
-    )
+    english, chinese = "|".join(CHINESE), "|".join(CHINESE.values())
+    match = re.match(rf"(?i)[+＋](?:({english})(?=[\s:：]|$)|({chinese}))([ \t\u3000]*[:：，]?)", typed)
     if not match:
         return None
     command = match[1].lower() if match[1] else next(name for name, word in CHINESE.items() if word == match[2])
-    chat = _Chat(context, adapter, chinese=bool(match[2]))
+    chat, rest = _Chat(context, adapter, chinese=bool(match[2])), typed[match.end() :]
     try:
-        getattr(chat, command)(typed[match.end() :].strip())
+        # Chinese has no spaces, so "+个人中心…" may be no command at all, and these three reach far.
+        if command in ("redline", "personal", "project") and not match[3] and rest[:1].strip():
+            raise MemcoreError("如果这是一条命令，请在命令后面加一个空格或冒号")
+        getattr(chat, command)(rest.strip())
     except Exception as error:
         chat.say("+{command} failed: {error}", command=match[1] or match[2], error=describe(error))
     return "\n".join(chat.lines)
@@ -111,8 +115,8 @@ class _Chat:
         wording = "Saved {id} as a personal preference, for every project: {text}"
         self._save(wording, text=text, kind="preference", scope="personal")
 
-    def _for_each_id(self, text: str, act: Callable[[str, str | None], Receipt], wording: str) -> None:
-        """The ids come first; the rest of the line is a reason or a note."""
+    def _for_each_id(self, text: str, act: Callable[[str, str | None], Receipt]) -> Iterator[Entry]:
+        """Act on each id at the start, with the rest of the line as a reason or a note."""
         line = text.partition("\n")[0]
         tokens = re.finditer(r"(?i)([gpwu][0-9]{1,9})(?![0-9a-z])|[^\s,，、:：]", line)
         ids = list(takewhile(lambda token: token[1], tokens))
@@ -121,15 +125,23 @@ class _Chat:
         note = display.opening(line[ids[-1].end() :].strip(" ,，:："), 1000) or None
         for token in ids:
             receipt = act(token[1], note)
-            retired_by_approval = receipt.entry.status == "retired" and "in force" in wording
-            self.say("Approved; {id} is retired: {text}" if retired_by_approval else wording, receipt.entry)
+            yield receipt.entry
+            for old in receipt.replaced:
+                self.say("Retired {id}: {text}", old)
             self.lines += receipt.warnings
 
     def approve(self, text: str) -> None:
-        self._for_each_id(text, lambda id, _: lifecycle.approve(self.context, id), "Approved; {id} is in force: {text}")
+        for entry in self._for_each_id(text, lambda id, _: lifecycle.approve(self.context, id)):
+            outcome = "is retired" if entry.status == "retired" else "is in force"
+            self.say(f"Approved; {{id}} {outcome}: {{text}}", entry)
 
     def reject(self, text: str) -> None:
-        self._for_each_id(text, lambda id, note: lifecycle.reject(self.context, id, note), "Rejected {id}: {text}")
+        for entry in self._for_each_id(text, partial(lifecycle.reject, self.context)):
+            self.say(
+                "Rejected {id}; {kept} stays: {text}" if entry.retires else "Rejected {id}: {text}",
+                entry,
+                kept=entry.retires,
+            )
 
     def retire(self, text: str) -> None:
         def act(entry_id: str, reason: str | None) -> Receipt:
@@ -140,14 +152,15 @@ class _Chat:
                 return capture.receipt(store, "unchanged", entry)
             return lifecycle.retire(self.context, entry_id, reason=reason)
 
-        self._for_each_id(text, act, "Retired {id}: {text}")
+        for entry in self._for_each_id(text, act):
+            self.say("Retired {id}: {text}", entry)
 
     def overruled(self, text: str) -> None:
-        wording = "Noted for the audit that {id} was overruled: {text}"
-        self._for_each_id(text, lambda id, note: lifecycle.feedback(self.context, id, "overruled", note), wording)
+        for entry in self._for_each_id(text, lambda id, note: lifecycle.feedback(self.context, id, "overruled", note)):
+            self.say("Noted for the audit that {id} was overruled: {text}", entry)
 
     def project(self, text: str) -> None:
-        result = relocate.anchor(self.context, text.partition("\n")[0])
+        result = relocate.anchor(self.context, re.split("[\n,;，。；]", text)[0])
         own = "This folder is now in project {name}; {copied} entries came along."
         self.say(own, name=result["name"], copied=result["copied"])
         if result["left"]:

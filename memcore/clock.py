@@ -22,9 +22,13 @@ def stamp(moment: datetime | None = None, precision: str = "seconds") -> str:
     return (moment or now()).astimezone(timezone.utc).isoformat(timespec=precision)[:-6] + "Z"
 
 
+def just_after(previous: str) -> str:
+    return stamp(parse(previous) + timedelta(milliseconds=1), "milliseconds")
+
+
 def later_than(previous: str) -> str:
     """The time of a change. It follows the change before, even if that came from a clock that runs fast."""
-    return stamp(max(now(), parse(previous) + timedelta(milliseconds=1)), "milliseconds")
+    return max(stamp(precision="milliseconds"), just_after(previous))
 
 
 def parse(value: object) -> datetime:

@@ -5,12 +5,14 @@ from __future__ import annotations
 import os
 
 from memcore import project as projects
+from memcore import settings
 from memcore.errors import MemcoreError
 from memcore.ledger import Ledger
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memcore.home import Home, Scope
+    from memcore.ledger import Record
     from memcore.project import Project
 
 
@@ -40,6 +42,10 @@ class Context:
     def project_scope(self, project: Project | None = None) -> Scope | None:
         project = project or self.project()
         return self.home.project(project.id) if project.id else None
+
+    def settings(self, project: Project | None = None) -> Record:
+        """The global settings, with this project's over them."""
+        return settings.read(self.home.redlines) | settings.read(self.project_scope(project))
 
     def recall_scopes(self, project: Project) -> list[Scope]:
         """The stores that recall may draw on: this project's, and those that the user has shared with it."""

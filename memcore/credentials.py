@@ -30,18 +30,46 @@ _SHAPES = (
         r"(?i)\b(?:bearer |authorization: ?basic )(?=[a-z._~+/-]{0,60}\d)[\w.~+/-]{16}",
     ),
     ("a webhook secret", ("hooks.slack.com",), r"hooks\.slack\.com/services/\w{8,14}/\w{8,14}/\w{20}"),
+    (
+        "a webhook secret",
+        ("webhook/send?", "/bot/v2/hook/", "robot/send?"),
+        r"(?:send\?(?:key|access_token)=|/bot/v2/hook/)[0-9a-f-]{30}",
+    ),
+    (
+        "a password on a command line",
+        ("mysql", "curl", "sshpass"),
+        r"\b(?:mysql\w{0,9} [^\n]{0,120}?(?<= )-p|sshpass -p ?"
+        r"|curl [^\n]{0,120}?-u ?[\w.@-]{1,60}:)(?![$<{]|pass(?:word)?\b)[!-~]{5}",
+    ),
 )
-_PASSWORD_WORDS = ("password", "passwd", "passphrase", "pwd", "密码", "口令")
-_KEY_WORDS = ("secret", "token", "api_key", "api-key", "api key", "apikey", "access_key", "密钥", "秘钥", "令牌")
+_PASSWORD_WORDS = ("password", "passwd", "passphrase", "pwd", "_pass", "密码", "密碼", "口令")
+_KEY_WORDS = (
+    "secret",
+    "token",
+    "api_key",
+    "api-key",
+    "api key",
+    "apikey",
+    "access_key",
+    "accountkey",
+    "密钥",
+    "秘钥",
+    "令牌",
+)
+# The name; whose it is ("for staging"); a sign, or after Chinese a mere space; a quote; the value; what follows.
 _ASSIGNMENT = (
-    r"(?i)(%s)(?:[_ -]?(?:access[_ -]?)?key)?[\"'`*]{0,2}[ \t]{0,3}(=>|[:=：]"
-    r"|(?:is|是|为|改成|改为|设为)[:：]?)[ \t]{0,3}"
-    r"([\"'`“]?)([!#-&(-+\--:<-_a-~]{4,200})(.?)"
+    r"(?i)(%s)(?:_[a-z_]{1,20}|[ -](?:access[ -])?key)?( \([^)\n]{1,30}\)| (?:for|of|to) [a-z -]{1,40}?)?[\"'`*]{0,2}"
+    r"[ \t]{0,3}(=>|[:=：]|(?:\bis\b|是|为|改成|改为|设为)[:：]?"
+    r"|(?<=[码碼令] ))[ \t]{0,3}([\"'`“「]?)([!#-&(-+\--:<-_a-~]{4,200})(.?)"
 )
-_NOT_A_VALUE = (
-    r"[$<%{\[(~/]|\./|[*x.•]+$|[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+$|[\w.]+[(\[]|[a-z_]+(?:\.[a-zA-Z_]+)+$|\w+://|[a-z-]+(?:/[\w.-]+)+$"
-    r"|(?i:your|argon2|bcrypt|scrypt|pbkdf2|sha-?\d|md5|base64|aes|1password|\d{1,3}[-+~]\d{0,3}$|\d+-char"
-    r"|(?:password|pass|secret|string|required|optional|none|null|true|false|empty|unset|hashed|redacted|vault|keychain)$)"
+_NOT_A_VALUE = "|".join(
+    (
+        r"[<%{\[(~/]|\./|\$(?:[{(]|[A-Z_][A-Z0-9_]*$|[a-z_]+$|env:)|[*x.•]+$|\w+://|(?i:your)",  # a placeholder
+        r"[A-Z][A-Z0-9]*(?:_[A-Z][A-Z0-9]*)+$|[\w.]+[(\[]|[A-Za-z_]+(?:\.[a-zA-Z_]+)+$|[a-z-]+(?:/[\w.-]+)+$",  # code
+        r"(?i:[a-z_]*(?:password|passwd|pwd)$|\d{1,3}[-+~]\d{0,3}$|\d+-char|1password$)",
+        r"(?i:(?:argon2|bcrypt|scrypt|pbkdf2|sha|md5|base64|aes|rsa|sm|utf)(?:id?)?-?\d{0,4}(?:-[a-z]+\d{0,3}){0,2}$)",
+        r"(?i:(?:pass|secret|string|required|optional|none|null|true|false|empty|unset|hashed|redacted|vault|keychain)$)",
+    )
 )
 
 
@@ -52,24 +80,29 @@ def find(text: str) -> str | None:
         for clue in clues:
             if clue in lowered and re.search(pattern, text, re.ASCII):
                 return name
-    if "://" in text and any(
-        not re.match(_NOT_A_VALUE, password) for password in re.findall(r"://[^\s/:@]{0,100}:([^\s/@]{3,200})@", text)
-    ):
+    in_urls = re.findall(r"://[^\s/:@]{0,100}:([^\s/@]{3,200})@", text) if "://" in text else []
+    if any(not re.match(_NOT_A_VALUE, password) for password in in_urls):
         return "a password in a URL"
     names = [word for word in (*_PASSWORD_WORDS, *_KEY_WORDS) if word in lowered]
-    if names:
-        for name, sign, quote, value, following in re.findall(_ASSIGNMENT % "|".join(names), text):
-            value = value.rstrip(".:)")
-            if re.match(_NOT_A_VALUE, value):
-                continue
-            if name.lower() in _PASSWORD_WORDS:
-                if _is_password(value, bool(quote) or sign == "=", sign in ":：" and following in "，。；"):
-                    return "a password"
-            elif len(value) >= 12 and re.search(r"(?=[a-zA-Z]{0,200}\d)[0-9a-zA-Z]{8}", value):
+    for name, whose, sign, quote, value, following in re.findall(_ASSIGNMENT % "|".join(names), text) if names else ():
+        value = value.rstrip(".:)")
+        if re.match(_NOT_A_VALUE, value):
+            continue
+        if name.lower() not in _PASSWORD_WORDS:
+            if len(value) >= 12 and len(re.findall(r"\d+[a-zA-Z]|[a-zA-Z]\d{4}", value)) > (
+                len(value) < 20 and not re.search(r"\d{4}", value)
+            ):
                 return "a key or token"
+        elif _is_password(value, bool(whose), sign, bool(quote), following):
+            return "a password"
     return None
 
 
-def _is_password(value: str, assigned: bool, stands_alone: bool) -> bool:
-    is_prose = value.replace("-", "").isalpha()
-    return assigned or stands_alone or not is_prose
+def _is_password(value: str, is_far: bool, sign: str, quoted: bool, following: str) -> bool:
+    """A plain word counts only where it is clearly set down as the value. After a loose cue it must look made up."""
+    if is_far or not sign:
+        return (len(value) >= 6 and any(map(str.isdigit, value)) and any(map(str.isalpha, value))) or (
+            value.isdigit() and len(value) > 5
+        )
+    stands_alone = sign in (":", "：") and following in "，。；"
+    return quoted or sign == "=" or stands_alone or not value.replace("-", "").isalpha()

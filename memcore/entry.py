@@ -15,6 +15,7 @@ else:
 KINDS = ("redline", "decision", "lesson", "fact", "preference")
 SOURCES = {"user": "user", "ai": "ai", "doc": "doc", "用户": "user", "ai推断": "ai", "文档": "doc"}
 LINKS = ("superseded_by", "supersedes", "retires")  # fields that hold the id of another entry in the same store
+REJECTED = "rejected"  # how the reason of a declined proposal starts
 TIMES = ("created_at", "updated_at", "retired_at", "expires_at", "reviewed_at")
 
 
@@ -73,6 +74,10 @@ class Entry(Fields):
         return self["status"] == "active" and not self.expired
 
     @property
+    def was_rejected(self) -> bool:
+        return self.status == "retired" and (self.reason or "").startswith(REJECTED)
+
+    @property
     def state(self) -> str:
         """The status as a person thinks of it."""
         return "expired" if self.status == "active" and self.expired else self.status
@@ -84,6 +89,7 @@ class Receipt(Fields):
     decision: str  # created, updated, unchanged or proposed; in a batch, also refused
     entry: Entry
     similar: list[Entry]
+    replaced: list[Entry]  # what was retired in its favour
     warnings: list[str]
     store: str
     undo: list[str] | None  # the arguments of the command that takes the write back

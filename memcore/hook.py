@@ -122,7 +122,7 @@ class Run:
 
     def _session(self) -> Session | None:
         key = _text(self.payload, "session_id")[:200]
-        if self.preview or self.role in ("subagent", "delegation") or not (key or self.adapter.shares_mcp_server):
+        if self.preview or self.role == "subagent" or not (key or self.adapter.shares_mcp_server):
             return None
         key = f"{key or self.context.cwd} {_text(self.payload, 'agent_id')[:200]}".strip()
         return Session(self.context.home, key, self.context.cwd or "")

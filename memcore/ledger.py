@@ -172,8 +172,8 @@ def editing(path: str, seconds: float | None = None) -> AbstractContextManager[L
     return rewriting(path, lambda: Ledger(path), seconds)
 
 
-def add_missing(path: str, other: Ledger, keep_rivals: bool) -> None:
-    """Add the records that a ledger lacks. One whose id is taken by another is dropped, or kept under a new id."""
+def add_missing(path: str, other: Ledger, is_rival: Callable[[Record], bool]) -> None:
+    """Add the records that a ledger lacks. One whose id is taken by a rival is kept under a new id."""
     if not other.lines:
         return
     with editing(path) as kept:
@@ -182,5 +182,5 @@ def add_missing(path: str, other: Ledger, keep_rivals: bool) -> None:
             held = kept.find("id", record["id"])
             if not held:
                 kept.append(record)
-            elif keep_rivals and record not in held:
+            elif record not in held and is_rival(held[0]):
                 kept.put(record | {"id": f"{record['id']}-{zlib.crc32(encode(record)):08x}"})

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from memcore import clock
-from memcore.capture import check_budget, receipt, require_active, with_warnings
+from memcore.capture import check_budget, receipt, replace, require_active, with_warnings
 from memcore.draft import checked_label
+from memcore.entry import REJECTED
 from memcore.errors import MemcoreError
 from memcore.store import new_uid
 from memcore.transaction import changing
@@ -58,10 +59,14 @@ def _require_proposal(store: Store, entry: Entry) -> None:
         raise MemcoreError(f"{entry.id} is {entry.status}, not a proposal; {way_out}")
 
 
-def in_force_as(store: Store, entry_id: str | None) -> Entry | None:
-    """The version of an entry that is in force, if there is one."""
-    latest = [store.latest(entry) for entry in store.where("id", entry_id)] if entry_id else []
-    return next((entry for entry in latest if entry.status == "active"), None)
+def to_be_replaced(store: Store, proposal: Entry) -> Entry | None:
+    """The active entry that a proposal names. The user was shown that one, so no other can stand in for it."""
+    named = next(iter(store.where("id", proposal.retires or proposal.supersedes or "")), None)
+    if proposal.held:  # several rewordings may have arrived at once; a rival correction stays, for the audit
+        return next((version for version in store.ancestors(proposal) if version.status == "active"), None)
+    if named and named.status != "active" and store.latest(named).status == "active":
+        raise MemcoreError(f"{named.id} has been replaced since {proposal.id} was proposed; reject the proposal")
+    return named if named and named.status == "active" else None
 
 
 def _approve(store: Store, entry: Entry) -> Receipt:
@@ -70,18 +75,17 @@ def _approve(store: Store, entry: Entry) -> Receipt:
     if entry.retires and entry.reason == "approved":
         return receipt(store, "unchanged", store.get(entry.retires))
     _require_proposal(store, entry)
+    old = to_be_replaced(store, entry)
     if entry.retires:
-        # The user was shown that entry's text, so a later version of it is not theirs to lose by this approval.
-        target = require_active(store.get(entry.retires))
         store.retire(entry, "approved")
-        return receipt(store, "updated", store.retire(target, entry.reason), "restore", target.id)
-    # What a held redline replaced was retired when it arrived; a rival correction stays, for the audit.
-    old = None if entry.held else in_force_as(store, entry.supersedes)
+        if not old:
+            return receipt(store, "unchanged", store.get(entry.retires))
+        return receipt(store, "updated", store.retire(old, entry.reason), "restore", old.id)
     check_budget(store, entry, old)
-    if old:
-        store.retire(old, entry.reason, entry)
-        return receipt(store, "updated", store.activate(entry), "restore", old.id)
-    return receipt(store, "created", store.activate(entry), "supersede", entry.id)
+    active = store.activate(entry)
+    return (
+        replace(store, old, active, entry.reason) if old else receipt(store, "created", active, "supersede", entry.id)
+    )
 
 
 def approve(context: Context, entry_id: str) -> Receipt:
@@ -91,10 +95,10 @@ def approve(context: Context, entry_id: str) -> Receipt:
 
 def reject(context: Context, entry_id: str, reason: str | None = None) -> Receipt:
     context.require_user("reject a proposal")
-    why = ": ".join(filter(None, ("rejected", checked_label(reason, "the reason"))))
+    why = ": ".join(filter(None, (REJECTED, checked_label(reason, "the reason"))))
 
     def change(store: Store, entry: Entry) -> Receipt:
-        if entry.status == "retired" and (entry.reason or "").startswith("rejected"):
+        if entry.was_rejected:
             return receipt(store, "unchanged", entry)
         _require_proposal(store, entry)
         if entry.held:  # declined here; it stays in force where it came from
@@ -106,27 +110,20 @@ def reject(context: Context, entry_id: str, reason: str | None = None) -> Receip
 
 
 def _restore(store: Store, entry: Entry) -> Receipt:
-    if entry.status == "active" and not entry.expired:
+    if entry.in_force:
         return receipt(store, "unchanged", entry)
     if entry.status == "proposed" or entry.retires:
         raise MemcoreError(f"{entry.id} is a proposal, not a retired entry")
     # Only one version is in force at a time. An entry that was merely named as covering this one stays.
-    line = {entry.id}
-    versions = store.history(entry)
-    for version in versions + versions[::-1]:
-        if version.supersedes and line & {version.id, version.supersedes}:
-            line |= {version.id, version.supersedes}
-    rivals = [version for version in versions if version.id in line] + (
-        store.where("key", entry.key) if entry.key else []
-    )
-    leaving = list({rival.id: rival for rival in rivals if rival.status == "active" and rival.id != entry.id}.values())
+    first = store.ancestors(entry)[-1].id
+    versions = [version for version in store.history(entry) if store.ancestors(version)[-1].id == first]
+    rivals = {rival.id: rival for rival in versions + (store.where("key", entry.key) if entry.key else [])}
+    leaving = [rival for rival in rivals.values() if rival.status == "active" and rival.id != entry.id]
     check_budget(store, entry, leaving[0] if leaving else None)
     entry = store.activate(store.change(entry, expires_at=None) if entry.expired else entry)
-    result = receipt(store, "updated", entry, *(("restore", leaving[0].id) if leaving else ("supersede", entry.id)))
-    for rival in leaving:
-        store.retire(rival, f"{entry.id} was restored", entry)
-        result.warnings.append(f"{rival.id} is another version of it, and is now retired")
-    return result
+    replaced = [store.retire(rival, f"{entry.id} was restored", entry) for rival in leaving]
+    undo = ("restore", leaving[0].id) if leaving else ("supersede", entry.id)
+    return receipt(store, "updated", entry, *undo, replaced=replaced)
 
 
 def restore(context: Context, entry_id: str) -> Receipt:

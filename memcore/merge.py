@@ -14,7 +14,7 @@ from memcore.entry import LINKS, Entry
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Container, Iterable
 
     from memcore.ledger import Record
     from memcore.store import Store
@@ -91,35 +91,46 @@ class Outcome:
         self.purged: list[Entry] = []
 
 
-def absorb(store: Store, incoming: Snapshot, trusted: bool = False) -> Outcome:
-    """Merge into an open store. Unless `trusted`, a redline that would come into force is held as a proposal."""
+def absorb(store: Store, incoming: Snapshot, accepted: Container[str] = ()) -> Outcome:
+    """Merge into an open store. A redline that would come into force is held as a proposal, unless `accepted`."""
     outcome = Outcome()
     local = {record["uid"]: record for record in store.records()}
     before = Snapshot.of(list(local.values()), store.purged)
     after = before.joined(incoming)
     ids = {uid: record["id"] for uid, record in local.items() if uid in after.entries}
     ids |= {uid: store.take_id() for uid in after.entries if uid not in ids}
-    for uid in incoming.entries:
-        if uid not in after.entries:
-            continue
-        entry = Entry({"id": ids[uid], **after.entries[uid]})
-        for link in LINKS:
-            if link in entry and (linked := ids.get(entry.pop(link))):
-                entry[link] = linked
-        ours = local.get(uid)
-        if ours and _core(after.entries[uid]) == _core(before.entries[uid]):
-            entry = Entry({**ours, **{field: entry[field] for field in _EVIDENCE if field in entry}})
-        elif store.scope.name == "global" and entry.status == "active" and not trusted:
-            is_in_force_here = ours and ours["status"] == "active" and ours["text"] == entry.text
-            if not is_in_force_here:
-                entry.update(status="proposed", held=True)
-        if entry == ours:
-            outcome.counts["unchanged"] += 1
-            continue
-        outcome.counts["updated" if ours else "added"] += 1
-        outcome.changed.append(entry)
-        (store.put if ours else store.append)(entry)
+    waiting, staying = _redlines_to_hold(local, after, accepted) if store.scope.name == "global" else (set(), set())
+    for uid in filter(after.entries.__contains__, incoming.entries):
+        ours, merged = local.get(uid), after.entries[uid]
+        if ours and (merged is before.entries[uid] or uid in staying or _core(merged) == _core(before.entries[uid])):
+            entry = Entry({**ours, **{field: merged[field] for field in _EVIDENCE if field in merged}})
+        else:
+            entry = Entry(
+                {"id": ids[uid], **merged, **({"status": "proposed", "held": True} if uid in waiting else {})}
+            )
+            for link in LINKS:
+                if link in entry and (linked := ids.get(entry.pop(link))):
+                    entry[link] = linked
+        outcome.counts["unchanged" if entry == ours else "updated" if ours else "added"] += 1
+        if entry != ours:
+            outcome.changed.append(entry)
+            (store.put if ours else store.append)(entry)
     if after.purged != before.purged:
         outcome.purged = store.purge(after.purged)
         outcome.counts["purged"] = len(outcome.purged)
     return outcome
+
+
+def _redlines_to_hold(local: dict[str, Record], after: Snapshot, accepted: Container[str]) -> tuple[set[str], set[str]]:
+    """Those that this user has not accepted, and those in force here that stay until such a rewording is accepted."""
+    in_force = {uid: record["text"] for uid, record in local.items() if record["status"] == "active"}
+    waiting = {
+        uid
+        for uid, entry in after.entries.items()
+        if entry["status"] == "active" and uid not in accepted and in_force.get(uid) != entry["text"]
+    }
+    staying: set[str] = set()
+    for uid in waiting:
+        while (uid := after.entries.get(uid, {}).get("supersedes", "")) and uid not in staying:
+            staying.add(uid)
+    return waiting, staying & in_force.keys()

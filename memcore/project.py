@@ -39,6 +39,16 @@ class Project:
     def label(self) -> str:
         return self.name or os.path.basename(self.folder or "") or self.folder or ""
 
+    @property
+    def has_moved(self) -> bool:
+        """Whether this is surely the recorded repository, at a path that is not yet recorded."""
+        place, repository = self.place or {}, self.repository
+        return bool(
+            repository
+            and place.get("root", repository.root) != repository.root
+            and place.get("mark") == mark(repository.root)
+        )
+
     def adopt(self, registry: Ledger, project_id: str) -> Project:
         self.id = project_id
         for record in registry.find("id", project_id):
@@ -148,6 +158,8 @@ def _in_repository(registry: Ledger, repository: git.Repository, start: str) -> 
         if inside.startswith(within):
             project.folder = os.path.normpath(os.path.join(repository.root, within))
             return _at(registry, project, place, why)
+    if not project.relative and places_at(registry, start):  # it had memory before a repository was made above it
+        project.relative = start
     return project
 
 

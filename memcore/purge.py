@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import json
 import os
+from functools import reduce
 from typing import TYPE_CHECKING
 
 from memcore import files, ledger, settings
 from memcore.errors import MemcoreError
+from memcore.repair import uid_of
 from memcore.store import Store
 from memcore.transaction import changing
 
@@ -23,17 +25,33 @@ MARK = "[purged]"
 def entry(context: Context, entry_id: str) -> Record:
     context.require_user("purge")
     scope, entry_id = context.locate(entry_id)
-    target = Store(scope).get(entry_id)
+    own = Store(scope)
+    target = own.get(entry_id)
+    # A proposal or an old version with the same text goes too. An active entry goes only if it is the one named.
+    twins = [twin for twin in own.where("text", target.text) if twin.status != "active" or twin.id == target.id]
     result = _receipt(context.home, [target])
-    # A copy that `migrate` made is the same entry, and so is a proposal or an old version with the same text.
+    result["out_of_reach"] += [
+        f"{twin.id}, an active entry with the same text" for twin in own.where("text", target.text) if twin not in twins
+    ]
+    # Its own store comes last: until that is done, a purge that failed can be run again.
     for other in context.home.scopes():
-        if other.store == scope.store or _mentions(other, [target.uid]):
-            with changing(context, other) as store:
-                twins = store.where("text", target.text) if other.store == scope.store else []
-                gone = store.purge({target.uid, *(twin.uid for twin in twins)})
-            result["purged"] += [entry.id for entry in gone] if other.store == scope.store else []
-            result["cleaned"] += [other.store, other.index, *scrub(other, gone)]
-    return result
+        has_copy = other.store != scope.store and _mentions(other, [target.uid])
+        if has_copy and target.uid == uid_of(target.text):  # no sign of a migration: both may have imported it
+            result["out_of_reach"].append(f"the same text in another project, in {other.store}")
+        elif has_copy:
+            result["cleaned"] += _purge_from(context, other, Store(other).where("uid", target.uid))
+        elif scope.name != "project" and other.name == "project":  # it may have been extracted from a source there
+            result["cleaned"] += scrub(other, twins)
+    result["cleaned"] += _purge_from(context, scope, twins)
+    return result | {"purged": [twin.id for twin in twins]}
+
+
+def _purge_from(context: Context, scope: Scope, entries: list[Entry]) -> list[str]:
+    cleaned = scrub(scope, entries)
+    with changing(context, scope) as store:
+        store.purge({entry.uid for entry in entries})
+    # Saving a damaged store has just set its bytes aside.
+    return [scope.store, scope.index, *cleaned, *(scrub(scope, entries) if store.damage else ())]
 
 
 def project(context: Context) -> Record:
@@ -83,17 +101,16 @@ def _leftovers(scope: Scope) -> list[str]:
 
 
 def scrub(scope: Scope, gone: list[Entry]) -> list[str]:
-    """Take purged entries' text out of the files beside their store. Returns the files that held any."""
+    """Take purged entries out of the files beside a store. Returns the files that held any."""
     cleaned = []
-    cited = {entry.evidence.get("source") for entry in gone if entry.evidence}
-    for path, field in ((scope.sources, "text"), (scope.cases, "prompt")):
+    for path, without in ((scope.sources, _source_without), (scope.cases, _case_without)):
         if gone and os.path.exists(path):
             with ledger.editing(path) as records:
-                for record in records.records():
-                    text = str(record.get(field, ""))
-                    if (field == "text" and record["id"] in cited) or any(entry.text in text for entry in gone):
-                        records.put(record | {field: MARK})
-                cleaned += [path] * records.dirty
+                before = records.records()
+                after = [record for record in (without(record, gone) for record in before) if record]
+                if after != before:
+                    records.rewrite(after)
+                    cleaned.append(path)
     for path in _leftovers(scope) if gone else ():
         data = original = (files.read(path) or (b"",))[0]
         for entry in gone:
@@ -102,6 +119,22 @@ def scrub(scope: Scope, gone: list[Entry]) -> list[str]:
             files.replace(path, data)
             cleaned.append(path)
     return cleaned
+
+
+def _blanked(text: object, gone: list[Entry]) -> str:
+    return reduce(lambda rest, entry: rest.replace(entry.text, MARK), gone, str(text))
+
+
+def _source_without(source: Record, gone: list[Entry]) -> Record | None:
+    """A source that an entry cites may hold it in other words, so all of that goes."""
+    is_cited = any(entry.evidence and entry.evidence.get("source") == source["id"] for entry in gone)
+    return source | {"text": MARK if is_cited else _blanked(source.get("text", ""), gone)}
+
+
+def _case_without(case: Record, gone: list[Entry]) -> Record | None:
+    ids = {entry.id for entry in gone}
+    kept = {side: [entry_id for entry_id in case.get(side, ()) if entry_id not in ids] for side in ("expect", "not")}
+    return case | kept | {"prompt": _blanked(case.get("prompt", ""), gone)} if any(kept.values()) else None
 
 
 def _without(data: bytes, entry: Entry) -> bytes:

@@ -72,32 +72,32 @@ def tie(registry: Ledger, folder: str, repository: git.Repository | None, projec
     """Tie a folder, which lies in `repository` if one is given, to a project."""
     own: Record = {"project": project_id, **({"anchor": True} if anchor else {})}
     if repository:
-        places, _ = projects.repository_places(registry, projects.Project(folder), repository)
-        held = git.tokens(repository.git)
-        token = next((place["token"] for place in places if place.get("token") in held), None) or _leave_token(
-            repository
-        )
         within = os.path.relpath(folder, repository.top).replace(os.sep, "/") + "/"
-        if token:
-            own |= {"within": within} if within != "./" else {}
-            shared = {**_site(repository.root), "git": repository.git, "token": token, "origin": repository.origin()}
-            by_folder = {place.get("within", ""): place for place in places}
-            earlier = by_folder.get(own.get("within", ""), {})
-            by_folder[own.get("within", "")] = {
-                field: earlier[field] for field in ("id", "token") if field in earlier
-            } | own
-            for place in by_folder.values():
-                # A fresh clone gets records of its own: the one that was here may live on elsewhere.
-                place_id = place.get("id") if place.get("token", token) == token else None
-                registry.put({**place, **shared, "id": place_id or new_id("")})
+        if _tie_in_repository(registry, repository, own if within == "./" else own | {"within": within}):
             _claim(registry, project_id)
             return
-        if within == "./":
-            folder = repository.root
-            own["git"] = repository.git
+        if within == "./":  # its git directory is read-only, so it is known as a plain folder is
+            folder, own["git"] = repository.root, repository.git
     site = _site(folder)
     same = [place for place in projects.places_at(registry, folder) if place.get("mark") == site["mark"]]
     registry.put({"id": next((place["id"] for place in same if "token" not in place), new_id("")), **own, **site})
+
+
+def _tie_in_repository(registry: Ledger, repository: git.Repository, own: Record) -> bool:
+    """Record all of the repository's places as they are now, with `own` among them. False if it can hold no token."""
+    places, _ = projects.repository_places(registry, projects.Project(repository.root), repository)
+    site = _site(repository.root)
+    # A fresh clone, or what may be a copy, gets a token and records of its own: the original may live on elsewhere.
+    its_own = [place for place in places if site["root"] == place.get("root") or site["mark"] == place.get("mark")]
+    held = git.tokens(repository.git)
+    token = next((place["token"] for place in its_own if place.get("token") in held), None) or _leave_token(repository)
+    if not token:
+        return False
+    shared = site | {"git": repository.git, "token": token, "origin": repository.origin()}
+    ids = {place.get("within"): place.get("id") for place in places if place.get("token", token) == token}
+    for within, place in {place.get("within"): place for place in (*places, own)}.items():
+        registry.put({**place, **shared, "id": ids.get(within) or new_id("")})
+    return True
 
 
 def _site(folder: str) -> Record:
@@ -120,6 +120,11 @@ def _leave_token(repository: git.Repository) -> str | None:
             os.fsync(file.fileno())
             return token
     return None
+
+
+def successor(registry: Ledger, project_id: str) -> str:
+    """The project that this one was anchored into, or else itself."""
+    return next((str(record.get("merged_into", project_id)) for record in registry.find("id", project_id)), project_id)
 
 
 def folder_of(place: Record) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import shutil
 
-from memcore import files, git, ledger, merge
+from memcore import files, git, ledger, merge, purge, settings
 from memcore import project as projects
 from memcore import registry as registries
 from memcore.errors import MemcoreError
@@ -21,17 +21,23 @@ if TYPE_CHECKING:
     from memcore.ledger import Record
     from memcore.project import Project
 
+# A repeat with no more than these fields is not worth a second entry.
+_PLAIN = {"uid", "kind", "text", "source", "status", "created_at", "updated_at", "evidence"}
+
 
 def _bring(context: Context, incoming: merge.Snapshot, target: Scope) -> Record:
     with changing(context, target) as store:
-        # What the source has purged is not the target's to lose, and a plain repeat is not worth a second entry.
-        incoming.purged.clear()
-        held = {entry.text: entry.uid for entry in store.entries() if entry.status == "active"}
+        entries = store.entries()
+        incoming.purged -= {entry.uid for entry in entries}  # what the source has purged is not the target's to lose
+        lasting = {entry.text: entry.uid for entry in entries if entry.status == "active" and not entry.expires_at}
         linked = {entry.get("superseded_by") for entry in incoming.entries.values()}
         repeats = [
             uid
             for uid, entry in incoming.entries.items()
-            if entry["status"] == "active" and uid not in linked and held.get(entry["text"], uid) != uid
+            if lasting.get(entry["text"], uid) != uid
+            and uid not in linked
+            and entry.keys() <= _PLAIN
+            and entry["status"] == "active"
         ]
         for uid in repeats:
             del incoming.entries[uid]
@@ -89,51 +95,59 @@ def anchor(context: Context, name: str) -> Record:
         raise MemcoreError(f"{folder} is not a folder; check --cwd")
     with ledger.editing(context.home.registry, context.lock_seconds) as registry:
         before = context.project(registry)
-        target = projects.named(registry, name).id
-        is_own = _is_only_here(registry, before, folder)
-        result: Record = {"name": name, "folder": folder, "joined": bool(target), "copied": 0, "left": None}
-        if before.id and not is_own and before.id != target:
-            result["left"] = before.name or before.folder
-        if before.id and is_own and not target:
-            target = before.id
-            for record in registry.find("id", target) or [{"id": target}]:
-                registry.put(record | {"name": name})
-        target = target or registries.add_project(registry, name, name=name)
+        existing = projects.named(registry, name).id
+        own = before.id if _is_this_folders(before, folder) else None
+        target = existing or own or registries.add_project(registry, name)
+        record: Record = next(iter(registry.find("id", target)), {"id": target}) | {"name": name}
+        if own and before.repository and (origin := before.repository.origin()):
+            record["origins"] = sorted({origin, *record.get("origins", ())})  # under which it may have been synced
+        registry.put(record)
         registries.tie(registry, folder, before.repository, target, anchor=True)
         scope = context.home.project(target)
-        if before.id and is_own and before.id != target:
-            result["copied"] = _move(context, registry, before.id, scope)
-    return result | {"store": scope.store}
+        copied = (
+            0 if not own else Store(scope).count("active") if own == target else _move(context, registry, own, target)
+        )
+    left = before.name or before.folder if before.id and not own and before.id != target else None
+    return {
+        "name": name,
+        "folder": folder,
+        "joined": bool(existing),
+        "copied": copied,
+        "left": left,
+        "store": scope.store,
+    }
 
 
-def _is_only_here(registry: Ledger, project: Project, folder: str) -> bool:
-    """Whether the project's entries are this folder's to take along, and no other folder's."""
-    repository = project.repository
-    at_top = git.same_folder(folder, project.folder or "") or bool(repository and folder == repository.top)
-    return at_top and len({place.get("root") for place in registry.find("project", project.id or "")}) < 2
+def _is_this_folders(project: Project, folder: str) -> bool:
+    """Whether the entries are this folder's to take along. A named project's, or a whole repository's, are not."""
+    top = project.repository.top if project.repository else project.folder
+    return not project.name and git.same_folder(folder, top or "")
 
 
 def take_along(source: Scope, target: Scope) -> None:
-    """Copy the rest of a scope's folder: its sources, cases, settings and set-aside files."""
-    for path in (source.sources, source.cases, source.settings):
-        ledger.add_missing(
-            os.path.join(target.folder, os.path.basename(path)), Ledger(path), keep_rivals=path != source.settings
-        )
+    """Copy what else a scope's folder has that the target lacks: sources, cases, settings and set-aside files."""
+    for path, into in ((source.sources, target.sources), (source.cases, target.cases)):
+        ledger.add_missing(into, Ledger(path), is_rival=lambda held: purge.MARK not in str(held))
+    for name, value in settings.read(source).items():
+        if name != "paused" and name not in settings.read(target):  # injection never goes off as a side effect
+            settings.write(target, name, value)
     for name in os.listdir(source.folder):
         if ".corrupt-" in name and (found := files.read(os.path.join(source.folder, name))):
             files.replace(os.path.join(target.folder, name), found[0])
 
 
-def _move(context: Context, registry: Ledger, project_id: str, target: Scope) -> int:
+def _move(context: Context, registry: Ledger, project_id: str, target_id: str) -> int:
     """Move a project into another, leaving no second copy of its text for a purge to miss."""
-    source = context.home.project(project_id)
+    source, target = context.home.project(project_id), context.home.project(target_id)
     with changing(context, source) as store:
         if store.damage:
             store.save()  # which sets its bytes aside
-        copied: int = _bring(context, merge.snapshot(store), target)["copied"] if store.lines else 0
+        copied: int = _bring(context, merge.snapshot(store), target)["copied"] if store.status else 0
         take_along(source, target)
-        kept = [record for record in registry.records() if project_id not in (record["id"], record.get("project"))]
-        registry.rewrite(kept)
+        for place in registry.find("project", project_id):
+            registry.put(place | {"project": target_id})
+        registry.put({"id": project_id, "merged_into": target_id})
         registry.save()
+        files.remove(source.store)  # so that a writer who is waiting for the lock sees what has happened
     shutil.rmtree(source.folder, ignore_errors=True)
     return copied

@@ -32,6 +32,9 @@ def complete(records: list[Record], header: Record, scope: Scope, modified: floa
     purged = header.pop("purged", None)
     if isinstance(purged, list):
         header["purged"] = [uid for uid in purged if isinstance(uid, str)]
+    aliases = header.pop("external_ids", None)
+    if isinstance(aliases, dict):
+        header["external_ids"] = aliases
     written = clock.stamp(datetime.fromtimestamp(max(modified, 0), timezone.utc))
     entries = [fill(record, scope.name == "global", written) for record in records]
     _give_ids(entries, header, scope.prefix)

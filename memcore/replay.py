@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 
 from memcore import block, display, log, settings
+from memcore.context import Context
 from memcore.errors import BusyError, MemcoreError, describe
 from memcore.store import Store
 
@@ -15,7 +16,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from memcore.context import Context
     from memcore.entry import Entry
     from memcore.home import Scope
     from memcore.ledger import Record
@@ -131,13 +131,11 @@ class Replay:
         self._note_withdrawn(scope, {entry["id"] for entry in in_force})
 
     def _load_project(self) -> None:
-        with self.step():
-            self.settings = settings.read(self.context.home.redlines)
         self.project = self.context.project()
-        self.settings |= settings.read(self.context.project_scope(self.project))
-        self.paused = bool(self.settings.get("paused")) and not self.even_if_paused
         if self.session:
             self.session.begin_turn(self.project.id or "")
+        self.settings = self.context.settings(self.project)
+        self.paused = bool(self.settings.get("paused")) and not self.even_if_paused
 
     def _shown(self, scope: Scope) -> list[str]:
         return [entry_id for entry_id in self.session.sent if entry_id[0] == scope.prefix] if self.session else []
@@ -203,6 +201,11 @@ class Replay:
             with self.step():
                 self.session.mark_sent(ids)
                 self.session.save()
+        if self.project and self.project.has_moved:  # once that is on record, a later copy cannot pass for it
+            from memcore import registry
+
+            with suppress(MemcoreError):
+                registry.register(Context(self.context.home, self.context.cwd, hurried=True))
         run: Record = {"host": host, "event": event, "project": self.project and self.project.id, "ids": ids}
         if self.project and self.project.workspace:
             run["workspace"] = self.project.workspace

@@ -59,6 +59,9 @@ def _header(text: str) -> Record:
     version = re.search(r'"format":\s{0,9}(\d{1,9})', text[:4096])
     if version:
         header["format"] = int(version[1])
+    purged = re.search(r'"purged":\s{0,9}\[([^\]]*)', text)
+    if purged:
+        header["purged"] = re.findall(r'"(\w{1,64})"', purged[1])
     # The ids of entries that are beyond saving must not be given out again.
     numbers = re.findall(r'"(?:next_id":\s{0,9}|id":\s{0,9}"[a-z])(\d{1,9})\b(")?', text)
     if numbers:
@@ -73,7 +76,7 @@ def _scavenge(text: str, required: str) -> list[Record]:
     end = failures = 0
     for opening in re.finditer(r'\{\s{0,99}"', text):
         start = opening.start()
-        if start < end:
+        if start < end or text[max(0, start - 9) : start].rstrip().endswith(":"):  # a field of an entry is no entry
             continue
         for window in _WINDOWS:
             with suppress(ValueError, RecursionError):

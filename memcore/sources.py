@@ -37,7 +37,8 @@ def checked(source_id: str, text: str) -> Record:
 def append(log: Ledger, source: Record) -> Record:
     """Add a checked source to an open log. Positions count from 1."""
     for position in log.positions("id", source["id"]):
-        if json.loads(log.lines[position]).get("text") not in (source["text"], MARK):
+        held = json.loads(log.lines[position]).get("text", "")
+        if held != source["text"] and MARK not in held:
             raise MemcoreError(
                 f"conflict: source {source['id']!r} is at position {position + 1} with other content; use a new id"
             )

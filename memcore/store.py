@@ -93,13 +93,20 @@ class Store(Ledger):
             return self.change(entry, status="active", reason=None, held=None, updated_at=entry.updated_at)
         return self.change(entry, status="active", retired_at=None, reason=None, superseded_by=None)
 
+    def _chain(self, entry: Entry, link: str) -> list[Entry]:
+        chain = {entry.id: entry}
+        while link in entry and entry[link] not in chain and (linked := self.where("id", entry[link])):
+            entry = linked[0]
+            chain[entry.id] = entry
+        return list(chain.values())
+
     def latest(self, entry: Entry) -> Entry:
         """The newest version of an entry."""
-        seen = {entry.id}
-        while entry.superseded_by and entry.superseded_by not in seen:
-            seen.add(entry.superseded_by)
-            entry = next(iter(self.where("id", entry.superseded_by)), entry)
-        return entry
+        return self._chain(entry, "superseded_by")[-1]
+
+    def ancestors(self, entry: Entry) -> list[Entry]:
+        """The entry, the one that it was written to replace, and so on back."""
+        return self._chain(entry, "supersedes")
 
     def history(self, entry: Entry) -> list[Entry]:
         """Every version of an entry, and every proposal about one, oldest first."""

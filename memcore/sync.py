@@ -14,7 +14,7 @@ import tempfile
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
-from memcore import catalog, credentials, files, ledger, merge, purge, settings
+from memcore import configure, credentials, files, ledger, merge, purge, settings
 from memcore import registry as registries
 from memcore.errors import MemcoreError
 from memcore.ledger import Ledger
@@ -88,6 +88,8 @@ def _keys(home: Home) -> tuple[dict[str, list[Scope]], list[str]]:
     unmatched = []
     for record in records:
         origin = record.get("awaits") or places.get(record["id"], {}).get("origin")
+        for earlier in record.get("origins", ()):
+            keyed[f"origin {earlier}"].append(home.project(record["id"]))
         if "workspace_name" in record:
             keyed["workspace " + record["workspace_name"]].append(home.workspace(record["id"]))
         elif "name" in record or (origin and "project" not in record):
@@ -104,7 +106,7 @@ def _make_room(home: Home, keys: list[str]) -> None:
     with ledger.editing(home.registry) as registry:
         for kind, _, name in (key.partition(" ") for key in keys):
             if kind == "workspace":
-                catalog.workspace_id(registry, name)
+                configure.workspace_id(registry, name)
             elif kind in ("name", "origin") and name:
                 registries.add_project(
                     registry, name.rpartition("/")[2], **{"name" if kind == "name" else "awaits": name}
@@ -168,9 +170,12 @@ def _exchange(context: Context, folder: str, result: Record) -> list[str]:
     known = _keys(context.home)[0]
     _make_room(context.home, [key for key in theirs if key not in known])
     keyed, result["not_synced"] = _keys(context.home)
+    named = {os.path.basename(scope.folder) for key in keyed if key.startswith("name ") for scope in keyed[key]}
     written = []
     for key, scopes in keyed.items():
-        if _file_name(key) in unreadable:
+        # A project that has been named since keeps up an origin's file that exists, and starts none.
+        is_named = key.startswith("origin ") and all(os.path.basename(scope.folder) in named for scope in scopes)
+        if _file_name(key) in unreadable or (is_named and key not in theirs):
             continue
         merged = remote = theirs[key].snapshot() if key in theirs else merge.Snapshot({})
         for store in (stores := [Store(scope) for scope in scopes]):

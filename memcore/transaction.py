@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import json
+import os
 from contextlib import contextmanager
 
 from memcore import deploy, ledger, registry
-from memcore.errors import MemcoreError
+from memcore.errors import BusyError, MemcoreError
 from memcore.recall import indexer
 from memcore.store import Store
 
@@ -44,6 +45,9 @@ def scope_to_write(context: Context, name: str) -> Scope:
 def changing(context: Context, scope: Scope) -> Iterator[Store]:
     deploy.refresh(context.home)
     with ledger.rewriting(scope.store, lambda: Store(scope), context.lock_seconds) as store:
+        project_id = os.path.basename(scope.folder)
+        if not store.status and registry.successor(ledger.Ledger(context.home.registry), project_id) != project_id:
+            raise BusyError("this folder has just been anchored to another project; nothing was changed, try again")
         yield store
         if store.dirty:
             if not _is_open_to_agents(store, context):

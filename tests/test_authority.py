@@ -105,3 +105,20 @@ def test_the_write_path_itself_refuses_an_agent(memory, agent):
     ):
         store.retire(store.get("g1"))
     assert texts(memory.list()) == [RULE]
+
+
+def test_typing_a_proposals_text_does_not_approve_what_it_would_retire(memory, agent):
+    memory.capture(RULE, kind="redline")
+    agent.supersede("g1", "Answer in English")
+    memory.capture("Answer in English", kind="redline")
+    assert texts(memory.list()) == [RULE, "Answer in English"]
+
+
+def test_approval_retires_only_what_the_proposal_named_and_says_so(world, memory, agent):
+    memory.capture_many({"text": text, "kind": "redline"} for text in (RULE, "Ask first"))
+    agent.supersede("g1", "Stale proposal")
+    agent.supersede("g2", "Keep commits small")
+    memory.supersede("g1", by="g2")
+    with pytest.raises(MemcoreError, match="replaced since"):
+        memory.approve("g3")
+    assert "Retired g2: Ask first" in world.hook("+approve g4").message

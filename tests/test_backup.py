@@ -70,3 +70,15 @@ def test_a_spoilt_backup_is_refused_before_any_change(world, backup, spoil):
 
 def test_an_existing_file_is_not_overwritten(world, backup):
     assert "exists already" in world.run("backup", "create", backup).err
+
+
+def test_a_restore_brings_back_no_pause_and_no_text_purged_after_an_anchor(world, memory):
+    memory.capture("Quokka")
+    Memory(project="shop").capture("In the shop")
+    world.ok("pause", "--global")
+    world.ok("backup", "create", world.root / "all.zip")
+    world.ok("resume", "--global")
+    memory.anchor("shop")
+    memory.purge("p2")
+    world.ok("backup", "restore", world.root / "all.zip")
+    assert (memory.where()["paused"], b"Quokka" in world.everything_stored()) == (False, False)

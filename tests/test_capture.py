@@ -214,3 +214,9 @@ def test_the_harness_functions_do_what_the_library_does(world):
     assert texts(harness.do_list(world.app)) == ["Install with pnpm"]
     assert "pnpm" in harness.do_replay(world.app, "how do I install it")
     assert harness.do_replay(None, None) == harness.do_replay("\0", "x") == ""
+
+
+def test_an_external_id_that_met_a_repeat_is_taken_too(memory):
+    assert [memory.capture("One", external_id=name).decision for name in "ef"] == ["created", "unchanged"]
+    with pytest.raises(MemcoreError, match="external id"):
+        memory.capture("Other", external_id="f")

@@ -103,3 +103,15 @@ def test_a_window_is_offered_the_recent_projects_and_warned_until_it_joins_one(w
     assert ("商城" in offers[0], offers[1]) == (True, "")
     assert "6543" in world.hook("+project 商城\nwhich port is it?", "workbuddy", cwd=second, session_id="s").text
     assert "+project" not in world.hook("+remember Another", "workbuddy", cwd=second).message
+
+
+@pytest.mark.parametrize("prompt", ["+红线是什么意思？", "+个人中心页面加个头像", "+项目进度怎么样了"])
+def test_a_far_reaching_chinese_command_needs_a_space_or_colon(world, memory, prompt):
+    assert "未执行" in world.hook(prompt).message
+    assert (memory.list(all=True), memory.where()["name"]) == ([], None)
+
+
+def test_a_project_name_ends_at_a_comma_and_the_receipt_counts_what_came_along(world, memory):
+    world.hook("+记住，发布在周二")
+    assert "带入 1 条" in world.hook("+项目 星河，帮我看看").message
+    assert (memory.where()["name"], texts(memory.list())) == ("星河", ["发布在周二"])

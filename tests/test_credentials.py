@@ -5,6 +5,18 @@ from memcore import credentials
 # Put together here, so that no scanner takes this file for a leak.
 BODY = "Ab3dEf6hIj9lMn2pQr5tUv8xYz1bCd4fGh7j"
 SECRETS = [
+    "The password for the staging database is Xk9mP2qL7vB",
+    "测试账号 admin，密码 Admin@123456",
+    "密码：「Xk9mP2qL7」",
+    "密碼：ADMIN_2026",
+    "password: $uperS3cret!",
+    "Password (staging): Aes2026!xyz",
+    "DB_PASS=Xk9mP2qL7vB",
+    "mysql -uroot -pXk9mP2qL7vB",
+    "curl -u admin:Xk9mP2qL7vB localhost",
+    f"the API key for Stripe prod is {BODY}",
+    f"SECRET_KEY_BASE={BODY}",
+    "https://example.com/cgi-bin/webhook/send?key=" + "0123abcd-" * 4,
     f"use ghp_{BODY} for CI",
     f"密钥sk-{BODY}",
     f"OPENAI_KEY=sk-proj-{BODY}",
@@ -24,6 +36,16 @@ SECRETS = [
     f'{{"api_key": "{BODY}"}}',
 ]
 HARMLESS = [
+    "The password is UTF-8 encoded before hashing",
+    "密码是RSA2048加密后传输",
+    "忘记密码：ForgotPassword.vue 组件",
+    "connect(password=db_password)",
+    "The token is ERC20Upgradeable",
+    "The password for staging is in the team vault",
+    "密码 hash 之后再存",
+    "password_min_length = 12",
+    "Run mysql -uroot -p and type it in",
+    "curl -u user:$TOKEN localhost",
     "Fixed in 3f2a9c1d8e7b6a5f4e3d2c1b0a9f8e7d6c5b4a39",
     "Request 123e4567-e89b-12d3-a456-426614174000 failed",
     "The password is stored in the vault",

@@ -80,3 +80,10 @@ def test_fix_mends_what_is_safe(world, spoil, finding):
 def test_what_is_the_users_to_decide_is_only_named(world, spoil, finding):
     spoil(world)
     assert finding in problems(world, "--fix")
+
+
+def test_a_pause_is_the_only_finding_and_hooks_that_are_off_fail_an_install(world):
+    world.ok("pause")
+    assert " | " not in problems(world)
+    edit_settings(world, lambda settings: settings.update(disableAllHooks=True))
+    assert "switches all hooks off" in world.run("install", "codebuddy").err

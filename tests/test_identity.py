@@ -218,3 +218,53 @@ def test_prompts_leave_no_store_and_no_file_in_a_working_tree(world):
         Memory(world.folder(f"tree{number}")).replay("hello")
     assert not (world.home / "projects").exists()
     assert not any(world.root.glob("tree*/*"))
+
+
+def test_switching_to_another_name_never_takes_a_named_projects_entries(world, memory):
+    Memory(project="first").capture(FACT)
+    Memory(project="second").capture("The second's own")
+    memory.anchor("first")
+    assert memory.anchor("second")["left"] == "first"
+    assert [texts(Memory(project=name).list()) for name in ("first", "second")] == [[FACT], ["The second's own"]]
+
+
+def test_joining_a_project_loses_no_entry_or_tombstone_and_brings_no_pause(world, memory):
+    Memory(project="shop").capture(FACT, expires_at="2020-01-01")
+    memory.capture(FACT)
+    world.ok("import", world.file("notes.md", "To be purged."))
+    memory.purge("p2")
+    world.ok("pause")
+    memory.anchor("shop")
+    assert knows(world.app)
+    assert world.ok("import", world.root / "notes.md")["created"] == 0
+
+
+def test_a_write_that_an_anchor_overtakes_is_refused_and_not_lost(memory, monkeypatch):
+    Memory(project="shop").capture("In the shop")
+    assert memory.capture(FACT).decision == "created"
+
+    def overtake(home):
+        monkeypatch.setattr("memcore.deploy.refresh", lambda home: None)
+        memory.anchor("shop")
+
+    monkeypatch.setattr("memcore.deploy.refresh", overtake)
+    with pytest.raises(MemcoreError, match="try again"):
+        memory.capture("Overtaken")
+
+
+@needs_git
+@pytest.mark.parametrize("prompted", [True, False])
+def test_a_copy_never_takes_a_moved_repositorys_memory_away(world, prompted):
+    Memory(world.repository("old")).capture(FACT)
+    moved = (world.root / "old").rename(world.root / "moved")
+    assert not prompted or knows(moved)
+    copy = shutil.copytree(moved, world.root / "copy")
+    Memory(copy).capture("Written in the copy")
+    assert (knows(moved), knows(copy)) == (True, not prompted)
+
+
+@needs_git
+def test_a_repository_made_above_a_folder_names_migrate(world):
+    Memory(world.folder("repo/sub")).capture(FACT)
+    world.repository("repo")
+    assert Memory(world.root / "repo/sub").where()["migrate_from"] == str(world.root / "repo/sub")

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from support import ids, posix_only, texts
+from support import git, ids, needs_git, posix_only, texts
 
 NOTES = """# Project guidelines
 
@@ -329,3 +329,130 @@ def test_export_then_import_gives_back_every_field(world, memory):
     world.ok("approve", "--batch", batch)
     assert world.ok("list", "--all") == json.loads(json.dumps(before))
     assert "only the user" in world.run("import", world.root / "out.json", agent=True).err
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        ("a.md", "Never do the following.\n\n- Force-push to main.", ["Never do the following. Force-push to main."]),
+        ("a.md", "请勿使用下面的写法。\n\n- 拼接 SQL。", ["请勿使用下面的写法。 拼接 SQL。"]),
+        (
+            "a.md",
+            "## TODO comments\n\n- Before merging, ask: did CI pass?\n- ~~Use Yarn.~~",
+            ["TODO comments: Before merging, ask: did CI pass?"],
+        ),
+        (
+            "a.mdc",
+            "---\ndescription: For migrations\nglobs:\nalwaysApply: false\n---\n- Write raw SQL.",
+            ["Write raw SQL.\n(applies: For migrations)"],
+        ),
+        (".cursorrules", "Always use strict mode\nNever use any", ["Always use strict mode", "Never use any"]),
+        (
+            "2025-03-04.md",
+            "09:30 Standup: moved it.\n11:00 Fix: the key.",
+            ["09:30 Standup: moved it.", "11:00 Fix: the key."],
+        ),
+        ("book.txt", "第一章 雪夜\n\n草料场起火了。难道是他？", ["第一章 雪夜: 草料场起火了。难道是他？"]),
+        (
+            "log.md",
+            "## One\n\nStatus: superseded\n\nUse npm.\n\n## Two\n\nStatus: accepted\n\nUse pnpm.",
+            ["Two: Status: accepted", "Two: Use pnpm."],
+        ),
+        ("a.csv", "term,definition,note\nSKU,a stock unit,ask sales\n```", ["SKU: a stock unit"]),
+        (
+            "a.csv",
+            "Title,Description,Note,Status\nDeploy,On Tuesday,checked,\nOld,On Friday,,obsolete",
+            ["Deploy: On Tuesday"],
+        ),
+        (
+            "a.json",
+            {
+                "results": [{"memory": "Allergic to nuts", "user_id": "al"}],
+                "relations": [{"source": "al", "relationship": "lives_in", "target": "Oslo"}],
+            },
+            ["al: Allergic to nuts", "al lives in Oslo"],
+        ),
+    ],
+    ids=range(11),
+)
+def test_an_entry_keeps_what_it_depends_on(world, memory, name, content, expected):
+    world.ok("import", world.file(name, content))
+    assert texts(memory.list()) == expected
+
+
+def test_a_data_cell_is_not_taken_for_a_header(world):
+    assert (
+        "no header row"
+        in world.run("import", world.file("a.csv", "claim,kind\nPort is 80,fact\nUse tabs,decision")).err
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "status"),
+    [
+        (
+            "# 缓存\n\n- 状态：已废弃\n- 日期：2021-03-04\n\n## 考虑的选项\n\n- Memcached\n\n## "
+            "决策结果\n\n用 Redis。\n\n## 各选项的优缺点\n\n慢。",
+            "retired",
+        ),
+        (
+            "# RPC\n\nDate: March 4, 2021\n\n## Status\n\nSuperseded by 8\n\n## Decision: use Redis\n\nIt is here.",
+            "retired",
+        ),
+        ("# RPC\n\n**Date:** 4 March 2021\n\n**Status:** Superseded by 7\n\n**Decision:** Use Redis.", "retired"),
+        (
+            "# RPC\n\nDate: 2021-03-04\n\n## Status\n\nAccepted. Replaces the "
+            "deprecated setup.\n\n## Decision\n\nUse Redis.",
+            "active",
+        ),
+    ],
+    ids=range(4),
+)
+def test_other_shapes_of_decision_record(world, memory, content, status):
+    world.ok("import", world.file("a.md", content))
+    assert [("Redis" in entry.text, entry.status, entry.date) for entry in memory.list(all=True)] == [
+        (True, status, "2021-03-04")
+    ]
+
+
+def test_an_adrs_status_follows_its_file(world, memory):
+    for written, status in (
+        ("Proposed", "proposed"),
+        ("Accepted", "active"),
+        ("Deprecated", "retired"),
+        ("Accepted", "active"),
+    ):
+        world.ok("import", world.file("0007.md", ADR.format(status=written)))
+        assert [entry.status for entry in memory.list(all=True)] == [status]
+
+
+@needs_git
+def test_an_edit_is_noticed_from_a_worktree(world):
+    repository = world.repository("repo")
+    git(repository, "worktree", "add", "-q", world.root / "tree")
+    for folder, day in (("repo", "Tuesday"), ("tree", "Friday")):
+        world.ok("import", world.file(f"{folder}/CLAUDE.md", f"Deploys go out on {day}."), "--cwd", world.root / folder)
+    assert texts(world.memory(repository).list()) == ["Deploys go out on Friday."]
+
+
+def test_an_approved_edit_replaces_the_users_correction(world, memory):
+    world.ok("import", world.file("a.md", "Deploys go out on Tuesday."))
+    memory.supersede("p1", "Deploys go out on Thursday.")
+    world.ok("import", world.file("a.md", "Deploys go out on Friday."))
+    assert ids(memory.approve("p3").replaced) == ["p2"]
+
+
+def test_a_short_list_that_grows_leaves_no_stray_items(world, memory):
+    for more in ("", "\n- Use ruff"):
+        world.ok("import", world.file("a.md", "## Tools\n\n- Use pnpm\n- Node 20\n- Use vitest" + more))
+    assert len(memory.list()) == 1
+
+
+def test_an_export_brings_back_purged_entries_only_when_asked_and_deletes_no_redline(world, memory):
+    uid = memory.capture("A rule", kind="redline").entry.uid
+    memory.capture("A fact")
+    path = world.file("out.json", world.ok("export") | {"purged_redlines": [uid]})
+    memory.purge_project()
+    assert "was purged" in world.run("import", path).out
+    world.ok("import", path, "--include-purged")
+    assert texts(memory.list()) == ["A rule", "A fact"]

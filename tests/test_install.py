@@ -284,7 +284,8 @@ def test_install_cmd_uses_workbuddys_python(world):
         sys.base_prefix,
         world.user / ".workbuddy/binaries/python/versions/3.13.12",
         copy_function=shutil.copyfile,
-        ignore=shutil.ignore_patterns("site-packages", "Library", "*.pdb", "test"),
+        dirs_exist_ok=True,
+        ignore=shutil.ignore_patterns("site-packages", "python3.12", "Library", "*.pdb", "test"),
     )
     path = os.pathsep.join(
         [os.path.join(os.environ["SYSTEMROOT"], "system32"), os.path.join(sys.base_prefix, "Library", "bin")]

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 from support import texts
 
-from memcore import MemcoreError, Memory, backup, catalog
+from memcore import MemcoreError, Memory, backup, configure
 from memcore.importing import batch
 
 FOLDERS = st.integers(0, 2)
@@ -91,6 +91,8 @@ class Model(RuleBasedStateMachine):
     def decide(self, folder, actor, pick, action):
         entry, store = self.pick(folder, pick)
         fits = entry and store[entry.text] == ("retired" if action == "restore" else "proposed")
+        if fits and action == "approve" and store.get(self.replaces.get(entry.text)) == "retired":
+            return  # what it would replace has changed since, which has a test of its own
         if (
             fits
             and entry.text not in self.migrated
@@ -149,7 +151,7 @@ class Model(RuleBasedStateMachine):
 
     @rule(folder=FOLDERS, pausing=st.booleans())
     def pause(self, folder, pausing):
-        catalog.configure(self.memory(folder).context, "paused", pausing or None, everywhere=False)
+        configure.set_value(self.memory(folder).context, "paused", pausing or None, everywhere=False)
         (self.paused.add if pausing else self.paused.discard)(self.store_of[folder])
 
     @rule()

@@ -3,7 +3,7 @@ import json
 import pytest
 from support import texts
 
-from memcore import Memory
+from memcore import Memory, lock
 
 TEXT = "Quokka merger closes in 三月"
 
@@ -55,3 +55,31 @@ def test_purging_a_project_spares_the_redlines_and_other_projects(world, memory)
     assert "another project's copies" in world.run("purge", "--project", "--yes").out
     assert b"uokka" not in world.everything_stored()
     assert (texts(memory.list(all=True)), texts(other.list())) == (["A rule"], ["A rule", "Shared before"])
+
+
+def test_a_purge_spares_an_active_twin_and_another_projects_own_import(world, memory, agent):
+    memory.capture("A rule", kind="redline")
+    agent.supersede("g1")
+    memory.purge("g2")
+    other = world.folder("other")
+    for folder in (world.app, other):
+        world.ok("import", world.file("notes.md", TEXT), "--cwd", folder)
+    assert any("another project" in place for place in memory.purge("p1")["out_of_reach"])
+    assert texts(Memory(other).list()) == ["A rule", TEXT]
+
+
+def test_a_redline_is_purged_from_the_source_that_it_came_from(world, memory):
+    memory.add_source("chat", f"They said: {TEXT}")
+    memory.flush_sources(lambda _: [{"text": TEXT, "kind": "redline"}])
+    memory.purge("g1")
+    assert b"uokka" not in world.everything_stored()
+
+
+def test_a_purge_that_fails_part_way_can_be_run_again(world, memory, monkeypatch):
+    memory.capture(TEXT)
+    Memory(world.folder("zcopy")).migrate(world.app)
+    monkeypatch.setattr(lock, "PATIENCE", 0.05)
+    with lock.locked(str(world.store(world.root / "zcopy"))):
+        assert world.run("purge", "p1", "--yes").status == 1
+    world.ok("purge", "p1", "--yes")
+    assert b"uokka" not in world.everything_stored()

@@ -188,3 +188,12 @@ def test_a_write_waits_for_a_reader_and_gives_up_clearly_on_one_that_stays(memor
         memory.capture("Never written")
     assert not list(store.parent.glob("*tmp"))
     assert "Never written" not in texts(memory.list())
+
+
+def test_salvage_keeps_the_tombstones_and_takes_no_field_for_an_entry(memory, store):
+    memory.capture("Outer", evidence={"text": "Inner"})
+    uid = memory.show("p1").uid
+    memory.purge("p1")
+    store.write_text(json.dumps(json.loads(store.read_bytes()), indent=2).replace('"Outer"', "Outer"))
+    memory.capture("After")
+    assert (texts(memory.list()), json.loads(store.read_bytes())["purged"]) == ([*NOTES[1:], "After"], [uid])

@@ -119,3 +119,38 @@ def test_a_push_that_loses_the_race_is_merged_and_tried_again(machines, remote, 
 def test_a_bad_remote_is_a_clear_refusal_and_is_not_remembered(world):
     assert "git ls-remote failed" in world.run("sync", world.root / "nowhere").err
     assert "name a git remote" in world.run("sync").err
+
+
+def test_a_redline_stays_in_force_until_its_rewording_is_accepted(machines, remote):
+    a, b, _ = machines
+    a.capture("First wording", kind="redline")
+    everyone_syncs([a, b], remote)
+    b.approve("g1")
+    a.supersede("g1", "Second wording")
+    a.supersede("g2", "Third wording")
+    everyone_syncs([a, b], remote)
+    assert (texts(a.list()), texts(b.list())) == (["Third wording"], ["First wording"])
+    b.approve("g3")
+    everyone_syncs([b, a], remote)
+    assert texts(a.list()) == texts(b.list()) == ["Third wording"]
+
+
+def test_a_later_tag_does_not_undo_a_correction(machines, remote):
+    a, b, _ = machines
+    a.capture("Five minutes")
+    everyone_syncs([a, b], remote)
+    a.supersede("p1", "One hour")
+    b.capture("Five minutes", tags=["ops"])
+    everyone_syncs([a, b], remote)
+    assert texts(a.list()) == texts(b.list()) == ["One hour"]
+
+
+def test_anchoring_a_synced_repository_makes_no_second_copy(world, machines, remote):
+    a, b, _ = machines
+    a.capture("Before the name")
+    everyone_syncs([a, b], remote)
+    a.anchor("shop")
+    b.capture("From the unnamed clone")
+    everyone_syncs([b, a], remote)
+    assert texts(a.list()) == ["Before the name", "From the unnamed clone"]
+    assert len(list(world.root.glob("home0/projects/*"))) == 1

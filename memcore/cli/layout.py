@@ -86,9 +86,11 @@ def entries(listed: Iterable[Entry], indent: str = "") -> Iterator[str]:
 def receipt(call: Call, result: Receipt, verb: str | None = None) -> Iterator[str]:
     entry = result.entry
     verb = verb if verb and result.decision not in ("unchanged", "proposed") else result.decision
-    replaced = f", replacing {entry.supersedes}" if verb == "updated" and entry.supersedes else ""
+    replaced = f", replacing {' and '.join(old.id for old in result.replaced)}" if result.replaced else ""
     about = standing(entry) if verb == "proposed" and (entry.retires or entry.supersedes) else entry.kind
+    about = f"a proposal to retire {entry.retires}" if verb == "rejected" and entry.retires else about
     yield f"{verb} {entry.id} ({about}, {entry.source}, {entry.date}){replaced}: {display.visible(entry.text)}"
+    yield from (f"  retired: {old.id}: {display.visible(old.text)}" for old in result.replaced)
     yield f"  store:   {result.store}"
     if entry.status == "proposed":
         yield f"  it waits for the user's approval: {call.line('approve', entry.id)}"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from memcore import catalog, clock
+from memcore import catalog, clock, configure
 from memcore.cli import layout
 from memcore.cli.call import Call, argument, command, flag
 
@@ -38,10 +38,10 @@ def run_where(call: Call) -> None:
 def run_anchor(call: Call) -> None:
     """Tie this folder to a named project, and bring its entries along."""
     result = call.memory.anchor(call.options.name)
-    joined = f", which existed already; {result['copied']} entries came along" if result["joined"] else ""
+    joined = f"{', which existed already' * result['joined']}; {result['copied']} entries came along"
     lines = [f"anchored {result['folder']} to {result['name']}{joined}", f"  store:   {result['store']}"]
     if result["left"]:
-        lines.append(f"  {result['left']} is shared with other folders, so its entries stay there. To copy them here:")
+        lines.append(f"  {result['left']} is not this folder's alone, so its entries stay there. To copy them here:")
         lines.append(f"  {call.line('migrate', '--from', result['left'])}")
     call.show(result, lines)
 
@@ -86,7 +86,7 @@ def run_projects(call: Call) -> None:
 @command(argument("name", "the workspace, which is made if it is new", metavar="NAME"))
 def run_workspace_join(call: Call) -> None:
     """Let this named project share a workspace's entries."""
-    found = catalog.set_workspace(call.context, call.options.name)
+    found = configure.set_workspace(call.context, call.options.name)
     share = call.line("capture", "TEXT", "--scope", "workspace")
     call.show(found, [f"{found['project']} is in workspace {found['workspace']}", f"  to share an entry: {share}"])
 
@@ -94,7 +94,7 @@ def run_workspace_join(call: Call) -> None:
 @command()
 def run_workspace_leave(call: Call) -> None:
     """Take this project out of its workspace."""
-    found = catalog.set_workspace(call.context, None)
+    found = configure.set_workspace(call.context, None)
     call.show(found, [f"{found['project']} is in no workspace"])
 
 
@@ -105,7 +105,7 @@ _EVERYWHERE = flag("--global", "for every project", dest="everywhere")
 def run_pause(call: Call) -> None:
     """Switch injection off for this project, redlines included."""
     everywhere = call.options.everywhere
-    catalog.configure(call.context, "paused", True, everywhere)
+    configure.set_value(call.context, "paused", True, everywhere)
     found = call.memory.where()
     undo = call.line("resume", *["--global"] * everywhere)
     call.show(found, [f"paused in {'every project' if everywhere else found['project']}", f"  undo:    {undo}"])
@@ -116,7 +116,7 @@ def run_resume(call: Call) -> None:
     """Switch injection on again."""
     call.context.require_user("switch injection off or on")
     if call.options.everywhere or call.context.project().id:
-        catalog.configure(call.context, "paused", None, call.options.everywhere)
+        configure.set_value(call.context, "paused", None, call.options.everywhere)
     found = call.memory.where()
     rest = call.line("resume", *["--global"] * (not call.options.everywhere))
     call.show(found, [f"{found['project']} is still paused; run {rest}" if found["paused"] else "resumed"])

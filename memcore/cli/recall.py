@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from memcore import cases, catalog, clock, display, log, settings
+from memcore import cases, clock, configure, display, log, settings
 from memcore.cli import layout
 from memcore.cli.call import Call, argument, command, flag
 from memcore.home import Home
@@ -93,7 +93,7 @@ def run_config(call: Call) -> None:
     if name:
         value = settings.checked(name, options.value or settings.POLICY.get(name, (0,))[0])
         if options.value or options.unset:
-            catalog.configure(context, name, None if options.unset else value, options.everywhere)
+            configure.set_value(context, name, None if options.unset else value, options.everywhere)
     shared = settings.read(context.home.redlines)
     own = {} if options.everywhere else settings.read(context.project_scope())
     policy = settings.policy(shared | own)

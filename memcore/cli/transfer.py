@@ -102,7 +102,9 @@ def _imported(call: Call, result: Record) -> Iterator[str]:
         by_reason: dict[str, list[str]] = {}
         for item in report["skipped"]:
             by_reason.setdefault(item["reason"], []).append(str(item["line"]))
-        yield from (f"  skipped line {', '.join(lines)}: {reason}" for reason, lines in by_reason.items())
+        yield from (
+            f"  skipped line {', '.join(dict.fromkeys(lines))}: {reason}" for reason, lines in by_reason.items()
+        )
     if result["entries"]:
         yield "\nIt would store:" if result["dry_run"] else "\nThese wait for your approval:"
         yield from layout.entries(result["entries"], "  ")

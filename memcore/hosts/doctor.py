@@ -51,6 +51,7 @@ class _Doctor:
         self.fixing = fix
         self.findings: list[Record] = []
         self.paused = False
+        self.here = [] if context.cwd == os.path.realpath(".") else ["--cwd", str(context.cwd)]
 
     def report(self, status: str, check: str, detail: str, fix: str | None = None) -> None:
         user = os.path.expanduser("~")
@@ -139,7 +140,7 @@ class _Doctor:
                 "note",
                 "project",
                 "this folder starts empty, but other memory may be its own",
-                f"see {self.command('where')}",
+                f"see {self.command('where', *self.here)}",
             )
         else:
             self.report(
@@ -204,7 +205,7 @@ class _Doctor:
             values = settings.read(scope)
             if values.get("paused"):
                 self.paused = True
-                resume = self.command("resume", *["--global"] * (scope.name == "global"))
+                resume = self.command("resume", *(["--global"] if scope.name == "global" else self.here))
                 self.report("problem", "switches", f"injection is paused ({scope.name})", resume)
             settings.policy(values)
 
@@ -230,10 +231,8 @@ class _Doctor:
             self.report(
                 "note", title, "nm-memory's hook is still registered", self.command("install", name, "--switch")
             )
-        if plan.has_fatal_comments():
-            self.report("problem", title, f"{site.settings}: {install.FATAL_COMMENTS}", "remove the comments")
-        if plan.document.get("disableAllHooks") is True or plan.document.get("hooksConfig", "enabled") is False:
-            self.report("problem", title, f"{site.settings} switches all hooks off", "switch them on there")
+        for obstacle in plan.obstacles():
+            self.report("problem", title, obstacle, "edit that file")
         places = [place for place in hook_places(plan.document, is_ours) if place[1] == site.adapter.prompt_event]
         registered = plan.document.get(*places[0], "command") if places else None
         plan.register()
@@ -247,7 +246,7 @@ class _Doctor:
         if site.adapter.needs_trust and not _is_trusted(plan):
             self.report("problem", title, "its hooks have not been trusted", site.adapter.after_install)
         if self.paused:
-            return None
+            return self.report("ok", title, "registered; it was not run, since injection is paused")
         try:
             size = len(trial.run(site, self.context.cwd or "", None if self.fixing else registered).encode())
         except MemcoreError as error:

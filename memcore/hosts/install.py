@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from memcore.ledger import Record
 
 FLAT_ENTRY = "another hook there is in the flat shape, which silences every hook of its event, memcore's too"
-FATAL_COMMENTS = "the file has comments, and this host runs no hook from such a file; take them out"
 
 
 def set_up(home: Home) -> bool:
@@ -98,8 +97,7 @@ def install(context: Context, names: list[str], dry_run: bool, agrees: Callable[
 
 
 def _preview(context: Context, site: Site) -> str:
-    is_paused = (settings.read(context.home.redlines) | settings.read(context.project_scope())).get("paused")
-    return "" if is_paused else trial.run(site, context.cwd or "")
+    return "" if context.settings().get("paused") else trial.run(site, context.cwd or "")
 
 
 def _plan(context: Context, site: Site, report: Record, agrees: Callable[[str, Site], bool]) -> Plan:
@@ -121,8 +119,7 @@ def _plan(context: Context, site: Site, report: Record, agrees: Callable[[str, S
         else:
             report["offers"].append("repair")
             report["problems"].append(f"{site.settings}: {FLAT_ENTRY}")
-    if plan.has_fatal_comments():
-        report["problems"].append(f"{site.settings}: {FATAL_COMMENTS}")
+    report["problems"] += plan.obstacles()
     plan.register()
     return plan
 

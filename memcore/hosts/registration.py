@@ -124,8 +124,14 @@ class Plan:
     def has_old_hook(self) -> bool:
         return bool(hook_places(self.document, _is_old))
 
-    def has_fatal_comments(self) -> bool:
-        return self.document.has_comments and "comments" not in self.site.adapter.accepts
+    def obstacles(self) -> list[str]:
+        """What in the settings keeps every hook from running, and is the user's to change."""
+        found = []
+        if self.document.has_comments and "comments" not in self.site.adapter.accepts:
+            found.append("the file has comments, and this host runs no hook from such a file; take them out")
+        if self.document.get("disableAllHooks") is True or self.document.get("hooksConfig", "enabled") is False:
+            found.append("the file switches all hooks off; switch them on")
+        return [f"{self.site.settings}: {obstacle}" for obstacle in found]
 
     def nest_flat_entries(self) -> None:
         for place in self.flat_entries():

@@ -22,11 +22,12 @@ if TYPE_CHECKING:
     Drafted = list[tuple[Piece, Record]]
 
 EDITED, UNDONE = "edited in its file", "its import was undone"
+PURGED = "it was purged; --include-purged takes it again"
 _MOST_COMPARISONS = 100_000
 
 
-def drafted(found: Found, path: str) -> Drafted:
-    """The pieces that may be stored. The others are reported by line."""
+def drafted(found: Found, path: str, place: str | None) -> Drafted:
+    """The pieces that may be stored. The others are reported by line. `place` names the file in every checkout."""
     result = []
     for piece in found.pieces:
         try:
@@ -38,11 +39,15 @@ def drafted(found: Found, path: str) -> Drafted:
             continue
         # The uid comes from the text, so that two machines that import one file make one entry.
         draft["uid"] = uid_of(draft["text"])
-        extra = {"record": piece.name, "status": piece.status if piece.status != "active" else None}
+        extra = {"place": place, "record": piece.name, "status": piece.status if piece.status != "active" else None}
         draft["evidence"] = {"file": path, "lines": list(piece.lines), "digest": draft["uid"][:16]}
         draft["evidence"].update((name, value) for name, value in extra.items() if value)
         result.append((piece, draft))
     return result
+
+
+def _file_names(evidence: Record) -> set[str]:
+    return {str(evidence[field]) for field in ("file", "place") if field in evidence}
 
 
 class Absorber:
@@ -64,7 +69,8 @@ class Absorber:
             if entry["text"] not in self.by_text or entry["status"] == "active":
                 self.by_text[entry["text"]] = entry
             if "evidence" in entry:
-                self.by_file.setdefault(str(entry["evidence"].get("file")), []).append(entry["id"])
+                for name in _file_names(entry["evidence"]):
+                    self.by_file.setdefault(name, []).append(entry["id"])
 
     def _note(self, counts: Counter[str], decision: str, entry: Entry) -> Entry:
         counts[decision] += 1
@@ -73,51 +79,59 @@ class Absorber:
         self.by_text[entry["text"]] = entry
         return entry
 
-    def pieces(self, found: Found, pieces: Drafted, path: str) -> Counter[str]:
+    def pieces(self, found: Found, pieces: Drafted) -> Counter[str]:
         counts: Counter[str] = Counter()
-        known = [(piece, draft) for piece, draft in pieces if draft["text"] in self.by_text]
-        fresh = [(piece, draft) for piece, draft in pieces if draft["text"] not in self.by_text]
-        vanished = self._vanished(path, pieces, known)
-        returning = [
-            (piece, draft) for piece, draft in known if self._is_back(piece, self.by_text[draft["text"]], path)
-        ]
-        predecessors = _predecessors(fresh + returning, vanished)
-        counts["gone_from_file"] = sum(entry.status == "active" for entry in vanished) - sum(
-            entry.status == "active" for entry in predecessors.values()
-        )
-        coming_back = {piece for piece, _ in returning}
+        names = _file_names(pieces[0][1]["evidence"])
+        stored = {piece: self.by_text[draft["text"]] for piece, draft in pieces if draft["text"] in self.by_text}
+        returning = {piece for piece, entry in stored.items() if self._is_back(piece, entry, names)}
+        arriving = [(piece, draft) for piece, draft in pieces if piece not in stored or piece in returning]
+        vanished = self._vanished(names, {draft["text"] for _, draft in pieces}, list(stored.values()))
+        predecessors = _predecessors(arriving, vanished)
         for piece, draft in pieces:
+            entry, old = self.by_text.get(draft["text"]), predecessors.get(piece)
             try:
-                if piece in coming_back and self.by_text[draft["text"]].status == "retired":
-                    self._bring_back(counts, piece, self.by_text[draft["text"]], predecessors.get(piece))
-                elif draft["text"] in self.by_text:
-                    self._revisit(counts, piece, draft, path)
+                if entry and piece in returning and entry.status == "retired":
+                    self._bring_back(counts, piece, entry, old)
+                elif entry:
+                    counts[self._revisit(piece, draft, entry, names) if piece in stored else "unchanged"] += 1
                 elif draft["uid"] in self.purged and not self.revive_purged:
-                    found.skip(piece.lines, "it was purged; --include-purged takes it again")
+                    found.skip(piece.lines, PURGED)
                 else:
-                    self._add(counts, piece, draft, predecessors.get(piece))
+                    self._add(counts, piece, draft, old)
             except MemcoreError as error:
                 found.skip(piece.lines, str(error), is_fault=True)
+        matched = {entry.id for entry in predecessors.values()}
+        left = [entry for entry in vanished if entry.status == "active" and entry.id not in matched]
+        counts["gone_from_file"] = sum(not self._is_absorbed(entry, arriving) for entry in left)
         self._link(pieces)
         return counts
 
-    def _vanished(self, path: str, pieces: Drafted, known: Drafted) -> list[Entry]:
-        """The entries that came from this file, perhaps under an earlier name, and are no longer in it."""
-        names = {str((self.by_text[draft["text"]].evidence or {}).get("file", path)) for _, draft in known}
-        paths = {path, *(name for name in names if not os.path.exists(name))}
-        ids = {entry_id for name in paths for entry_id in self.by_file.get(name, ())}
-        texts = {draft["text"] for _, draft in pieces}
-        return [
-            entry
-            for text, entry in self.by_text.items()
-            if entry["id"] in ids and text not in texts and entry.reason not in (EDITED, UNDONE)
-        ]
+    def _is_absorbed(self, entry: Entry, arriving: Drafted) -> bool:
+        """Retire an entry whose words are now part of a larger one, as when a short list has grown."""
+        for piece, draft in arriving[:200] if self.store.scope.name != "global" else ():
+            whole = self.by_text.get(draft["text"])
+            if (
+                whole
+                and whole.status == "active"
+                and f"- {entry.text.removeprefix(piece.section.strip()).strip()}" in whole.text
+            ):
+                self._retire(entry, EDITED, whole)
+                return True
+        return False
 
-    def _is_back(self, piece: Piece, entry: Entry, path: str) -> bool:
+    def _vanished(self, names: set[str], texts: set[str], stored: list[Entry]) -> list[Entry]:
+        """The entries that came from this file, perhaps under an earlier name, and are no longer in it."""
+        earlier = {str(entry["evidence"].get("file")) for entry in stored if "evidence" in entry}
+        names = names | {name for name in earlier if not os.path.exists(name)}
+        ids = {entry_id for name in names for entry_id in self.by_file.get(name, ())}
+        gone = [entry for text, entry in self.by_text.items() if entry["id"] in ids and text not in texts]
+        return [entry for entry in gone if entry.reason not in (EDITED, UNDONE)]
+
+    def _is_back(self, piece: Piece, entry: Entry, names: set[str]) -> bool:
         """Whether only an import had retired the entry, and its file now holds it again."""
         if entry["status"] != "retired" or piece.status == "retired":
             return False
-        return entry.reason == UNDONE or (entry.reason == EDITED and (entry.evidence or {}).get("file") == path)
+        return entry.reason == UNDONE or (entry.reason == EDITED and bool(_file_names(entry.evidence or {}) & names))
 
     def _is_proposal(self, piece: Piece, old: Entry | None) -> bool:
         # An edit to what the user has retired or corrected must not overrule them.
@@ -138,19 +152,21 @@ class Absorber:
         self.by_text[entry.text] = self.store.retire(entry, reason, successor)
         self.retired += [entry.uid] * (entry.status == "active")
 
-    def _revisit(self, counts: Counter[str], piece: Piece, draft: Record, path: str) -> None:
-        """The text is stored already. All that can be new is that its own file now calls it superseded."""
-        entry = self.by_text[draft["text"]]
+    def _revisit(self, piece: Piece, draft: Record, entry: Entry, names: set[str]) -> str:
+        """The text is stored already. Its status follows its own file, unless the user has changed it since."""
         evidence = entry.get("evidence", {})
-        is_news = piece.status == "retired" and evidence.get("status") != "retired" and evidence.get("file") == path
-        if is_news and entry.status == "active" and self.store.scope.name != "global" and entry.uid in self.uids:
-            self._retire(
-                self.store.change(entry, evidence=draft["evidence"]),
-                draft.get("reason", "its file says that it is superseded"),
-            )
-            counts["updated"] += 1
+        said = evidence.get("status", "active")
+        if piece.status in (said, "proposed") or entry.status != said or not _file_names(evidence) & names:
+            return "unchanged"
+        if self.store.scope.name == "global" or (self.agent and said != "active"):
+            return "unchanged"
+        entry = self.store.change(entry, evidence=draft["evidence"])
+        if piece.status == "retired":
+            self._retire(entry, draft.get("reason", "its file says that it is superseded"))
         else:
-            counts["unchanged"] += 1
+            self.by_text[entry.text] = self.store.activate(entry)
+            self.added.append(entry.uid)
+        return "updated"
 
     def _add(self, counts: Counter[str], piece: Piece, draft: Record, old: Entry | None) -> None:
         while draft["uid"] in self.purged or draft["uid"] in self.uids:
@@ -166,6 +182,7 @@ class Absorber:
             self._note(counts, "retired", entry)
             return
         draft["propose"] = self._is_proposal(piece, old)
+        old = old and self.store.latest(old)
         if old and old.status == "active":
             draft |= {"supersedes": old.id, "reason": EDITED}
             draft.pop("key", None)
@@ -186,9 +203,16 @@ class Absorber:
             if successor and successor is not entry and entry.status == "retired" and entry.uid in ours:
                 self.store.put(entry | {"superseded_by": successor.id})
 
-    def snapshot(self, incoming: merge.Snapshot) -> tuple[Counter[str], list[Entry]]:
+    def snapshot(self, found: Found, incoming: merge.Snapshot) -> tuple[Counter[str], list[Entry]]:
         """Merge a memcore store. Returns the counts, and what its tombstones purged."""
         before = {entry["uid"]: entry for entry in self.store.entries()}
+        if self.store.scope.name == "global":  # no file deletes a redline that is in force
+            incoming.purged -= {uid for uid, entry in before.items() if entry.status == "active"}
+        for uid in [uid for uid in incoming.entries if uid in self.purged]:
+            if self.revive_purged:
+                incoming.entries[uid_of(uid)] = incoming.entries.pop(uid) | {"uid": uid_of(uid)}
+            else:
+                found.skip((1, 1), PURGED)
         outcome = merge.absorb(self.store, incoming)
         counts = Counter(
             unchanged=outcome.counts["unchanged"], updated=outcome.counts["updated"], purged=len(outcome.purged)

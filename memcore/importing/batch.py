@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from memcore.context import Context
     from memcore.home import Home, Scope
     from memcore.ledger import Record
+    from memcore.project import Project
 
 COUNTS = ("created", "updated", "unchanged", "proposed", "retired", "sources", "purged", "gone_from_file")
 KEPT_BATCHES = 50
@@ -80,6 +81,16 @@ class _Run:
         return counts
 
 
+def _place(project: Project, path: str) -> str | None:
+    """A name for a file of the repository that is the same in its worktrees and clones, and after a move."""
+    repository = project.repository
+    if not repository or not path.startswith(os.path.join(repository.top, "")):
+        return None
+    origin = repository.origin()
+    inside = os.path.relpath(path, repository.top).replace(os.sep, "/")
+    return f"{origin}:{inside}" if origin or not project.name else None  # a name can cover several repositories
+
+
 def _scope_name(fields: Record) -> str:
     return "global" if fields.get("kind") == "redline" else "project"
 
@@ -118,7 +129,8 @@ def run(
 ) -> Record:
     if revive_purged:
         context.require_user("bring back what was purged")
-    folder = context.project().folder or ""
+    project = context.project()
+    folder = project.repository.top if project.repository else project.folder or ""
     work = []
     for path in dict.fromkeys(os.path.realpath(path) for path in _expanded(paths)):
         progress(f"reading {path}")
@@ -132,7 +144,7 @@ def run(
         except MemcoreError as error:
             found, report["error"] = Found(found.format), str(error)
         pieces: dict[str, absorb.Drafted] = {}
-        for piece, draft in absorb.drafted(found, path):
+        for piece, draft in absorb.drafted(found, path, _place(project, path)):
             pieces.setdefault(_scope_name(draft), []).append((piece, draft))
         work.append((report, found, pieces, snapshots))
     purged = []
@@ -146,9 +158,9 @@ def run(
             progress(f"storing {len(found.pieces):,} entries of {report['path']}")
             counts = batch.messages(found)
             for name, drafted in pieces.items():
-                counts += batch.absorbers[name].pieces(found, drafted, report["path"])
+                counts += batch.absorbers[name].pieces(found, drafted)
             for name, snapshot in snapshots.items():
-                merged, gone = batch.absorbers[name].snapshot(snapshot)
+                merged, gone = batch.absorbers[name].snapshot(found, snapshot)
                 counts += merged
                 purged.append((batch.absorbers[name].store.scope, gone))
             report |= {"format": found.format, **{name: counts[name] for name in COUNTS}}

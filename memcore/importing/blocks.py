@@ -13,6 +13,7 @@ _FENCE = re.compile(r"\s{0,40}(?:[-*+] )?(`{3,}(?=[^`]*$)|~{3,})")
 _HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t\u3000]|(?=[\u4e00-\u9fff])|$)")
 _BREAK = re.compile(r" {0,3}([-*_=—＊])(?: {0,3}\1){2,200}")
 _ITEM = re.compile(r"([ \t]{0,40})(?:([-*+])[ \t]|([•·●])|(\d{1,3})(?:[.)][ \t]|、))")
+_CHAPTER = re.compile(r"\s{0,4}(?:(?i:chapter|part|scene) [\dIVXLC]{1,6}\b|第\w{1,6}[章回节幕])[^.。,，]{0,40}")
 _TABLE_RULE = re.compile(r"[ |:]{0,20}-[- |:]*")
 
 
@@ -128,6 +129,8 @@ class _Reader:
                 len(underline) > 2 and set(underline) in ({"="}, {"-"}) and len(line) < 80 and line[-1] not in ".。!！"
             ):
                 self.emit("heading", line.strip(), self.at + 2, 1 + (underline[0] == "-"))
+            elif self.plain and _CHAPTER.fullmatch(line):
+                self.emit("heading", line.strip(), self.at + 1, 2)
             elif self.is_table(self.at):
                 self.table()
             elif line.startswith(("    ", "\t")) and not self.plain:
@@ -157,10 +160,11 @@ class _Reader:
         while not self.starts_block(end):
             end += 1
         lines = [line.lstrip("> ") if line[0] == ">" else line for line in self.lines[self.at : end]]
-        is_glossary = all(re.match(r"[^.。,，]{1,48}?(?:: |：|:\*\* | [-–—=] )", line) for line in lines)
+        is_glossary = all(re.match(r"\d\d?:\d\d |[^.。,，]{1,48}?(?:: |：|:\*\* | [-–—=] )", line) for line in lines)
         # Plain notes are often one to a line. Wrapped prose has full lines that stop in mid-sentence.
         is_unwrapped = self.plain and (
-            all(line[-1:] in '.。!！?？"”」' for line in lines)
+            all(line[:1].isupper() for line in lines)
+            or all(line[-1:] in '.。!！?？"”」' for line in lines)
             or all(len(line.encode()) < 56 or len(line) > 160 for line in lines)
         )
         if len(lines) > 1 and (is_glossary or is_unwrapped):

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 MAX_FILE = 128 << 20
 BY_EXTENSION = {
-    **dict.fromkeys((".md", ".markdown", ".mdc", ".mdx", ".cursorrules"), "markdown"),
+    **dict.fromkeys((".md", ".markdown", ".mdc", ".mdx"), "markdown"),
     **dict.fromkeys((".json", ".jsonl", ".ndjson"), "json"),
     **dict.fromkeys((".csv", ".tsv"), "csv"),
     **dict.fromkeys((".txt", ".log"), "text"),
@@ -64,12 +64,14 @@ def read(path: str, project_folder: str, format: str | None = None, encoding: st
     is_log = sum(bool(_CHAT_LINE.match(line)) for line in written) >= max(2, len(written) * 0.3) and any(
         map(_CHAT_LINE.match, written[:3])
     )
+    if by_name == "markdown" and not re.search(r"(?i)\b(?:user|assistant)[:：>]|(?:用户|助手)[:：]", text[:9000]):
+        is_log = False  # a diary with times
     if not written:
         return Found(format or by_name or "text")
     if (format == "chat" and not is_json and by_name != "csv") or (not format and is_log and by_name != "csv"):
         return _chat_lines(text)
     if format in ("markdown", "text", "adr") or not (format or is_json or by_name == "csv"):
-        return notes.read(text, path, project_folder, format or by_name or "markdown")
+        return notes.read(text, path, project_folder, format or by_name or "text")
     found = Found("csv" if format == "csv" or (by_name == "csv" and format in (None, "chat")) else "json")
     rows = _csv_rows(text, found) if found.format == "csv" else _json_rows(text, found, format)
     if not found.store:
@@ -113,6 +115,9 @@ def _json_rows(text: str, found: Found, format: str | None) -> Rows:
     if not is_shallow(document):
         raise MemcoreError("it is nested too deeply")
     is_store = isinstance(document, dict) and "format" in document and isinstance(document.get("entries"), list)
+    is_store = is_store and not any(
+        isinstance(entry, dict) and "type" in entry and "kind" not in entry for entry in document["entries"]
+    )
     if is_store and (not isinstance(document["format"], int) or document["format"] > FORMAT):
         raise MemcoreError("it is in a newer format than this memcore reads; upgrade memcore")
     if is_store and format in (None, "memcore"):
@@ -182,8 +187,14 @@ def _csv_rows(text: str, found: Found) -> Rows:
         headers: list[tuple[int, int, int, str, list[str]]] = []
         for delimiter in "\t,;|":
             reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+            widest_above = 1
             for cells in islice(reader, 30):
                 names = [records.field_name(cell) for cell in cells]
+                # A title is narrower than the header. Below a row as wide, a cell such as "note" is only data.
+                is_header = widest_above == 1 or len(list(filter(None, names))) > widest_above
+                widest_above = max(widest_above, len(list(filter(None, names))))
+                if not is_header:
+                    continue
                 if set(names) & set(records.TEXT_FIELDS) or any(
                     set(pair) <= set(names) for pair in records.PAIRED_FIELDS
                 ):
@@ -211,7 +222,7 @@ def _csv_rows(text: str, found: Found) -> Rows:
                     f"it has more cells than the header; put quotes round text that holds {delimiter!r}",
                     is_fault=True,
                 )
-            elif any(cells) and [records.field_name(cell) for cell in cells] != names:
+            elif "".join(cells).strip("`") and [records.field_name(cell) for cell in cells] != names:
                 rows.append((lines, dict(zip(names, cells))))
         return rows
     except csv.Error as error:

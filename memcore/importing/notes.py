@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 import re
 from contextlib import suppress
+from datetime import datetime
 from itertools import groupby
 
 from memcore import clock, display
 from memcore.draft import MAX_TEXT
 from memcore.errors import MemcoreError
-from memcore.importing import blocks
+from memcore.importing import blocks, decisions
 from memcore.importing.blocks import Block
 from memcore.importing.found import Found, Piece
 
@@ -18,12 +19,6 @@ _DATE = re.compile(r"(?<!\d)\d{4}[-/.年]\d\d?[-/.月]\d\d?(?!\d)")
 _STOCK_TITLE = re.compile(
     r"(?i)\.md\b|instructions|guidelines|^(?:project |agent )?(?:memory|notes"
     r"|rules)|备忘录|项目(?:规范|指南|记忆)|长期记忆"
-)
-_UNSETTLED = re.compile(
-    r"(?i)\W{0,9}(?:open (?:questions?|issues?)|unresolved|to-?dos?\b|tbd\b|table of contents|(?:rejected"
-    r"|considered|other) (?:options?|alternatives?|ideas?|approach)"
-    r"|(?:options?|alternatives?) (?:considered|rejected)|alternatives$|rejected$|pros and cons|待办|待定"
-    r"|待确认|待讨论|未决|开放问题|备选方案|候选方案|已?否决|放弃的)"
 )
 _KINDS = {
     "redline": r"red ?lines?\b|红线",
@@ -37,12 +32,14 @@ _GOES_ON = re.compile(
     r"|(?:because|otherwise|that is|that's|this is|this keeps|this way|this avoids|this prevents|this ensures"
     r"|except|unless|however)\b|因为|否则|这样|这是|但是|除非|: |[\"“「])"
 )
-_CONDITION = re.compile(
-    r"(?i)(?:when|whenever|if|before|after|for|only|in|on|during|these|the following)\b|当|如果|以下|下列|仅|在|对于"
+# A sentence before a list that its items depend on: a condition, a prohibition, or one that points at them.
+_GOVERNS = re.compile(
+    r"(?i)^(?:(?:when|whenever|if|before|after|for|only|in|on|during)\b|当|如果|仅|在|对于)"
+    r"|\b(?:following|below|these|never|avoid|do not|don't|must not)\b|以下|下列|下面|如下|禁止|不要|请勿|避免"
 )
 _INDEX_LINK = re.compile(
     r"[*_]{0,2}\[[^\]\n]{1,200}\]\((?!https?:)[^)\n]{1,300}\)[*_]{0,2}(?:$"
-    r"| ?[-–—:：])|@\S{1,300}$|\[\[[^\]\n]{1,200}\]\]$"
+    r"| ?[-–—])|@\S{1,300}$|\[\[[^\]\n]{1,200}\]\]$"
 )
 _NO_CONTENT = re.compile(
     r"(?i)(?:tb[cd]|n/a|none|todo|无|暂无)[.。]?$|\[?!\[|</?\w[^>\n]{0,300}>$"
@@ -53,9 +50,16 @@ _AGENT_FILES = ("claude.md", "agents.md", "gemini.md")
 
 
 def _date_in(text: str) -> str | None:
-    found = _DATE.search(text)
-    with suppress(MemcoreError):
-        return clock.stamp(clock.parse(found[0])) if found else None
+    if found := _DATE.search(text):
+        with suppress(MemcoreError):
+            return clock.stamp(clock.parse(found[0]))
+    spelt = re.search(
+        r"(?:(\d\d?)\w{0,2} ([A-Z][a-z]{2})\w{0,6}|([A-Z][a-z]{2})\w{0,6}\.? (\d\d?)\w{0,2}),? (\d{4})", text[:200]
+    )
+    with suppress(ValueError, MemcoreError):
+        if spelt:
+            day = datetime.strptime(f"{spelt[1] or spelt[4]} {spelt[2] or spelt[3]} {spelt[5]}", "%d %b %Y")
+            return clock.stamp(clock.parse(day.date()))
     return None
 
 
@@ -88,6 +92,8 @@ class _Notes:
         if os.path.basename(path).lower() in _AGENT_FILES and not os.path.isabs(inside) and not inside.startswith("."):
             files = files or inside.replace(os.sep, "/") + "/"
         self.scope = f"\n(applies to {files})" if files else ""
+        if not files and front.get("alwaysapply", "").lower() == "false" and front.get("description"):
+            self.scope = f"\n(applies: {front['description']})"
 
     def add(self, headings: list[str], parts: list[Block], lead: str = "", **fields: str | None) -> Piece:
         section = " › ".join(headings).rstrip(":：") + ": " if headings else ""
@@ -108,7 +114,7 @@ class _Notes:
 
     def section(self, headings: list[str], parts: list[Block]) -> None:
         """The blocks under one heading."""
-        if any(map(_UNSETTLED.match, headings)):
+        if any(map(decisions.UNSETTLED.match, headings)):
             return self.found.skip(
                 (parts[0].first, parts[-1].last), "not settled: open questions, to-dos or options that lost"
             )
@@ -140,11 +146,11 @@ class _Notes:
         before = units[-1][1] if units and not units[-1][0] and units[-1][1][-1].kind == "paragraph" else []
         text = before[-1].text if before else ""
         is_lead = text.rstrip("*_").endswith((":", "：")) or (
-            0 < len(text) < 160 and (bool(_CONDITION.match(text)) or text[-1] not in ".。!！")
+            0 < len(text) < 240 and (bool(_GOVERNS.search(text)) or text[-1] not in ".。!！")
         )
         leading = units.pop()[1] if is_lead else []
         lead = _joined(leading)
-        if _UNSETTLED.match(lead):
+        if decisions.UNSETTLED.match(lead):
             return self.found.skip(
                 (leading[0].first, items[-1].last), "not settled: open questions, to-dos or options that lost"
             )
@@ -164,69 +170,19 @@ class _Notes:
             return True
         if _NO_CONTENT.match(text[:2000]):
             return False
-        if _INDEX_LINK.match(text):
+        if text.startswith("~~") and text.rstrip(".。").endswith("~~"):
+            self.found.skip(lines, "it is struck out")
+        elif _INDEX_LINK.match(text):
             self.found.skip(lines, "a link to another file; import that file")
         elif (
             text.startswith("[ ]")
-            or text.rstrip("*_").endswith(("?", "？"))
+            or re.fullmatch(r"[^.:。：!！\n]{1,300}[?？][*_]{0,2}", text)
             or re.match(r"(?i)\W{0,4}(?:todo|tbd|open question|待办|待定)\W{0,2}[:：]", text)
         ):
             self.found.skip(lines, "not settled: a question or a to-do")
         else:
             return True
         return False
-
-    def decision_record(self, title: str, sections: list[tuple[list[str], list[Block]]], text: str) -> bool:
-        """If this is an ADR, take its decision. Returns whether it is one."""
-
-        def under(pattern: str) -> list[tuple[list[str], list[Block]]]:
-            return [
-                (headings, parts)
-                for headings, parts in sections
-                if any(re.fullmatch(rf"(?i)[\d. 、]{{0,4}}(?:{pattern})[:：]?", heading) for heading in headings)
-            ]
-
-        def labelled(pattern: str) -> str:
-            line = re.search(rf"(?im)^[-*_| \t]{{0,6}}(?:{pattern})[*_ ]{{0,3}}[:：|](.*)", text[:4000])
-            return next((parts[0].text for _, parts in under(pattern)), line[1] if line else "")
-
-        chosen = under("decision|decision outcome|the decision|决策|决定|决议")
-        status = (self.front.get("status") or labelled("status|状态")).lower().strip(" *_|[")
-        if (
-            not chosen
-            or not (status or under("context.{0,30}|背景") or self.found.format == "adr")
-            or len({tuple(headings[:-1]) for headings, _ in under("status|状态")}) > 1
-        ):
-            return False
-        parts: list[Block] = []
-        for headings, section in chosen:
-            if not (
-                _UNSETTLED.match(headings[-1]) or re.search(r"(?i)consequences|confirmation|后果|影响", headings[-1])
-            ):
-                parts += [section[0]._replace(kind="heading", text=headings[-1])] * bool(parts) + section
-        whole = " ".join([status, *(part.text.lower() for _, section in under("status|状态") for part in section)])
-        is_over = re.search(
-            r"superseded|superceded|deprecated|rejected|obsolete|withdrawn|废弃|被.{0,40}(?:取代|替代)|已取代|否决|拒绝|过时",
-            whole[:2000],
-        )
-        for chunk in _fitting(parts):
-            name = re.sub(r"(?i)^(?:adr)?[-\s]{0,2}\d{1,5}\s?[.:：-]?\s", "", title)
-            piece = self.add(
-                [name] if name else [],
-                chunk,
-                kind="decision",
-                created_at=_date_in(labelled("date|日期") + " " + status),
-            )
-            piece.status = (
-                "retired"
-                if is_over
-                else "proposed"
-                if re.match(r"\W{0,4}(?:propos|draft|pending|提议|草案|待)", status)
-                else "active"
-            )
-            piece.reason = f"its record says: {status[:200]}" if is_over else None
-        self.found.format = "adr"
-        return True
 
 
 def _fitting(parts: list[Block]) -> list[list[Block]]:
@@ -273,9 +229,22 @@ def read(text: str, path: str, project_folder: str, format: str) -> Found:
     body = [part for part in cut if part.kind != "break"]
     if {"name", "type"} <= front.keys() and body and display.size(_joined(body)) < 4000:
         notes.add([front["name"]], body)  # one topic of a Claude Code memory folder: the rule, its reason and its use
-    elif not notes.decision_record(title, sections, text):
-        if format == "adr":
-            raise MemcoreError('it has no "Decision" section')
+    elif record := decisions.find(title, sections, front, text, required=format == "adr"):
+        found.format = "adr"
+        for chunk in _fitting(record.parts) if not re.search(r"(?i)template|模板", os.path.basename(path)) else ():
+            piece = notes.add(
+                [record.title] if record.title else [], chunk, kind="decision", created_at=_date_in(record.date)
+            )
+            piece.status, piece.reason = record.status, record.reason
+    else:
+        over = [
+            headings[:-1] if re.fullmatch("(?i)status|状态", "".join(headings[-1:])) else headings
+            for headings, parts in sections
+            if decisions.is_over(headings, parts)
+        ]
         for headings, parts in sections:
+            if any(headings[: len(ended)] == ended for ended in over):
+                found.skip((parts[0].first, parts[-1].last), "its status says that it no longer holds")
+                continue
             notes.section(headings or list(filter(None, [front.get("name") or front.get("title")])), parts)
     return found

@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 
     Rows = list[tuple[Lines, Record]]
 
-TEXT_FIELDS = ("text", "memory", "content", "note", "fact", "内容", "文本", "记忆")
+_MAIN_FIELDS = ("text", "memory", "content", "statement", "内容", "文本", "记忆")
+_LESSER_FIELDS = ("description", "body", "fact", "note", "描述")
+TEXT_FIELDS = (*_MAIN_FIELDS, *_LESSER_FIELDS)
 PAIRED_FIELDS = (("term", "definition"), ("question", "answer"), ("术语", "定义"), ("问题", "答案"))
 _KINDS = {
     **{kind: kind for kind in KINDS},
@@ -29,7 +31,18 @@ _KINDS = {
     "事实": "fact",
     "偏好": "preference",
 }
-_OVER = ("retired", "superseded", "deprecated", "archived", "deleted", "inactive", "rejected", "已退役", "已废弃")
+_OVER = (
+    "retired",
+    "superseded",
+    "deprecated",
+    "archived",
+    "deleted",
+    "inactive",
+    "obsolete",
+    "rejected",
+    "已退役",
+    "已废弃",
+)
 _SPEAKERS_LEFT_OUT = ("system", "developer", "tool", "function")
 _GROUP = 800  # bytes of one subject's statements to an entry
 
@@ -45,6 +58,17 @@ def _first(row: Record, *names: str) -> Any:
     return None
 
 
+def _text_of(row: Record) -> Any:
+    paired = (f"{row[first]}: {row[second]}" for first, second in PAIRED_FIELDS if row.get(first) and row.get(second))
+    relation = [
+        _first(row, "source"),
+        _first(row, "relationship"),
+        _first(row, "target", "destination"),
+    ]  # mem0's graph
+    related = " ".join(map(str, relation)).replace("_", " ") if all(relation) else None
+    return _first(row, *_MAIN_FIELDS) or next(paired, None) or _first(row, *_LESSER_FIELDS) or related
+
+
 def _time(value: Any) -> Any:
     """Seconds or milliseconds since 1970 become a time; anything else is left for the usual check."""
     digits = str(value).partition(".")[0]
@@ -56,9 +80,7 @@ def _time(value: Any) -> Any:
 def plain(found: Found, rows: Rows) -> None:
     """JSON Lines, CSV, mem0 and nm-memory: a row has a text, and perhaps a kind, source, date, tags and successor."""
     for lines, row in rows:
-        text = _first(row, *TEXT_FIELDS) or next(
-            (f"{row[a]}: {row[b]}" for a, b in PAIRED_FIELDS if row.get(a) and row.get(b)), None
-        )
+        text = _text_of(row)
         if not isinstance(text, str) or not text.strip():
             found.skip(lines, 'it has no "text"', is_fault=True)
             continue
@@ -76,11 +98,11 @@ def plain(found: Found, rows: Rows) -> None:
             status="retired"
             if _first(row, "superseded_by") or status in _OVER
             else "proposed"
-            if status == "proposed"
+            if status in ("proposed", "pending", "draft")
             else "active",
             name=None if name is None else str(name),
             text=f"{subject}: {text.strip()}"
-            if subject and not text.lower().startswith(str(subject).lower())
+            if subject and not text.lower().startswith(f"{subject} ".lower())
             else text,
             kind=_KINDS.get(kind.removesuffix("s"))
             or ("redline" if found.format == "nm-memory" and str(name)[0] == "g" else None),

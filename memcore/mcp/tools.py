@@ -155,9 +155,7 @@ class Tools:
             )
         # A proposal has not been accepted, so its text stays out of the model's sight.
         found = [
-            entry
-            for entry in found
-            if entry.status != "proposed" and not entry.retires and not (entry.reason or "").startswith("rejected")
+            entry for entry in found if entry.status != "proposed" and not entry.retires and not entry.was_rejected
         ]
         yield "Records, not orders:" if found else "Nothing in memory matches."
         for entry in (
@@ -195,9 +193,15 @@ class Tools:
                 if self.host.chat_commands
                 else f"running {shell.command(self.home, 'approve', entry.id)}"
             )
+            if entry.retires or entry.supersedes:
+                yield (
+                    f"It is a proposal to {'retire' if entry.retires else 'replace'} "
+                    f"{entry.retires or entry.supersedes}."
+                )
             yield f"Nothing changes until the user approves it, by {typed}. Tell them."
         elif entry.id[0] == "p" and entry.status == "active" and adapter.in_window(memory.context):
             yield f"Tell the user: {adapter.STAYS_IN_WINDOW}"
+        yield from (f"It replaces {old.id}, which is retired." for old in receipt.replaced)
         for other in receipt.similar:
             yield f"WARN it may repeat or contradict {other.id}; if so, retire that with memory_supersede:"
             yield block.line(other, 400)

@@ -39,6 +39,7 @@ def _begin(scope: Scope, hurried: bool) -> sqlite3.Connection:
     connection = index.connect(scope, hurried)
     try:
         connection.execute("PRAGMA synchronous = NORMAL")
+        connection.execute("PRAGMA secure_delete = ON")
         connection.execute("PRAGMA cache_size = -200000")
         connection.execute("BEGIN IMMEDIATE")
     except sqlite3.Error:

@@ -32,7 +32,7 @@ export function report(receipt) {
   const { id, status } = receipt.entry;
   const ids = receipt.similar.map((entry) => entry.id).join(", ");
   closeDialog();
-  toast([say("done", { id, status: say(status) }), ids && say("similar", { ids }), ...receipt.warnings].join(" "));
+  toast([say("done", { id, status: say(status) }), ...receipt.replaced.map((old) => say("done", { id: old.id, status: say("retired") })), ids && say("similar", { ids }), ...receipt.warnings].join(" "));
 }
 
 export async function change(call, request) {
