@@ -1,7 +1,7 @@
 @echo off
 rem What a host runs before each prompt, from PowerShell or cmd. It always exits 0.
 setlocal
-set "START=import sys; sys.path.append(sys.argv[1]); from memcore.hook import main; main(*sys.argv[2:])"
+set "START=import gc, sys; gc.disable(); sys.path.append(sys.argv[1]); from memcore.hook import main; main(*sys.argv[2:])"
 set "PYTHON=@PYTHON@"
 if not exist "%PYTHON%" goto search
 "%PYTHON%" -I -S -c "%START%" "%~dp0..\lib\@BUILD@" "%~dp0.." %1 2>nul

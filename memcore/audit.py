@@ -13,6 +13,7 @@ from itertools import combinations
 from typing import TYPE_CHECKING
 
 from memcore import block, capture, clock, lifecycle, log, settings
+from memcore.bulk import without_cycle_collection
 from memcore.entry import Entry
 from memcore.errors import MemcoreError
 from memcore.recall import index, pairs
@@ -81,6 +82,7 @@ def _pairs(store: Store, entries: list[Entry], active: list[Entry]) -> list[tupl
     ]
 
 
+@without_cycle_collection()
 def report(context: Context) -> Record:
     scopes = context.scopes()
     counts = log.recall_counts(context.home, [os.path.basename(scope.folder) for scope in scopes[1:]])

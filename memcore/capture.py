@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from memcore import block, clock, search
 from memcore import draft as drafts
+from memcore.bulk import without_cycle_collection
 from memcore.entry import Entry, Receipt
 from memcore.errors import MemcoreError
 from memcore.store import new_uid
@@ -34,6 +35,7 @@ def capture(context: Context, given: Mapping[str, Any]) -> Receipt:
     return with_warnings(result, store)
 
 
+@without_cycle_collection()
 def capture_many(context: Context, items: Iterable[Mapping[str, Any]]) -> list[Receipt]:
     receipts: dict[int, Receipt] = {}
     scopes: dict[str, Scope] = {}

@@ -10,6 +10,7 @@ import json
 from collections import Counter
 
 from memcore import clock, repair
+from memcore.bulk import without_cycle_collection
 from memcore.entry import LINKS, Entry
 
 TYPE_CHECKING = False
@@ -91,6 +92,7 @@ class Outcome:
         self.purged: list[Entry] = []
 
 
+@without_cycle_collection()
 def absorb(store: Store, incoming: Snapshot, accepted: Container[str] = ()) -> Outcome:
     """Merge into an open store. A redline that would come into force is held as a proposal, unless `accepted`."""
     outcome = Outcome()

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 
 from memcore import configure, credentials, files, ledger, merge, purge, settings
 from memcore import registry as registries
+from memcore.bulk import without_cycle_collection
 from memcore.errors import MemcoreError
 from memcore.ledger import Ledger
 from memcore.store import Store
@@ -153,6 +154,7 @@ def _file_name(key: str) -> str:
     return f"{key.partition(' ')[0]}-{hashlib.sha256(key.encode('utf-8', 'replace')).hexdigest()[:16]}.json"
 
 
+@without_cycle_collection()
 def _exchange(context: Context, folder: str, result: Record) -> list[str]:
     """Merge both ways. Returns the names of the files that now differ from the remote's."""
     theirs: dict[str, _Shared] = {}

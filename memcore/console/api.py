@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from memcore import audit, catalog, log, stats
 from memcore.errors import MemcoreError
+from memcore.ledger import Ledger
 from memcore.memory import Memory
+from memcore.project import resolve
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -67,10 +69,10 @@ class Api:
 
     def _projects(self) -> list[Record]:
         own = self.context.project().id
-        offered = []
+        registry, offered = Ledger(self.context.home.registry), []
         for project in catalog.projects(self.context.home):
             folder = next(filter(os.path.isdir, reversed(project["folders"])), None)
-            if folder and Memory(folder, self.context.home.path).context.project().id != project["id"]:
+            if folder and resolve(self.context.home, folder, registry).id != project["id"]:
                 folder = None
             if project["id"] != own and (folder or project["name"]):
                 self.others[project["id"]] = {"cwd": folder} if folder else {"project": project["name"]}

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from memcore import clock, ledger, merge, purge, sources
 from memcore import draft as drafts
+from memcore.bulk import without_cycle_collection
 from memcore.errors import MemcoreError, SecretError
 from memcore.importing import absorb, formats
 from memcore.importing.found import Found
@@ -118,6 +119,7 @@ def _snapshots(context: Context, found: Found) -> dict[str, merge.Snapshot]:
     }
 
 
+@without_cycle_collection()
 def run(
     context: Context,
     paths: list[str],

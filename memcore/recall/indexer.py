@@ -11,6 +11,7 @@ from contextlib import ExitStack, closing, suppress
 from functools import lru_cache
 
 from memcore import clock, files
+from memcore.bulk import without_cycle_collection
 from memcore.errors import BusyError
 from memcore.home import PACKAGE, Scope
 from memcore.recall import bitmaps, index, terms, topics
@@ -134,6 +135,7 @@ def _sign(connection: sqlite3.Connection, store: Store, damage: str) -> None:
     connection.execute("UPDATE shelves SET signature = ?, damage = ?", (index.signature(store.status), damage))
 
 
+@without_cycle_collection()
 def _rebuild(connection: sqlite3.Connection, store: Store) -> None:
     for table, columns in _TABLES.items():
         connection.execute(f"DROP TABLE IF EXISTS {table}")

@@ -6,6 +6,10 @@ import mmap
 import os
 from functools import cache, lru_cache
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
 FOLDER = os.path.join(os.path.dirname(os.path.abspath(__file__)), "data")
 
 
@@ -39,6 +43,15 @@ def rows(name: str, prefix: str) -> list[list[str]]:
         found.append(table[start:end].decode().split("\t"))
         start = end + 1
     return found
+
+
+def rows_with(name: str, mark: str) -> Iterator[list[str]]:
+    """The rows that hold a mark anywhere. It passes over the whole file, so it is for indexing only."""
+    table = _table(name)
+    end = table.find(b"\n")
+    while (found := table.find(mark.encode(), end)) >= 0:
+        start, end = table.rfind(b"\n", 0, found) + 1, table.find(b"\n", found)
+        yield table[start:end].decode().split("\t")
 
 
 @lru_cache(maxsize=1 << 14)
