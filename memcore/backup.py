@@ -63,8 +63,7 @@ def _verified(path: str) -> Iterator[tuple[str, bytes]]:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
                 raise MemcoreError(f"{path} would unpack to over {MAX_UNPACKED >> 30} GB")
             manifest = json.loads(archive.read(MANIFEST))
-            if manifest["format"] > ledger.FORMAT:
-                raise MemcoreError(f"{path} is in a newer format than this memcore reads; upgrade memcore")
+            ledger.check_format(manifest, path)
             if sorted(archive.namelist()) != sorted([MANIFEST, *manifest["sha256"]]) or not all(
                 map(_KEPT.fullmatch, manifest["sha256"])
             ):

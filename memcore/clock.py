@@ -12,6 +12,7 @@ _LOOSE = (
     r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?"
     r"(?:[T ]+(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?)? ?(?:(Z|UTC)|([-+]\d\d):?(\d\d)?)?"
 )
+SPELT = r"(?:(\d\d?)\w{0,2}[ -]([A-Z][a-z]{2})\w{0,6}|([A-Z][a-z]{2})\w{0,6}\.? (\d\d?)\w{0,2}),?[ -](\d{4})"
 
 
 def now() -> datetime:
@@ -48,7 +49,10 @@ def parse(value: object) -> datetime:
 def _iso(text: str) -> str:
     match = re.fullmatch(_LOOSE, text)
     if not match:
-        raise ValueError(text)
+        spelt = re.fullmatch(SPELT, text)
+        if not spelt:
+            raise ValueError(text)
+        return datetime.strptime(f"{spelt[1] or spelt[4]} {spelt[2] or spelt[3]} {spelt[5]}", "%d %b %Y").isoformat()
     year, month, day, hour, minute, second = (int(part or 0) for part in match.groups()[:6])
     fraction, utc, zone_hours, zone_minutes = match.groups()[6:]
     zone = "+00:00" if utc else f"{zone_hours}:{zone_minutes or '00'}" if zone_hours else ""

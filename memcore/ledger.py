@@ -36,6 +36,12 @@ def encode(value: object) -> bytes:
     return _to_json(value).encode("utf-8", "backslashreplace")
 
 
+def check_format(header: Record, what: str) -> None:
+    version = header.get("format", FORMAT)
+    if not (isinstance(version, (int, float)) and version <= FORMAT):
+        raise MemcoreError(f"{what} is in an unknown or newer format than this memcore's, {FORMAT}; upgrade memcore")
+
+
 def body(header: Record, lines: list[bytes]) -> bytes:
     """A whole document but for its opening brace."""
     return b"".join((encode({"format": FORMAT, **header, "entries": []})[1:-2], b"\n", b",\n".join(lines), _CLOSING))
@@ -77,9 +83,7 @@ class Ledger:
             self._damaged_bytes = data
 
     def _take_header(self, header: Record) -> None:
-        version = header.get("format", FORMAT)
-        if not isinstance(version, (int, float)) or version > FORMAT:
-            raise MemcoreError(f"{self.path} is in a newer format than this memcore reads ({FORMAT}); upgrade memcore")
+        check_format(header, self.path)
         self.header = {key: value for key, value in header.items() if key not in ("checksum", "format", "entries")}
 
     def complete(self, records: list[Record]) -> list[Record]:

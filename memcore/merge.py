@@ -74,10 +74,16 @@ def _core(entry: Record) -> Record:
     return {field: value for field, value in entry.items() if field not in _EVIDENCE}
 
 
+def _precedence(core: Record) -> tuple[object, ...]:
+    """The later change wins. Links break a tie last, since a store drops a link whose other end was purged."""
+    unlinked = {field: value for field, value in core.items() if field not in LINKS}
+    return clock.parse(core["updated_at"]), _canonical(unlinked), len(core), _canonical(core)
+
+
 def _join(first: Record, second: Record) -> Record:
     if first == second:
         return first
-    entry = max(_core(first), _core(second), key=lambda core: (clock.parse(core["updated_at"]), _canonical(core)))
+    entry = max(_core(first), _core(second), key=_precedence)
     feedback = {_canonical(item): item for side in (first, second) for item in side.get("feedback", ())}
     if feedback:
         entry["feedback"] = [feedback[key] for key in sorted(feedback)]

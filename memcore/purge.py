@@ -7,7 +7,7 @@ import os
 from functools import reduce
 from typing import TYPE_CHECKING
 
-from memcore import files, ledger, settings
+from memcore import files, ledger, registry, settings
 from memcore.errors import MemcoreError
 from memcore.repair import uid_of
 from memcore.store import Store
@@ -33,10 +33,12 @@ def entry(context: Context, entry_id: str) -> Record:
     result["out_of_reach"] += [
         f"{twin.id}, an active entry with the same text" for twin in own.where("text", target.text) if twin not in twins
     ]
+    kin = registry.kin(ledger.Ledger(context.home.registry), os.path.basename(scope.folder))
     # Its own store comes last: until that is done, a purge that failed can be run again.
     for other in context.home.scopes():
         has_copy = other.store != scope.store and _mentions(other, [target.uid])
-        if has_copy and target.uid == uid_of(target.text):  # no sign of a migration: both may have imported it
+        # Two unrelated projects that import the same words get the same uid.
+        if has_copy and target.uid == uid_of(target.text) and os.path.basename(other.folder) not in kin:
             result["out_of_reach"].append(f"the same text in another project, in {other.store}")
         elif has_copy:
             result["cleaned"] += _purge_from(context, other, Store(other).where("uid", target.uid))

@@ -127,5 +127,18 @@ def successor(registry: Ledger, project_id: str) -> str:
     return next((str(record.get("merged_into", project_id)) for record in registry.find("id", project_id)), project_id)
 
 
+def kin(registry: Ledger, project_id: str) -> set[str]:
+    """The projects that migrations link with this one, however indirectly."""
+    pairs = [
+        {successor(registry, end) for end in record["migrated"]}
+        for record in registry.records()
+        if "migrated" in record
+    ]
+    found = {project_id}
+    while joining := [pair for pair in pairs if pair & found and pair - found]:
+        found = found.union(*joining)
+    return found
+
+
 def folder_of(place: Record) -> str:
     return os.path.normpath(os.path.join(place["root"], place.get("within", "")))

@@ -84,7 +84,11 @@ def migrate(context: Context, origin: str) -> Record:
         return counts | {"skipped": report["skipped"], "store": scope_to_write(context, "project").store}
     if not source or not os.path.exists(source.store):
         raise MemcoreError(f"no memory is stored for {origin}; `projects` lists the folders that have some")
-    return _bring(context, merge.snapshot(Store(source)), scope_to_write(context, "project"))
+    target = scope_to_write(context, "project")
+    ends = [os.path.basename(scope.folder) for scope in (source, target)]
+    with ledger.editing(context.home.registry) as registry:  # so that a purge can follow the copies
+        registry.put({"id": " > ".join(ends), "migrated": ends})
+    return _bring(context, merge.snapshot(Store(source)), target)
 
 
 def anchor(context: Context, name: str) -> Record:

@@ -16,7 +16,7 @@ import campaign
 from memcore import Memory
 from memcore.importing import batch
 
-RULE = "Never push to main"
+RULE, FACT = "Never push to main", "Staging listens on port 6543"
 
 
 def writer(project, number, writes, seed):
@@ -44,12 +44,12 @@ def writer(project, number, writes, seed):
 
 
 def hook_run(project, home):
-    payload = json.dumps({"cwd": str(project), "prompt": "note about the queue"}).encode()
+    payload = json.dumps({"cwd": str(project), "prompt": "which port does staging use?"}).encode()
     start = time.monotonic()
     done = subprocess.run([*campaign.HOOK, home, "claude"], input=payload, capture_output=True, check=True)
     text = json.loads(done.stdout)["hookSpecificOutput"]["additionalContext"]
     assert RULE in text, text
-    return time.monotonic() - start, "Recalled" in text
+    return time.monotonic() - start, FACT in text
 
 
 def main():
@@ -60,6 +60,7 @@ def main():
     with campaign.throw_away_user() as project, multiprocessing.get_context("spawn").Pool(options.processes) as pool:
         memory = Memory(project)
         memory.capture(RULE, kind="redline")
+        memory.capture(FACT)
         shares = Counter(write % options.processes for write in range(options.writes))
         pending = pool.starmap_async(
             writer, [(project, number, share, options.seed) for number, share in shares.items()], 1
@@ -69,7 +70,7 @@ def main():
             runs.append(hook_run(project, memory.context.home.path))
         waits = {text: seconds for acknowledged, _ in pending.get() for text, seconds in acknowledged.items()}
         entries = memory.list(all=True)
-        assert Counter(entry.text for entry in entries) == Counter([RULE, *waits])
+        assert Counter(entry.text for entry in entries) == Counter([RULE, FACT, *waits])
         assert len({entry.id for entry in entries}) == len(entries)
         assert {entry.text for entry in entries if entry.status == "retired"} == {
             text for _, gone in pending.get() for text in gone

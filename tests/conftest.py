@@ -18,9 +18,6 @@ KEPT = (
     "COMSPEC",
     "PATHEXT",
     "PYTEST_CURRENT_TEST",
-    "WINEPREFIX",
-    "WINEDEBUG",
-    "WINEDLLOVERRIDES",
     "MEMCORE_TOOLS",
 )
 
@@ -29,7 +26,7 @@ KEPT = (
 def world(tmp_path, monkeypatch, capsys):
     """A throw-away user, in a clean environment."""
     root = tmp_path.resolve()
-    for name in set(os.environ) - set(KEPT):
+    for name in [name for name in os.environ if name not in KEPT and not name.startswith("WINE")]:
         monkeypatch.delenv(name)
     if "WINEPREFIX" in os.environ:  # Wine's powershell.exe is a stub that does nothing
         monkeypatch.setenv(

@@ -76,6 +76,7 @@ Date: 2024-03-05
 We use RabbitMQ, since we run it already.
 """
 SAVED_AS = [
+    lambda text: text.replace(" ", "\xa0").encode(),
     str.encode,
     lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
     lambda text: ("\n\n" + text.replace("\n\n", "  \n\n\n").replace("heading  \n\n\n", "heading\n\n")).encode(),
@@ -378,6 +379,13 @@ def test_export_then_import_gives_back_every_field(world, memory):
 def test_an_entry_keeps_what_it_depends_on(world, memory, name, content, expected):
     world.ok("import", world.file(name, content))
     assert texts(memory.list()) == expected
+
+
+def test_a_kind_and_a_date_as_people_type_them(world, memory):
+    world.ok(
+        "import", world.file("a.jsonl", '```json\n{"text": "One", "kind": "Ｄecision.", "date": "4 Mar 2026"}\n```')
+    )
+    assert (memory.show("p1").kind, memory.show("p1").date) == ("decision", "2026-03-04")
 
 
 def test_a_data_cell_is_not_taken_for_a_header(world):

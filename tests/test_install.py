@@ -4,6 +4,7 @@ import re
 import shlex
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
 from support import ROOT, delete, finished, posix_only, texts, windows_only
@@ -280,13 +281,10 @@ def test_the_cmd_launchers_work_in_an_awkward_home(world, monkeypatch):
 
 @windows_only
 def test_install_cmd_uses_workbuddys_python(world):
-    shutil.copytree(
-        sys.base_prefix,
-        world.user / ".workbuddy/binaries/python/versions/3.13.12",
-        copy_function=shutil.copyfile,
-        dirs_exist_ok=True,
-        ignore=shutil.ignore_patterns("site-packages", "python3.12", "Library", "*.pdb", "test"),
-    )
+    base, bundled = Path(sys.base_prefix), world.folder("user/.workbuddy/binaries/python/versions/3.13.12")
+    for file in (base / "python.exe", *base.glob("*.dll")):
+        shutil.copyfile(file, bundled / file.name)
+    (bundled / "python._pth").write_text(f"{base / 'Lib'}\n{base / 'DLLs'}\n")
     path = os.pathsep.join(
         [os.path.join(os.environ["SYSTEMROOT"], "system32"), os.path.join(sys.base_prefix, "Library", "bin")]
     )

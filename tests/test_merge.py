@@ -31,7 +31,12 @@ def test_joining_is_commutative_associative_and_idempotent(a, b, c):
 
 @given(snapshots=st.lists(SNAPSHOTS, min_size=3, max_size=3))
 def test_stores_end_the_same_in_any_order_apart_from_local_ids(world, snapshots):
-    # As in a real store, a link names an entry that its own side has.
+    # As in a real store, a link names an entry that its own side has, and was made by one change at one moment.
+    made = {}
+    for each in snapshots:
+        for uid, entry in each.entries.items():
+            if "superseded_by" in entry:
+                entry["superseded_by"] = made.setdefault((uid, entry["updated_at"]), entry["superseded_by"])
     snapshots = [
         merge.Snapshot.of([{"id": uid, **entry} for uid, entry in each.entries.items()], each.purged)
         for each in snapshots

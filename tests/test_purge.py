@@ -68,6 +68,14 @@ def test_a_purge_spares_an_active_twin_and_another_projects_own_import(world, me
     assert texts(Memory(other).list()) == ["A rule", TEXT]
 
 
+def test_a_purge_follows_an_imported_entry_through_migrations(world, memory):
+    world.ok("import", world.file("notes.md", TEXT))
+    Memory(world.folder("second")).migrate(world.app)
+    Memory(world.folder("third")).migrate(world.root / "second")
+    memory.purge("p1")
+    assert b"uokka" not in world.everything_stored()
+
+
 def test_a_redline_is_purged_from_the_source_that_it_came_from(world, memory):
     memory.add_source("chat", f"They said: {TEXT}")
     memory.flush_sources(lambda _: [{"text": TEXT, "kind": "redline"}])

@@ -14,7 +14,7 @@ from memcore import files
 from memcore.errors import MemcoreError
 from memcore.importing import notes, records
 from memcore.importing.found import Found
-from memcore.ledger import FORMAT
+from memcore.ledger import check_format
 from memcore.salvage import is_shallow
 
 if TYPE_CHECKING:
@@ -118,8 +118,8 @@ def _json_rows(text: str, found: Found, format: str | None) -> Rows:
     is_store = is_store and not any(
         isinstance(entry, dict) and "type" in entry and "kind" not in entry for entry in document["entries"]
     )
-    if is_store and (not isinstance(document["format"], int) or document["format"] > FORMAT):
-        raise MemcoreError("it is in a newer format than this memcore reads; upgrade memcore")
+    if is_store:
+        check_format(document, "it")
     if is_store and format in (None, "memcore"):
         found.format, found.store = "memcore", document
         return []
@@ -133,7 +133,7 @@ def _json_lines(text: str, found: Found) -> Rows:
     rows: Rows = []
     for number, line in enumerate(text.split("\n"), 1):
         try:
-            record = json.loads(line) if line.strip() else {}
+            record = json.loads(line) if line.strip() and not line.startswith("```") else {}
         except (ValueError, RecursionError):
             record = None
         if not isinstance(record, dict) or (len(line) > 200 and not is_shallow(record)):

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 from contextlib import suppress
-from datetime import datetime
 from itertools import groupby
 
 from memcore import clock, display
@@ -15,7 +14,7 @@ from memcore.importing import blocks, decisions
 from memcore.importing.blocks import Block
 from memcore.importing.found import Found, Piece
 
-_DATE = re.compile(r"(?<!\d)\d{4}[-/.年]\d\d?[-/.月]\d\d?(?!\d)")
+_DATE = re.compile(rf"(?<!\d)(?:\d{{4}}[-/.年]\d\d?[-/.月]\d\d?|{clock.SPELT})(?!\d)")
 _STOCK_TITLE = re.compile(
     r"(?i)\.md\b|instructions|guidelines|^(?:project |agent )?(?:memory|notes"
     r"|rules)|备忘录|项目(?:规范|指南|记忆)|长期记忆"
@@ -50,16 +49,9 @@ _AGENT_FILES = ("claude.md", "agents.md", "gemini.md")
 
 
 def _date_in(text: str) -> str | None:
-    if found := _DATE.search(text):
-        with suppress(MemcoreError):
-            return clock.stamp(clock.parse(found[0]))
-    spelt = re.search(
-        r"(?:(\d\d?)\w{0,2} ([A-Z][a-z]{2})\w{0,6}|([A-Z][a-z]{2})\w{0,6}\.? (\d\d?)\w{0,2}),? (\d{4})", text[:200]
-    )
-    with suppress(ValueError, MemcoreError):
-        if spelt:
-            day = datetime.strptime(f"{spelt[1] or spelt[4]} {spelt[2] or spelt[3]} {spelt[5]}", "%d %b %Y")
-            return clock.stamp(clock.parse(day.date()))
+    found = _DATE.search(text)
+    with suppress(MemcoreError):
+        return clock.stamp(clock.parse(found[0])) if found else None
     return None
 
 
@@ -203,7 +195,7 @@ def _fitting(parts: list[Block]) -> list[list[Block]]:
 
 def read(text: str, path: str, project_folder: str, format: str) -> Found:
     found = Found(format)
-    lines = [line.rstrip() for line in text.split("\n")]
+    lines = [line.rstrip() for line in text.replace("\xa0", " ").split("\n")]
     front, start = blocks.front_matter(lines)
     cut = blocks.cut(lines, start, plain=format == "text")
     titles = [part.text for part in cut if part.kind == "heading" and part.level == 1]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections import defaultdict
 from datetime import datetime, timezone
 from typing import TYPE_CHECKING, Any
@@ -48,7 +49,7 @@ _GROUP = 800  # bytes of one subject's statements to an entry
 
 
 def field_name(label: object) -> str:
-    return str(label).strip().lower().replace(" ", "_").replace("-", "_")
+    return unicodedata.normalize("NFKC", str(label)).strip(" \t.。").lower().replace(" ", "_").replace("-", "_")
 
 
 def _first(row: Record, *names: str) -> Any:
