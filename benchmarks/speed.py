@@ -11,6 +11,7 @@ import shlex
 import subprocess
 import sys
 import time
+from itertools import islice
 from statistics import mean, median
 
 import common
@@ -22,9 +23,9 @@ START = f"{shlex.quote(deploy.real_interpreter())} -I -S -c pass"
 corpus = common.Corpus()
 
 
-def timed(action):
+def timed(action, *arguments):
     start = time.perf_counter()
-    action()
+    action(*arguments)
     return time.perf_counter() - start
 
 
@@ -36,7 +37,7 @@ def sh(command, given=b""):
 
 def in_starts(runs):
     """The median of commands, each run in turn with a bare start."""
-    pairs = [(timed(lambda: sh(START)), timed(lambda: sh(*run))) for run in runs]  # noqa: B023
+    pairs = [(timed(sh, START), timed(sh, *run)) for run in runs]
     start, spent = (median(column) for column in zip(*pairs))
     return f"{spent / start:.2f} starts ({spent * 1000:.1f} ms; a start is {start * 1000:.1f} ms)"
 
@@ -72,52 +73,53 @@ def set_up():
     return home, settings["hooks"]["UserPromptSubmit"][0]["hooks"][0]["command"]
 
 
+def time_hook(hook, memory, label, prompts):
+    folder = memory.context.cwd
+    payloads = [
+        json.dumps({"cwd": folder, "prompt": prompt, "session_id": folder + label}).encode() for prompt in prompts
+    ]
+    timing = in_starts([(hook, payload) for payload in payloads])
+    runs = islice(log.runs(memory.context.home), len(prompts))
+    recalled = mean(any(entry_id[0] == "p" for entry_id in run["ids"]) for run in runs)
+    print(f"  {label}: {timing}, {peak_megabytes(hook, payloads[0]):.0f} MB; {recalled:.0%} recalled something")
+
+
+def time_rebuild(memory, command):
+    """In a process of its own, as it happens in use; here, words seen before would be cached."""
+    os.remove(memory.context.project_scope().index)
+    return timed(sh, command("search", "anything"))
+
+
+def measure(home, hook, size):
+    """Prints the figures for one size, and returns the seconds of the two bulk jobs."""
+    folder, entries = common.folder("project"), corpus.entries(size)
+    subprocess.run(["git", "init", "-q", folder], env=common.ENVIRONMENT, check=True)
+    memory = Memory(folder, home)
+
+    def command(*arguments):
+        return shlex.join([str(home / "bin/memcore"), *arguments, "--cwd", str(folder)])
+
+    seconds = {"capture_many": timed(memory.capture_many, entries)}
+    seconds["index rebuild"] = median(time_rebuild(memory, command) for _ in range(3))
+    prompts = [corpus.prompt_for(entry["text"]) for entry in corpus.random.sample(entries, RUNS)]
+    print(f"{size:,} entries")
+    time_hook(hook, memory, "hook", prompts)
+    rambling = [". ".join([prompt, *(corpus.sentence() for _ in range(5))]) for prompt in prompts]
+    time_hook(hook, memory, "hook, 100-word prompt", rambling)
+    time_hook(hook, memory, "hook, 1 MB prompt", ["\n".join(corpus.sentence() for _ in range(9000))] * 9)
+    print(f"  capture: {in_starts([(command('capture', corpus.sentence()),) for _ in range(20)])}")
+    fts5 = common.fts5([entry["text"] for entry in entries])
+    ours, theirs = (mean(timed(search, prompt) for prompt in prompts) for search in (memory.search, fts5))
+    print(f"  Memory.search: {ours / theirs:.2f} of FTS5 ({ours * 1000:.1f} ms against {theirs * 1000:.1f} ms)")
+    return seconds
+
+
 def main():
     home, hook = set_up()
-    seconds = {}
-    for size in (1000, 10_000, 100_000):
-        folder, entries = common.folder("project"), corpus.entries(size)
-        subprocess.run(["git", "init", "-q", folder], env=common.ENVIRONMENT, check=True)
-        memory = Memory(folder, home)
-        seconds["capture_many", size] = timed(lambda: memory.capture_many(entries))  # noqa: B023
-        os.remove(os.path.join(os.path.dirname(memory.where()["store"]), "index.sqlite"))
-        seconds["index rebuild", size] = timed(lambda: memory.search("anything"))  # noqa: B023
-        prompts = [corpus.prompt_for(entry["text"]) for entry in corpus.random.sample(entries, RUNS)]
-        print(f"{size:,} entries")
-        for label, texts in (
-            ("hook", prompts),
-            (
-                "hook, 100-word prompt",
-                [" ".join([prompt, *(corpus.sentence() + "." for _ in range(5))]) for prompt in prompts],
-            ),
-            ("hook, 1 MB prompt", ["\n".join(corpus.sentence() for _ in range(9000))] * 9),
-        ):
-            payloads = [
-                json.dumps({"cwd": str(folder), "prompt": text, "session_id": f"{label}{size}"}).encode()
-                for text in texts
-            ]
-            timing = in_starts([(hook, payload) for payload in payloads])
-            recalled = mean(
-                any(entry_id[0] == "p" for entry_id in run["ids"])
-                for run, _ in zip(log.runs(memory.context.home), texts)
-            )
-            print(
-                f"  {label}: {timing}, {peak_megabytes(hook, payloads[0]):.0f} MB; "
-                f"{recalled:.0%} of prompts recalled something"
-            )
-        captures = [
-            (shlex.join([str(home / "bin/memcore"), "capture", corpus.sentence(), "--cwd", str(folder)]),)
-            for _ in range(20)
-        ]
-        print(f"  capture: {in_starts(captures)}")
-        fts5 = common.fts5([entry["text"] for entry in entries])
-        ours, theirs = (mean(timed(lambda: search(prompt)) for prompt in prompts) for search in (memory.search, fts5))  # noqa: B023
-        print(f"  Memory.search: {ours / theirs:.2f} of FTS5 ({ours * 1000:.1f} ms against {theirs * 1000:.1f} ms)")
-    for job in ("capture_many", "index rebuild"):
-        small, large = seconds[job, 10_000], seconds[job, 100_000]
+    _, small, large = (measure(home, hook, size) for size in (1000, 10_000, 100_000))
+    for job, seconds in small.items():
         print(
-            f"{job}: 100,000 entries take {large / small:.1f} times as long as "
-            f"10,000 ({large:.1f} s against {small:.2f} s)"
+            f"{job}: {large[job] / seconds:.1f} times as long at 100,000 ({large[job]:.1f} s against {seconds:.2f} s)"
         )
 
 
