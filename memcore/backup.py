@@ -13,7 +13,7 @@ import zlib
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from memcore import __version__, clock, files, ledger, merge, relocate
+from memcore import __version__, belongings, clock, files, ledger, merge
 from memcore import project as projects
 from memcore import registry as registries
 from memcore.errors import MemcoreError
@@ -155,6 +155,5 @@ def _restore_scope(context: Context, old: Store, target: Scope) -> Counter[str]:
             store.rewrite(old.records())
             counts["added"] = len(old.lines)
     del counts["purged"]
-    if not counts["stay_purged"]:  # these may hold the purged text
-        relocate.take_along(old.scope, target)
+    belongings.take_along(old, target, from_backup=True)
     return counts

@@ -75,7 +75,11 @@ def receipt(store: Store, decision: str, entry: Entry, *undo: str, replaced: Ite
 
 
 def replace(store: Store, old: Entry, new: Entry, reason: str | None) -> Receipt:
-    return receipt(store, "updated", new, "restore", old.id, replaced=[store.retire(old, reason, new)])
+    # A merge can leave a key with more than one value.
+    holders = [other for other in store.where("key", new.key) if other.status == "active"] if new.key else []
+    leaving = {entry.id: entry for entry in (old, *holders) if entry.id != new.id}.values()
+    replaced = [store.retire(entry, reason, new) for entry in leaving]
+    return receipt(store, "updated", new, "restore", old.id, replaced=replaced)
 
 
 def with_warnings(result: Receipt, store: Store) -> Receipt:

@@ -69,6 +69,7 @@ def projects(home: Home) -> list[Record]:
                 "id": project_id,
                 "name": record.get("name"),
                 "folders": list(folders[project_id]),
+                "origin": record.get("awaits"),  # of memory that was synced here before its repository
                 "gone": bool(folders[project_id]) and not any(map(os.path.isdir, folders[project_id])),
                 "workspace": records.get(record.get("workspace", ""), {}).get("workspace_name"),
                 "entries": entries,

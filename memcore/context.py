@@ -33,11 +33,15 @@ class Context:
 
     def project(self, registry: Ledger | None = None) -> Project:
         """Resolved on every call: another process may have anchored or written since."""
-        if self.name:
-            return projects.named(registry or Ledger(self.home.registry), self.name)
-        if not self.cwd:
+        if not (self.name or self.cwd):
             raise MemcoreError("the host did not say which folder this is, so there is no project")
-        return projects.resolve(self.home, self.cwd, registry)
+        registry = registry or Ledger(self.home.registry)
+        project = (
+            projects.named(registry, self.name) if self.name else projects.resolve(self.home, self.cwd or "", registry)
+        )
+        if registry.damage:
+            project.damage = f"{registry.damage_notice()}; `doctor` finds any memory that has lost its folder"
+        return project
 
     def project_scope(self, project: Project | None = None) -> Scope | None:
         project = project or self.project()

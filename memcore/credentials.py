@@ -39,10 +39,22 @@ _SHAPES = (
         "a password on a command line",
         ("mysql", "curl", "sshpass"),
         r"\b(?:mysql\w{0,9} [^\n]{0,120}?(?<= )-p|sshpass -p ?"
-        r"|curl [^\n]{0,120}?-u ?[\w.@-]{1,60}:)(?![$<{]|pass(?:word)?\b)[!-~]{5}",
+        r"|curl [^\n]{0,120}?-u ?[\w.@-]{1,60}:)(?![$<{]|pass(?:word)?\b|\d{2,5}:)[!-~]{5}",
     ),
 )
-_PASSWORD_WORDS = ("password", "passwd", "passphrase", "pwd", "_pass", "密码", "密碼", "口令")
+_PASSWORD_WORDS = (
+    "password",
+    "passwd",
+    "passphrase",
+    "pwd",
+    "db_pass",
+    "admin_pass",
+    "root_pass",
+    "smtp_pass",
+    "密码",
+    "密碼",
+    "口令",
+)
 _KEY_WORDS = (
     "secret",
     "token",
@@ -52,22 +64,24 @@ _KEY_WORDS = (
     "apikey",
     "access_key",
     "accountkey",
+    "private_key",
     "密钥",
     "秘钥",
     "令牌",
 )
 # The name; whose it is ("for staging"); a sign, or after Chinese a mere space; a quote; the value; what follows.
 _ASSIGNMENT = (
-    r"(?i)(%s)(?:_[a-z_]{1,20}|[ -](?:access[ -])?key)?( \([^)\n]{1,30}\)| (?:for|of|to) [a-z -]{1,40}?)?[\"'`*]{0,2}"
-    r"[ \t]{0,3}(=>|[:=：]|(?:\bis\b|是|为|改成|改为|设为)[:：]?"
-    r"|(?<=[码碼令] ))[ \t]{0,3}([\"'`“「]?)([!#-&(-+\--:<-_a-~]{4,200})(.?)"
+    r"(?i)(%s)(?:[_ -](?:access[_ -])?key(?:_base)?)?( \([^)\n]{1,30}\)| (?:for|of|to|on) [a-z0-9 -]{1,40}?)?"
+    r"[\"'`*]{0,2}[ \t]{0,3}(=>|[:=：]|(?:\bis\b|是|为|改成|改为|设为)[:：]?"
+    r"|(?<=[码碼令] )|(?<=[码碼令])|(?<=-password ))"
+    r"(?:\*\* )?[ \t]{0,3}([\"'`“「]?)([!#-&(-+\--:<-_a-~]{4,200})(.?)"
 )
 _NOT_A_VALUE = "|".join(
     (
         r"[<%{\[(~/]|\./|\$(?:[{(]|[A-Z_][A-Z0-9_]*$|[a-z_]+$|env:)|[*x.•]+$|\w+://|(?i:your)",  # a placeholder
         r"[A-Z][A-Z0-9]*(?:_[A-Z][A-Z0-9]*)+$|[\w.]+[(\[]|[A-Za-z_]+(?:\.[a-zA-Z_]+)+$|[a-z-]+(?:/[\w.-]+)+$",  # code
         r"(?i:[a-z_]*(?:password|passwd|pwd)$|\d{1,3}[-+~]\d{0,3}$|\d+-char|1password$)",
-        r"(?i:(?:argon2|bcrypt|scrypt|pbkdf2|sha|md5|base64|aes|rsa|sm|utf)(?:id?)?-?\d{0,4}(?:-[a-z]+\d{0,3}){0,2}$)",
+        r"(?i:(?:argon2|bcrypt|scrypt|pbkdf2|sha|md5|base64|aes|rsa|sm|utf|ed|hs|rs)(?:id?)?-?\d{0,5}(?:-[a-z]+\d{0,3}|gcm|cbc){0,2}$)",
         r"(?i:(?:pass|secret|string|required|optional|none|null|true|false|empty|unset|hashed|redacted|vault|keychain)$)",
     )
 )
@@ -89,20 +103,22 @@ def find(text: str) -> str | None:
         if re.match(_NOT_A_VALUE, value):
             continue
         if name.lower() not in _PASSWORD_WORDS:
-            if len(value) >= 12 and len(re.findall(r"\d+[a-zA-Z]|[a-zA-Z]\d{4}", value)) > (
-                len(value) < 20 and not re.search(r"\d{4}", value)
-            ):
+            if _is_key(value):
                 return "a key or token"
         elif _is_password(value, bool(whose), sign, bool(quote), following):
             return "a password"
     return None
 
 
+def _is_key(value: str) -> bool:
+    """Long, with letters and figures mixed as they are in no name."""
+    mixing = len(re.findall(r"\d[a-zA-Z]", value)) + 2 * bool(re.search(r"\d{4}", value)) + (len(value) >= 20)
+    return len(value) >= 12 and mixing >= 2 and not value.isdigit()
+
+
 def _is_password(value: str, is_far: bool, sign: str, quoted: bool, following: str) -> bool:
     """A plain word counts only where it is clearly set down as the value. After a loose cue it must look made up."""
     if is_far or not sign:
-        return (len(value) >= 6 and any(map(str.isdigit, value)) and any(map(str.isalpha, value))) or (
-            value.isdigit() and len(value) > 5
-        )
+        return len(value) >= 6 and any(map(str.isdigit, value))
     stands_alone = sign in (":", "：") and following in "，。；"
     return quoted or sign == "=" or stands_alone or not value.replace("-", "").isalpha()

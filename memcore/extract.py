@@ -113,20 +113,21 @@ def _ask_model(endpoint: Record, text: str) -> list[Record]:
     try:
         with urlopen(request, timeout=120) as response:
             answer = json.loads(response.read(4 << 20))["choices"][0]["message"]["content"]
-        # Models like to put a code fence round their JSON.
-        parsed = json.JSONDecoder().raw_decode(answer, min(at for mark in "{[" if (at := answer.find(mark)) >= 0))[0]
-        items = [
-            {"text": item} if isinstance(item, str) else item
-            for item in (parsed["memories"] if isinstance(parsed, dict) else parsed)
-        ]
-        return [
-            {
-                "text": item["text"],
-                "kind": item.get("kind") if item.get("kind") in ("decision", "lesson", "preference") else "fact",
-            }
-            for item in items
-        ]
+        return _memories_in(answer)
     except HTTPError as error:  # its body may quote the key
         raise MemcoreError(f"the endpoint answered HTTP {error.code}") from None
     except (ValueError, LookupError, TypeError, AttributeError):
         raise MemcoreError("the endpoint's answer is not the JSON that was asked for") from None
+
+
+def _memories_in(answer: str) -> list[Record]:
+    # Models like to think aloud first, and to put a code fence round their JSON.
+    answer = answer.rpartition("</think>")[2]
+    start = answer.find("{") if '"memories"' in answer else answer.find("[")
+    parsed = json.JSONDecoder().raw_decode(answer[start:])[0]
+    items = parsed["memories"] if isinstance(parsed, dict) else parsed
+    if not isinstance(items, list):
+        raise TypeError(type(items))
+    items = [{"text": item} if isinstance(item, str) else item for item in items]
+    kinds = ("decision", "lesson", "preference")  # never a redline
+    return [{"text": item["text"], "kind": item["kind"] if item.get("kind") in kinds else "fact"} for item in items]

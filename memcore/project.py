@@ -33,6 +33,7 @@ class Project:
         self.workspace: str | None = None
         self.place: Record | None = None
         self.why = "a git repository" if repository else "a plain folder, with no anchor or repository above it"
+        self.damage = ""  # of the registry, which may then have lost this folder
         self.relative: str | None = None  # a folder whose memory may or may not be this one's
 
     @property

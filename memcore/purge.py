@@ -36,13 +36,17 @@ def entry(context: Context, entry_id: str) -> Record:
     kin = registry.kin(ledger.Ledger(context.home.registry), os.path.basename(scope.folder))
     # Its own store comes last: until that is done, a purge that failed can be run again.
     for other in context.home.scopes():
-        has_copy = other.store != scope.store and _mentions(other, [target.uid])
+        has_copy = other.store != scope.store and _mentions(other, "uid", [target.uid])
         # Two unrelated projects that import the same words get the same uid.
         if has_copy and target.uid == uid_of(target.text) and os.path.basename(other.folder) not in kin:
             result["out_of_reach"].append(f"the same text in another project, in {other.store}")
         elif has_copy:
             result["cleaned"] += _purge_from(context, other, Store(other).where("uid", target.uid))
-        elif scope.name != "project" and other.name == "project":  # it may have been extracted from a source there
+        elif other.store != scope.store and _mentions(other, "text", [target.text]):
+            result["out_of_reach"].append(f"the same text in another project, in {other.store}")
+        if (
+            not has_copy and scope.name != "project" and other.name == "project"
+        ):  # it may have been extracted from a source there
             result["cleaned"] += scrub(other, twins)
     result["cleaned"] += _purge_from(context, scope, twins)
     return result | {"purged": [twin.id for twin in twins]}
@@ -68,14 +72,16 @@ def project(context: Context) -> Record:
     for path in (scope.sources, scope.cases):
         if os.path.exists(path):
             with ledger.editing(path) as records:
-                records.header.pop("cursor", None)
+                records.header = {"was_purged": True}  # so that no restore brings them back
                 records.rewrite([])
             result["cleaned"].append(path)
     for path in _leftovers(scope):
         files.remove(path)
         result["cleaned"].append(path)
     sample = [entry.uid for entry in gone[:: len(gone) // 20 + 1]]
-    copies = [other.store for other in context.home.scopes() if other.store != scope.store and _mentions(other, sample)]
+    copies = [
+        other.store for other in context.home.scopes() if other.store != scope.store and _mentions(other, "uid", sample)
+    ]
     result["out_of_reach"] += [f"another project's copies, in {path}" for path in copies]
     return result
 
@@ -89,9 +95,9 @@ def _receipt(home: Home, entries: list[Entry]) -> Record:
     return {"purged": [], "cleaned": [], "out_of_reach": beyond}
 
 
-def _mentions(scope: Scope, uids: list[str]) -> bool:
+def _mentions(scope: Scope, field: str, values: list[str]) -> bool:
     found = files.read(scope.store)
-    return bool(found and any(b'"uid": %s' % ledger.encode(uid) in found[0] for uid in uids))
+    return bool(found and any(ledger.encode({field: value})[1:-1] in found[0] for value in values))
 
 
 def _leftovers(scope: Scope) -> list[str]:

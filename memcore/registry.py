@@ -141,4 +141,4 @@ def kin(registry: Ledger, project_id: str) -> set[str]:
 
 
 def folder_of(place: Record) -> str:
-    return os.path.normpath(os.path.join(place["root"], place.get("within", "")))
+    return os.path.normpath(os.path.join(place.get("root", ""), place.get("within", "")))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import shutil
 
-from memcore import files, git, ledger, merge, purge, settings
+from memcore import belongings, files, git, ledger, merge
 from memcore import project as projects
 from memcore import registry as registries
 from memcore.errors import MemcoreError
@@ -128,18 +128,6 @@ def _is_this_folders(project: Project, folder: str) -> bool:
     return not project.name and git.same_folder(folder, top or "")
 
 
-def take_along(source: Scope, target: Scope) -> None:
-    """Copy what else a scope's folder has that the target lacks: sources, cases, settings and set-aside files."""
-    for path, into in ((source.sources, target.sources), (source.cases, target.cases)):
-        ledger.add_missing(into, Ledger(path), is_rival=lambda held: purge.MARK not in str(held))
-    for name, value in settings.read(source).items():
-        if name != "paused" and name not in settings.read(target):  # injection never goes off as a side effect
-            settings.write(target, name, value)
-    for name in os.listdir(source.folder):
-        if ".corrupt-" in name and (found := files.read(os.path.join(source.folder, name))):
-            files.replace(os.path.join(target.folder, name), found[0])
-
-
 def _move(context: Context, registry: Ledger, project_id: str, target_id: str) -> int:
     """Move a project into another, leaving no second copy of its text for a purge to miss."""
     source, target = context.home.project(project_id), context.home.project(target_id)
@@ -147,7 +135,7 @@ def _move(context: Context, registry: Ledger, project_id: str, target_id: str) -
         if store.damage:
             store.save()  # which sets its bytes aside
         copied: int = _bring(context, merge.snapshot(store), target)["copied"] if store.status else 0
-        take_along(source, target)
+        belongings.take_along(store, target)
         for place in registry.find("project", project_id):
             registry.put(place | {"project": target_id})
         registry.put({"id": project_id, "merged_into": target_id})

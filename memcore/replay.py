@@ -134,6 +134,9 @@ class Replay:
         self.project = self.context.project()
         if self.session:
             self.session.begin_turn(self.project.id or "")
+        if self.project.damage:
+            self.errors.append(self.project.damage)
+            self.tell(self.project.damage, "damaged registry")
         self.settings = self.context.settings(self.project)
         self.paused = bool(self.settings.get("paused")) and not self.even_if_paused
 

@@ -16,10 +16,17 @@ POLICY: dict[str, tuple[float, float, float]] = {
     "budget": (3000, 200, 9000),
     "strictness": (0.0, -5.0, 5.0),
 }
+_TYPES = {"paused": bool, "extractor": dict, "remote": str, "audited_at": str}
 
 
 def read(scope: Scope | None) -> Record:
-    return {record["id"]: record.get("value") for record in Ledger(scope.settings).records()} if scope else {}
+    """The settings that have a value of the right type."""
+    records = Ledger(scope.settings).records() if scope else []
+    return {
+        record["id"]: record["value"]
+        for record in records
+        if isinstance(record.get("value"), _TYPES.get(record["id"], (int, float, str)))
+    }
 
 
 def write(scope: Scope, name: str, value: object) -> None:

@@ -79,13 +79,18 @@ def cited_by(context: Context, entry: Entry) -> Record | None:
     return None
 
 
+def _cursor(log: Ledger) -> int:
+    cursor = log.header.get("cursor")
+    return max(0, min(cursor, len(log.lines))) if isinstance(cursor, int) else 0
+
+
 def flush(context: Context, extractor: Extractor | None = None) -> Record:
     """Extract from what lies past the cursor. No lock is held meanwhile, since an extractor may take minutes."""
     from memcore import extract
 
     scope = context.project_scope()
     log = ledger.Ledger(scope.sources) if scope else None
-    before = min(int(log.header.get("cursor", 0)), len(log.lines)) if log else 0
+    before = _cursor(log) if log else 0
     result: Record = {"cursor_before": before, "cursor_after": before, "proposals": [], "skipped": []}
     if not (scope and log and log.lines[before:]):
         return result
@@ -114,7 +119,7 @@ def flush(context: Context, extractor: Extractor | None = None) -> Record:
     result["proposals"] = _propose(context, drafted, result["skipped"])
     # The cursor moves last. A crash before this repeats the work, and a repeated proposal changes nothing.
     with ledger.editing(scope.sources) as current:
-        result["cursor_after"] = max(int(current.header.get("cursor", 0)), min(len(log.lines), len(current.lines)))
+        result["cursor_after"] = max(_cursor(current), min(len(log.lines), len(current.lines)))
         current.header["cursor"], current.dirty = result["cursor_after"], True
     return result
 

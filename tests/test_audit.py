@@ -46,7 +46,8 @@ def test_without_a_terminal_the_report_is_printed_and_nothing_changes(world):
 def test_a_person_is_walked_through_every_item_with_one_key_each(world, memory):
     terminal = audit(world)
     for shown, typed in [
-        ("Never push.*still hold.*uit", "k"),
+        ("Never push.*still hold.*uit", "\x1bOR"),
+        ("", "k"),
         ("wanted Chinese.*uit", "e"),
         ("New wording", "用中文回答\n"),
         ("Ask before.*uit", "o"),

@@ -82,3 +82,16 @@ def test_a_restore_brings_back_no_pause_and_no_text_purged_after_an_anchor(world
     memory.purge("p2")
     world.ok("backup", "restore", world.root / "all.zip")
     assert (memory.where()["paused"], b"Quokka" in world.everything_stored()) == (False, False)
+
+
+def test_a_restore_leaves_dropped_settings_off_and_brings_back_lost_sources(world, memory):
+    memory.capture("Quokka")
+    memory.add_source("raw", "Decision: keep sources. Quokka")
+    world.ok("source", "extractor", "--url", "https://example.com/v1", "--model", "m")
+    world.ok("backup", "create", world.root / "all.zip")
+    world.ok("source", "extractor", "--off")
+    memory.purge("p1")
+    world.store().with_name("sources.json").unlink()
+    world.ok("backup", "restore", world.root / "all.zip")
+    stored = world.everything_stored()
+    assert (world.ok("source", "extractor"), b"keep sources" in stored, b"Quokka" in stored) == (None, True, False)

@@ -5,6 +5,11 @@ from memcore import credentials
 # Put together here, so that no scanner takes this file for a leak.
 BODY = "Ab3dEf6hIj9lMn2pQr5tUv8xYz1bCd4fGh7j"
 SECRETS = [
+    "**Password:** Hunter2024!",
+    "The password on db1 is Hunter2024!",
+    "账号admin，密码abc123456",
+    "psql --password hunter22",
+    "PRIVATE_KEY=0x" + "3f2a9c1d" * 8,
     "The password for the staging database is Xk9mP2qL7vB",
     "测试账号 admin，密码 Admin@123456",
     "密码：「Xk9mP2qL7」",
@@ -36,6 +41,13 @@ SECRETS = [
     f'{{"api_key": "{BODY}"}}',
 ]
 HARMLESS = [
+    "password_reset_timeout = 3600",
+    "password_policy=strict",
+    "Set render_pass: shadow",
+    "docker run --name mysql -p3306:3306 mysql:8",
+    "密码是 AES256GCM 加密",
+    "token: Ed25519-signed JWT",
+    "密码8-20位",
     "The password is UTF-8 encoded before hashing",
     "密码是RSA2048加密后传输",
     "忘记密码：ForgotPassword.vue 组件",

@@ -87,3 +87,13 @@ def test_a_pause_is_the_only_finding_and_hooks_that_are_off_fail_an_install(worl
     assert " | " not in problems(world)
     edit_settings(world, lambda settings: settings.update(disableAllHooks=True))
     assert "switches all hooks off" in world.run("install", "codebuddy").err
+
+
+def test_a_lost_registry_is_reported_with_the_way_back_to_the_store(world):
+    folder = world.store().parent
+    (world.home / "registry.json").write_bytes(b"")
+    assert "registry.json is damaged" in world.run("list").err
+    assert "registry.json is damaged" in world.hook().message
+    assert folder.name in problems(world, "--fix")
+    world.ok("migrate", "--from", folder)
+    assert (problems(world), SECRET_SAUCE in world.hook("tamarind sauce").text) == ("", True)

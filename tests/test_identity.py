@@ -268,3 +268,19 @@ def test_a_repository_made_above_a_folder_names_migrate(world):
     Memory(world.folder("repo/sub")).capture(FACT)
     world.repository("repo")
     assert Memory(world.root / "repo/sub").where()["migrate_from"] == str(world.root / "repo/sub")
+
+
+def test_cases_follow_their_entries_into_another_project(world, memory):
+    Memory(project="shop").capture("Already in the shop")
+    memory.capture(FACT)
+    world.ok("case", "add", "--prompt", "staging database port", "--expect", "p1")
+    memory.anchor("shop")
+    assert world.ok("case", "run")["cases"][0]["expect"] == ["p2"]
+
+
+def test_a_new_value_replaces_every_one_that_a_migration_left_under_its_key(world, memory):
+    Memory(world.folder("other")).capture("Port 1", key="port")
+    memory.capture("Port 2", key="port")
+    memory.migrate(world.root / "other")
+    memory.capture("Port 3", key="port")
+    assert texts(memory.list()) == ["Port 3"]

@@ -118,6 +118,39 @@ def test_codexs_other_settings_stay(world):
     assert config.read_bytes().decode() == own + trust
 
 
+def test_a_hand_written_codex_table_is_updated_and_removed_whole(world):
+    before, after = '[mcp_servers.other]\ncommand = "y"\n\n', '# about the profile\n[profiles.a]\nmodel = "x"\n'
+    ours = (
+        '[mcp_servers.memcore]\nargs = [\n  "mcp",\n] # by hand\nenv_vars = ["FOO"]\n\nstartup_timeout_sec '
+        '= 30\n[mcp_servers.memcore.env]\nA = "b"\n\n'
+    )
+    config = world.file("user/.codex/config.toml", before + ours + after)
+    world.ok("install", "codex")
+    assert [config.read_text("utf-8").count(key) for key in ("args =", "command =", "env_vars", "startup")] == [
+        1,
+        2,
+        1,
+        1,
+    ]
+    world.ok("uninstall", "codex")
+    assert config.read_bytes().decode() == before + after
+    world.file(config, '[mcp_servers]\nmemcore = { command = "memcore" }\n')
+    assert "inline" in world.run("install", "codex").err
+
+
+def test_the_switch_names_what_it_skips_and_keeps_the_old_hook_if_the_store_is_unreadable(world):
+    settings = world.file(
+        "user/.workbuddy/settings.json", {"hooks": {"UserPromptSubmit": [{"command": "replay-memory-hook.sh"}]}}
+    )
+    for store, said, kept in (
+        ("[\n{", "not valid JSON", True),
+        ([{"id": "g1", "text": "password: hunter2"}], "was not imported", False),
+    ):
+        world.file("user/.workbuddy/memory_store.json", store)
+        assert said in world.run("install", "workbuddy", "--switch").err
+        assert (b"replay-memory-hook" in settings.read_bytes()) == kept
+
+
 @pytest.mark.parametrize(
     "content",
     [b'{"a": 1,}', b"[]", b'{"hooks": []}', b'{"hooks": {"UserPromptSubmit": {}}}', '{"名": 1}'.encode("gbk")],

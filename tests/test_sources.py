@@ -77,7 +77,7 @@ def test_a_configured_endpoint_is_used_by_flush_alone_and_its_key_is_never_kept(
             )
             self.send_response(statuses.pop(0))
             self.end_headers()
-            content = '```json\n{"memories": [{"text": "Ship on Tuesday", "kind": "redline"}]}\n```'
+            content = '<think>[]</think>```json\n{"memories": [{"text": "Ship on Tuesday", "kind": "redline"}]}\n```'
             self.wfile.write(json.dumps({"choices": [{"message": {"content": content}}]}).encode())
 
     with HTTPServer(("127.0.0.1", 0), Endpoint) as server:

@@ -62,7 +62,10 @@ class Call:
 
     @cached_property
     def memory(self) -> Memory:
-        return Memory(self.options.cwd, actor="agent" if in_agent_shell() else "user", on_warning=self.warn)
+        memory = Memory(self.options.cwd, actor="agent" if in_agent_shell() else "user", on_warning=self.warn)
+        if damage := memory.context.project().damage:
+            self.warn(damage)
+        return memory
 
     @property
     def context(self) -> Context:

@@ -23,7 +23,7 @@ _OFFERS = {
 
 
 def _changes(report: Record, dry_run: bool, unchanged: str) -> Iterator[str]:
-    yield f"{report['title']}: {'NOT WORKING' if report['problems'] else 'ok' if report['changed'] else unchanged}"
+    yield f"{report['title']}: {'NEEDS ATTENTION' if report['problems'] else 'ok' if report['changed'] else unchanged}"
     yield from (f"  {'would change' if dry_run else 'changed'}: {path}" for path in report["changed"])
     yield from (f"  backup:  {path}" for path in report["backups"])
 
@@ -57,6 +57,7 @@ def _installed(call: Call, result: Record) -> Iterator[str]:
         if "imported" in report:
             imported = report["imported"]
             yield f"  imported {imported['created']} entries and {imported['proposed']} redlines from nm-memory"
+        if report.get("imported", {}).get("proposed"):
             yield f"  to review the redlines:  {call.line('list', '--status', 'proposed')}"
             yield f"  to approve them all:     {call.line('approve', '--batch', imported['batch'])}"
         for offer in report["offers"]:

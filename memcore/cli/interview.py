@@ -120,9 +120,11 @@ if sys.platform == "win32":
         yield
 
     def _next_key() -> str:
-        return msvcrt.getwch()
+        key = msvcrt.getwch()
+        return key + msvcrt.getwch() if key in "\x00\xe0" else key  # an arrow or function key is two
 
 else:
+    import select
     import termios
     import tty
 
@@ -136,7 +138,10 @@ else:
             termios.tcsetattr(0, termios.TCSANOW, saved)
 
     def _next_key() -> str:
-        return os.read(0, 1).decode("ascii", "replace")
+        key = os.read(0, 1)
+        if key == b"\x1b" and select.select([0], [], [], 0.05)[0]:  # an arrow or function key, whose tail is no answer
+            key += os.read(0, 16)
+        return key.decode("ascii", "replace")
 
 
 def _key(menu: str, keys: str) -> str:

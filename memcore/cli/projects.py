@@ -66,7 +66,9 @@ def run_projects(call: Call) -> None:
     def row(project: Record) -> tuple[object, ...]:
         folders = project["folders"]
         more = f" and {len(folders) - 1} more" if len(folders) > 1 else ""
-        folder = "".join(folders[-1:]) + more + (" (gone)" if project["gone"] else "")
+        folder = (
+            (folders or [project["origin"] or project["store"]])[-1] + more + (" (gone)" if project["gone"] else "")
+        )
         entries = "unreadable" if project["entries"] is None else f"{project['entries']:7}"
         size = f"{-(-project['bytes'] // 1024):5} KB"
         return (

@@ -9,6 +9,7 @@ from memcore import cases, clock, configure, display, log, settings
 from memcore.cli import layout
 from memcore.cli.call import Call, argument, command, flag
 from memcore.home import Home
+from memcore.ledger import Ledger
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -94,6 +95,9 @@ def run_config(call: Call) -> None:
         value = settings.checked(name, options.value or settings.POLICY.get(name, (0,))[0])
         if options.value or options.unset:
             configure.set_value(context, name, None if options.unset else value, options.everywhere)
+    for scope in filter(None, (context.home.redlines, context.project_scope())):
+        if notice := Ledger(scope.settings).damage_notice():
+            call.warn(notice)
     shared = settings.read(context.home.redlines)
     own = {} if options.everywhere else settings.read(context.project_scope())
     policy = settings.policy(shared | own)

@@ -11,7 +11,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import memcore
-from memcore import block, clock, deploy, ledger, log, settings, shell
+from memcore import block, catalog, clock, deploy, ledger, log, settings, shell
 from memcore.errors import MemcoreError
 from memcore.hosts import install, trial
 from memcore.hosts.registration import Plan, hook_places
@@ -135,6 +135,10 @@ class _Doctor:
     def registry(self) -> None:
         self._damage("registry", lambda: ledger.Ledger(self.home.registry))
         project = self.context.project()
+        for lost in catalog.projects(self.home):
+            if lost["entries"] and not (lost["name"] or lost["folders"] or lost["origin"]):
+                fix = f"in its folder, run {self.command('migrate', '--from', os.path.dirname(lost['store']))}"
+                self.report("note" if project.id else "problem", "registry", f"no folder leads to {lost['store']}", fix)
         if project.relative and not project.id:
             self.report(
                 "note",
@@ -202,6 +206,7 @@ class _Doctor:
                 "problem", "switches", "MEMCORE_DISABLE is set, so a host started from here gets nothing", "unset it"
             )
         for scope in filter(None, (self.home.redlines, self.context.project_scope())):
+            self._damage("settings", partial(ledger.Ledger, scope.settings))
             values = settings.read(scope)
             if values.get("paused"):
                 self.paused = True

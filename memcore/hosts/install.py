@@ -78,22 +78,30 @@ def install(context: Context, names: list[str], dry_run: bool, agrees: Callable[
         result["seeded"] = set_up(home)
     for plan, report in plans:
         try:
+            if report.get("switch_from") and not dry_run:
+                _import_old_store(context, plan.site, report)
             _apply(plan, report, dry_run)
             if not dry_run:
-                if report.get("switch_from"):
-                    from memcore.importing import batch
-
-                    report["imported"] = batch.run(context, [report["switch_from"]])
-                    report["problems"] += [
-                        f"{file['path']}: {file['error']}" for file in report["imported"]["files"] if file["error"]
-                    ]
-                    settings.write(home.redlines, f"switched {plan.site.folder}", not report["problems"] or None)
                 result["preview"] = _preview(context, plan.site)
         except MemcoreError as error:
             report["problems"].append(str(error))
     if not (dry_run or reports):
         result["preview"] = _preview(context, Site(Adapter.named("claude"), home.path, home))
     return result | {"ok": not any(report["problems"] for report in reports)}
+
+
+def _import_old_store(context: Context, site: Site, report: Record) -> None:
+    from memcore.importing import batch
+
+    imported = batch.run(context, [report["switch_from"]])
+    [file] = imported["files"]
+    if file["error"]:  # raised, so that the old hook stays
+        raise MemcoreError(f"{file['path']}: {file['error']}; the settings were left alone")
+    report["imported"] = imported
+    report["problems"] += [
+        f"{file['path']}, {item['where']}, was not imported: {item['reason']}" for item in file["skipped"]
+    ]
+    settings.write(context.home.redlines, f"switched {site.folder}", True)
 
 
 def _preview(context: Context, site: Site) -> str:

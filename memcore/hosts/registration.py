@@ -2,28 +2,25 @@
 
 from __future__ import annotations
 
-import json
 import os
-import re
 import stat
+from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from memcore import clock, files
 from memcore.errors import MemcoreError
+from memcore.hosts import toml
 from memcore.hosts.jsonc import Document
 from memcore.hosts.site import is_ours
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
 
     from memcore.hosts.site import Site
 
 MAX_SETTINGS = 64 << 20
 OLD_HOOK = "replay-memory-hook.sh"  # nm-memory's
-_TOML_TABLE = re.compile(
-    r"""^[ \t]*\[mcp_servers\.["']?memcore["']?\].*\n?(?:(?![ \t]*\[)[^\n]*\S[^\n]*\n?)*""", re.MULTILINE
-)
 
 
 class SettingsFile:
@@ -43,13 +40,18 @@ class SettingsFile:
     def changed(self) -> bool:
         return self.text != self._read_text or self.bom != self._had_bom
 
-    def edit(self, change: Callable[[Document], object]) -> Document:
+    @contextmanager
+    def refusing(self) -> Iterator[None]:
         try:
+            yield
+        except MemcoreError as error:
+            raise MemcoreError(f"{self.path} was left alone: {error}; mend it and try again") from None
+
+    def edit(self, change: Callable[[Document], object]) -> Document:
+        with self.refusing():
             document = Document(self.text)
             before = document.text
             change(document)
-        except MemcoreError as error:
-            raise MemcoreError(f"{self.path} was left alone: {error}; mend it and try again") from None
         if document.text != before:
             self.text = document.text
         return document
@@ -208,7 +210,8 @@ class Plan:
             return
         file, path = self.files[self.site.mcp_file], self.site.mcp_path
         if file.path.endswith(".toml"):
-            file.text = _with_toml_server(file, server)
+            with file.refusing():
+                file.text = toml.with_server(file.text, server)
         else:
             file.edit(partial(_set_json_server, path, server))
 
@@ -218,31 +221,3 @@ def _set_json_server(path: tuple[str, ...], server: dict[str, Any] | None, docum
         document.set((*path, key), value)
     if not server and document.get(*path) is not None:
         document.remove(path)
-
-
-def _with_toml_server(file: SettingsFile, server: dict[str, Any] | None) -> str:
-    """Python 3.9 cannot read TOML, and no version writes it; but one table can be told by its heading."""
-    text, newline = file.text, "\r\n" if "\r\n" in file.text else "\n"
-    found = _TOML_TABLE.search(text)
-    if not server:
-        if not found:
-            return text
-        rest = re.sub(r"(?m)^\[mcp_servers\.memcore\..*\n?(?:(?![ \t]*\[)[^\n]*\n?)*", "", text[found.end() :])
-        return text[: found.start()].removesuffix(newline * text[: found.start()].endswith(newline * 2)) + rest
-    if re.search(r"(?m)^[ \t]*mcp_servers[ \t]*[=.]", text):
-        raise MemcoreError(
-            f"{file.path} was left alone: write its mcp_servers as [mcp_servers.NAME] tables and try again"
-        )
-    lines = [
-        "[mcp_servers.memcore]",
-        *(f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in server.items()),
-    ]
-    if not found:
-        gap = "" if not text else newline if text.endswith("\n") else newline * 2
-        return text + gap + newline.join(lines) + newline
-    own = found[0].splitlines()[1:]
-    if set(lines[1:]) <= set(own):
-        return text
-    # Keys that the user added stay. Ours are one line each, unless Codex has wrapped the array.
-    others = re.sub(r"(?ms)^[ \t]*(?:command[ \t]*=[^\n]*|args[ \t]*=.*?\][ \t]*)$\n?", "", "\n".join(own)).splitlines()
-    return text[: found.start()] + newline.join(lines + others) + newline + text[found.end() :]
