@@ -85,40 +85,43 @@ class Run:
         self._answer(f"out of time after {DEADLINE} s")
 
     def work(self) -> None:
-        payload, adapter, replay = self.payload, self.adapter, self.replay
+        payload, adapter = self.payload, self.adapter
         if _text(payload, "hook_event_name") in (*_ROLES, *adapter.events):
             self.event = payload["hook_event_name"]
-        self.role = _ROLES.get(self.event, "prompt")
+        self.role = _ROLES.get(self.event) or ("refire" if adapter.is_refire(payload) else "prompt")
         self.context.cwd = _text(payload, "cwd") or self.context.cwd or os.environ.get(adapter.project_variable)
         session = self._session()
-        if self.role == "restart":
-            compacted = payload.get("source") == "compact"
-            self.silent = not compacted or bool(adapter.user_prompt_field)
-            if session:
-                session.restart()
-                session.state["owed"] = compacted and self.silent
-                with replay.step():
-                    session.save()
-        elif self.role == "prompt" and adapter.is_refire(payload):
-            # Nothing is new after a tool result, unless compaction has just dropped the redlines.
-            self.role = "refire"
-            self.silent = not (session and session.state.pop("owed", False))
-        elif self.role == "delegation":
-            tool_input = payload.get("tool_input")
-            self.silent = not (
-                payload.get("tool_name") == adapter.events.get(self.event)
-                and isinstance(tool_input, dict)
-                and _text(tool_input, "prompt")
-            )
-        if self.silent:
-            return
-        replay.hint = self._hint(session)
-        if self.role == "prompt":
-            self._on_prompt(session)
-        else:
-            replay.run(payload["tool_input"]["prompt"] if self.role == "delegation" else None)
-            if session and self.role == "refire":
-                session.save()
+        self.replay.hint = self._hint(session)
+        getattr(self, f"_on_{self.role}")(session)
+
+    def _on_restart(self, session: Session | None) -> None:
+        """Compaction drops the redlines in mid-turn. After a start or a resume, a prompt follows anyway."""
+        compacted = self.payload.get("source") == "compact"
+        # A host that fires again after each tool result takes no text here, so the next firing is owed them.
+        self.silent = not compacted or bool(self.adapter.user_prompt_field)
+        if not self.silent:
+            self.replay.run(None)
+        if session:
+            session.restart()
+            session.state["owed"] = compacted and self.silent
+            session.save()
+
+    def _on_refire(self, session: Session | None) -> None:
+        self.silent = not (session and session.state.pop("owed", False))
+        if session and not self.silent:
+            self.replay.run(None)
+            session.save()
+
+    def _on_subagent(self, _: Session | None) -> None:
+        self.replay.run(None)
+
+    def _on_delegation(self, _: Session | None) -> None:
+        """The host is about to start a subagent, whose task can be rewritten."""
+        tool_input = self.payload.get("tool_input")
+        task = _text(tool_input, "prompt") if isinstance(tool_input, dict) else ""
+        self.silent = not task or self.payload.get("tool_name") != self.adapter.events.get(self.event)
+        if not self.silent:
+            self.replay.run(task)
 
     def _session(self) -> Session | None:
         key = _text(self.payload, "session_id")[:200]
@@ -135,44 +138,38 @@ class Run:
         return f"To save a lasting fact: the memory_remember tool{handle}."
 
     def _on_prompt(self, session: Session | None) -> None:
-        adapter, replay, payload = self.adapter, self.replay, self.payload
-        prompt = _text(payload, adapter.user_prompt_field) or _text(payload, "prompt")
-        if session:
+        adapter, replay = self.adapter, self.replay
+        if session and _text(self.payload, "session_id"):
+            replay.session = session
             session.state.pop("owed", None)
-            if _text(payload, "session_id"):
-                replay.session = session
-                if not adapter.keeps_context:
-                    session.sent.clear()
-            else:
-                with replay.step():
-                    session.save()
-        from_user = adapter.is_from_user(payload)
-        receipt = None
-        if (
-            self.registered
-            and from_user
-            and ("+" in prompt or "＋" in prompt)
-            and (typed := adapter.typed_text(prompt))[:1] in ("+", "＋")
-        ):
+            if not adapter.keeps_context:
+                session.sent.clear()
+        elif session:  # it only carries the handle
+            with replay.step():
+                session.save()
+        prompt = _text(self.payload, adapter.user_prompt_field) or _text(self.payload, "prompt")
+        from_user = adapter.is_from_user(self.payload)
+        if self.registered and from_user and self._carry_out(typed := adapter.typed_text(prompt)):
+            replay.run(typed.partition("\n")[2])  # a command is no query, but what follows it is
+            self._relay()
+            return
+        replay.run(prompt)
+        if from_user and not (replay.paused or self.preview):
+            reminders.add(replay, adapter)
+
+    def _carry_out(self, typed: str) -> bool:
+        """Whether it was a chat command. Its receipt is then pending."""
+        if typed.startswith(("+", "＋")):
             from memcore import chat
 
             self.pending = "the command ran out of time and may not have been carried out; +list shows what is saved"
-            receipt = chat.carry_out(self.context, adapter, typed)
-            self.pending = receipt or ""
-        replay.run(
-            prompt.strip().partition("\n")[2] if receipt else prompt
-        )  # a command is no query, but what follows it is
-        if receipt:
-            self._relay()
-        elif from_user and not (replay.paused or self.preview):
-            reminders.add(replay, adapter)
+            self.pending = chat.carry_out(self.context, self.adapter, typed) or ""
+        return bool(self.pending)
 
     def _relay(self) -> None:
         notice, self.pending = self.pending, ""
         self.replay.notices.insert(0, notice)
-        self.replay.notes.insert(
-            0, f"memcore has handled the user's + command; nothing is left to save. {reminders.RELAY}{notice}"
-        )
+        self.replay.notes.insert(0, f"memcore has dealt with the user's + command. {reminders.RELAY}{notice}")
 
     def output(self) -> Record:
         text = self.replay.text

@@ -209,6 +209,8 @@ def test_the_mcp_framing(world, memory, message, data):
 LONG_LINES = """
 import resource, sys
 resource.setrlimit(resource.RLIMIT_CPU, (100, 100))
+if sys.platform == "linux":
+    resource.setrlimit(resource.RLIMIT_AS, (1 << 29, 1 << 29))
 sys.path.insert(0, sys.argv[1])
 from contextlib import suppress
 from memcore import Memory, MemcoreError, credentials, display, extract, salvage
@@ -233,7 +235,7 @@ print("done")
 
 @posix_only
 def test_no_reader_goes_quadratic_on_a_long_line():
-    # Quadratic work on these would take hours; the cap on processor time only keeps such a failure short.
+    # Quadratic work on these would take hours; the caps on time and memory only keep such a failure short.
     assert finished([sys.executable, "-c", LONG_LINES, ROOT]) == (0, "done\n", "")
 
 
