@@ -39,9 +39,14 @@ def members(bitmap: int) -> Iterator[int]:
             yield index * 8 + top
 
 
+def _deflated(bits: bytes | bytearray, count: int) -> bytes:
+    # The commonest terms are few, are in most prompts, and are the slowest to inflate, so they are only wrapped.
+    return zlib.compress(bits, 0 if count > 4 * LONGEST_LIST else 1)
+
+
 def pack(positions: Collection[int]) -> bytes:
     if len(positions) > LONGEST_LIST:
-        return zlib.compress(_as_bytes(positions), 1)
+        return _deflated(_as_bytes(positions), len(positions))
     from array import array
 
     return array("I", positions).tobytes()
@@ -63,7 +68,7 @@ def amend(count: int, blob: bytes, added: list[int], removed: list[int]) -> tupl
     if count <= LONGEST_LIST:
         positions = list(members(bitmap))
         return len(positions), pack(positions)
-    return count, zlib.compress(bitmap.to_bytes((bitmap.bit_length() + 7) // 8, "little"), 1)
+    return count, _deflated(bitmap.to_bytes((bitmap.bit_length() + 7) // 8, "little"), count)
 
 
 class Tally:
