@@ -1,6 +1,7 @@
 """A home that a released version wrote must open whole in every later one."""
 
 import json
+import os
 import shutil
 
 import pytest
@@ -11,7 +12,7 @@ from memcore import Memory, cases, catalog, log
 
 @pytest.fixture(params=sorted((ROOT / "tests/fixtures").iterdir()), ids=lambda path: path.name)
 def fixture(request, world):
-    shutil.copytree(request.param / "home", world.home)
+    shutil.copytree(request.param / "home", world.home, copy_function=shutil.copyfile)
     return request.param
 
 
@@ -29,7 +30,7 @@ def test_every_entry_source_case_and_setting_is_there_before_and_after_a_write(w
     assert (memory.flush_sources()["cursor_before"], cases.run(memory.context)["passed"]) == (1, 1)
     assert (world.ok("config")["top_k"], log.recall_counts(memory.context.home, [memory.where()["id"]])["p3"]) == (4, 2)
     assert sorted(project["entries"] for project in catalog.projects(memory.context.home)) == [1, 4]
-    assert Memory(world.app).migrate("/srv/notes")["copied"] == 1
+    assert os.name == "nt" or Memory(world.app).migrate("/srv/notes")["copied"] == 1  # a POSIX path
     assert memory.capture("Written by a later version").entry.id == "p8"
     assert holds([entry for entry in memory.list(all=True) if entry.id != "p8"], expected["named"])
 

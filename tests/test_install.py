@@ -315,12 +315,12 @@ def test_the_cmd_launchers_work_in_an_awkward_home(world, monkeypatch):
 @windows_only
 def test_install_cmd_uses_workbuddys_python(world):
     base, bundled = Path(sys.base_prefix), world.folder("user/.workbuddy/binaries/python/versions/3.13.12")
-    for file in (base / "python.exe", *base.glob("*.dll")):
+    for file in (base / "python.exe", *base.glob("*.dll"), *base.glob("Library/bin/*.dll")):
         shutil.copyfile(file, bundled / file.name)
     (bundled / "python._pth").write_text(f"{base / 'Lib'}\n{base / 'DLLs'}\n")
     path = os.pathsep.join(
         [os.path.join(os.environ["SYSTEMROOT"], "system32"), os.path.join(sys.base_prefix, "Library", "bin")]
     )
     done = finished(f'"{ROOT / "install.cmd"}" workbuddy', shell=True, PATH=path)
-    assert (done.status, "Redlines" in done.out) == (0, True)
+    assert (done.status, "Redlines" in done.out) == (0, True), done
     assert ".workbuddy" in json.loads((world.home / "bin/installed.json").read_bytes())["python"]
