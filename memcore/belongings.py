@@ -11,6 +11,7 @@ from memcore.store import Store
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memcore.home import Scope
+    from memcore.ledger import Record
 
 
 def take_along(origin: Store, target: Scope, from_backup: bool = False) -> None:
@@ -18,16 +19,7 @@ def take_along(origin: Store, target: Scope, from_backup: bool = False) -> None:
     source, merged = origin.scope, Store(target)
     sources, cases = Ledger(source.sources), Ledger(source.cases)
     if cases.lines:
-        ids = {entry.uid: entry.id for entry in merged.entries()}
-        by_text = {entry.text: entry.id for entry in merged.entries()}  # a plain repeat was not copied
-        renamed = {entry.id: ids.get(entry.uid) or by_text.get(entry.text) for entry in origin.entries()}
-        sides = ("expect", "not")
-        cases.rewrite(
-            [
-                case | {side: [renamed[old] for old in case.get(side, ()) if renamed.get(old)] for side in sides}
-                for case in cases.records()
-            ]
-        )
+        cases.rewrite(_renumbered(cases.records(), origin, merged))
     for found, path in ((sources, target.sources), (cases, target.cases)):
         if not (from_backup and Ledger(path).header.get("was_purged")):
             ledger.add_missing(path, found, is_rival=lambda held: purge.MARK not in str(held))
@@ -40,3 +32,15 @@ def take_along(origin: Store, target: Scope, from_backup: bool = False) -> None:
             files.replace(os.path.join(target.folder, name), damaged[0])
     purged = set(merged.purged)
     purge.scrub(target, [entry for entry in origin.entries() if entry.uid in purged] if purged else [])
+
+
+def _renumbered(cases: list[Record], origin: Store, merged: Store) -> list[Record]:
+    """The cases, with the ids that their entries have in the merged store."""
+    entries = merged.entries()
+    by_uid = {entry.uid: entry.id for entry in entries}
+    by_text = {entry.text: entry.id for entry in entries}  # a plain repeat was not copied
+    ids = {entry.id: by_uid.get(entry.uid) or by_text.get(entry.text) for entry in origin.entries()}
+    return [
+        case | {side: [ids[old] for old in case.get(side, ()) if ids.get(old)] for side in ("expect", "not")}
+        for case in cases
+    ]

@@ -14,6 +14,8 @@ from memcore.store import Store
 from memcore.transaction import changing
 
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from memcore.context import Context
     from memcore.entry import Entry
     from memcore.home import Home, Scope
@@ -27,27 +29,25 @@ def entry(context: Context, entry_id: str) -> Record:
     scope, entry_id = context.locate(entry_id)
     own = Store(scope)
     target = own.get(entry_id)
+    same_text = own.where("text", target.text)
     # A proposal or an old version with the same text goes too. An active entry goes only if it is the one named.
-    twins = [twin for twin in own.where("text", target.text) if twin.status != "active" or twin.id == target.id]
+    twins = [twin for twin in same_text if twin.status != "active" or twin.id == target.id]
     result = _receipt(context.home, [target])
     result["out_of_reach"] += [
-        f"{twin.id}, an active entry with the same text" for twin in own.where("text", target.text) if twin not in twins
+        f"{twin.id}, an active entry with the same text" for twin in same_text if twin not in twins
     ]
     kin = registry.kin(ledger.Ledger(context.home.registry), os.path.basename(scope.folder))
+    # Two unrelated projects that import the same words get the same uid.
+    uid_proves_a_copy = target.uid != uid_of(target.text)
     # Its own store comes last: until that is done, a purge that failed can be run again.
-    for other in context.home.scopes():
-        has_copy = other.store != scope.store and _mentions(other, "uid", [target.uid])
-        # Two unrelated projects that import the same words get the same uid.
-        if has_copy and target.uid == uid_of(target.text) and os.path.basename(other.folder) not in kin:
-            result["out_of_reach"].append(f"the same text in another project, in {other.store}")
-        elif has_copy:
+    for other, data in _other_stores(context.home, scope):
+        has_uid = _mentions(data, "uid", target.uid)
+        if has_uid and (uid_proves_a_copy or os.path.basename(other.folder) in kin):
             result["cleaned"] += _purge_from(context, other, Store(other).where("uid", target.uid))
-        elif other.store != scope.store and _mentions(other, "text", [target.text]):
+        elif has_uid or _mentions(data, "text", target.text):
             result["out_of_reach"].append(f"the same text in another project, in {other.store}")
-        if (
-            not has_copy and scope.name != "project" and other.name == "project"
-        ):  # it may have been extracted from a source there
-            result["cleaned"] += scrub(other, twins)
+        if not has_uid and scope.name != "project" and other.name == "project":
+            result["cleaned"] += scrub(other, twins)  # it may have been extracted from a source there
     result["cleaned"] += _purge_from(context, scope, twins)
     return result | {"purged": [twin.id for twin in twins]}
 
@@ -80,7 +80,9 @@ def project(context: Context) -> Record:
         result["cleaned"].append(path)
     sample = [entry.uid for entry in gone[:: len(gone) // 20 + 1]]
     copies = [
-        other.store for other in context.home.scopes() if other.store != scope.store and _mentions(other, "uid", sample)
+        other.store
+        for other, data in _other_stores(context.home, scope)
+        if any(_mentions(data, "uid", uid) for uid in sample)
     ]
     result["out_of_reach"] += [f"another project's copies, in {path}" for path in copies]
     return result
@@ -95,9 +97,15 @@ def _receipt(home: Home, entries: list[Entry]) -> Record:
     return {"purged": [], "cleaned": [], "out_of_reach": beyond}
 
 
-def _mentions(scope: Scope, field: str, values: list[str]) -> bool:
-    found = files.read(scope.store)
-    return bool(found and any(ledger.encode({field: value})[1:-1] in found[0] for value in values))
+def _other_stores(home: Home, own: Scope) -> Iterator[tuple[Scope, bytes]]:
+    for scope in home.scopes():
+        if scope.store != own.store:
+            found = files.read(scope.store)
+            yield scope, found[0] if found else b""
+
+
+def _mentions(data: bytes, field: str, value: str) -> bool:
+    return ledger.encode({field: value})[1:-1] in data
 
 
 def _leftovers(scope: Scope) -> list[str]:

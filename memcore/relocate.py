@@ -108,9 +108,11 @@ def anchor(context: Context, name: str) -> Record:
         registry.put(record)
         registries.tie(registry, folder, before.repository, target, anchor=True)
         scope = context.home.project(target)
-        copied = (
-            0 if not own else Store(scope).count("active") if own == target else _move(context, registry, own, target)
-        )
+        copied = 0
+        if own == target:
+            copied = Store(scope).count("active")
+        elif own:
+            copied = _move(context, registry, own, target)
     left = before.name or before.folder if before.id and not own and before.id != target else None
     return {
         "name": name,

@@ -24,9 +24,10 @@ def with_server(text: str, server: dict[str, Any] | None) -> str:
     if not server:
         for number in ours:
             tables[number] = _trailing_comments(tables[number])
-        if ours and not "".join(tables[min(ours) :]):  # the blank line that was put before it goes too
-            return "".join(tables).removesuffix(newline * "".join(tables).endswith(newline * 2))
-        return _check("".join(tables))
+        rest = "".join(tables)
+        if ours and not any(tables[min(ours) :]) and rest.endswith(newline * 2):
+            rest = rest.removesuffix(newline)  # the blank line that was put before it
+        return _check(rest)
     keys = [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in server.items()]
     if own is None:
         if _INLINE.search(text):

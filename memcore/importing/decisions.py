@@ -73,9 +73,15 @@ def find(title: str, sections: Sections, front: dict[str, str], text: str, requi
     return Decision(name, parts, date, "proposed" if _DRAFT.match(status) else "active", None)
 
 
-def is_over(headings: list[str], section: list[Block]) -> bool:
-    """Whether a section of a longer log of decisions says of itself that it no longer holds."""
-    if headings and re.fullmatch(f"(?i){_STATUS}", headings[-1]):
-        return bool(_OVER.search(section[0].text))
-    labels = (re.match(rf"(?i)[*_]{{0,2}}(?:{_STATUS})[*_]{{0,2}}[:：](.*)", part.text) for part in section)
-    return any(label and _OVER.search(label[1]) for label in labels)
+def ended(sections: Sections) -> list[list[str]]:
+    """In a longer log of decisions, the headings of those that say of themselves that they no longer hold."""
+    found = []
+    for headings, section in sections:
+        if headings and re.fullmatch(f"(?i){_STATUS}", headings[-1]):
+            about, statuses = headings[:-1], [section[0].text]
+        else:
+            labels = (re.match(rf"(?i)[*_]{{0,2}}(?:{_STATUS})[*_]{{0,2}}[:：](.*)", part.text) for part in section)
+            about, statuses = headings, [label[1] for label in labels if label]
+        if any(map(_OVER.search, statuses)):
+            found.append(about)
+    return found

@@ -191,8 +191,9 @@ def _csv_rows(text: str, found: Found) -> Rows:
             for cells in islice(reader, 30):
                 names = [records.field_name(cell) for cell in cells]
                 # A title is narrower than the header. Below a row as wide, a cell such as "note" is only data.
-                is_header = widest_above == 1 or len(list(filter(None, names))) > widest_above
-                widest_above = max(widest_above, len(list(filter(None, names))))
+                width = len(list(filter(None, names)))
+                is_header = widest_above == 1 or width > widest_above
+                widest_above = max(widest_above, width)
                 if not is_header:
                     continue
                 if set(names) & set(records.TEXT_FIELDS) or any(

@@ -229,11 +229,7 @@ def read(text: str, path: str, project_folder: str, format: str) -> Found:
             )
             piece.status, piece.reason = record.status, record.reason
     else:
-        over = [
-            headings[:-1] if re.fullmatch("(?i)status|状态", "".join(headings[-1:])) else headings
-            for headings, parts in sections
-            if decisions.is_over(headings, parts)
-        ]
+        over = decisions.ended(sections)
         for headings, parts in sections:
             if any(headings[: len(ended)] == ended for ended in over):
                 found.skip((parts[0].first, parts[-1].last), "its status says that it no longer holds")

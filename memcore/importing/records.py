@@ -61,13 +61,13 @@ def _first(row: Record, *names: str) -> Any:
 
 def _text_of(row: Record) -> Any:
     paired = (f"{row[first]}: {row[second]}" for first, second in PAIRED_FIELDS if row.get(first) and row.get(second))
-    relation = [
-        _first(row, "source"),
-        _first(row, "relationship"),
-        _first(row, "target", "destination"),
-    ]  # mem0's graph
-    related = " ".join(map(str, relation)).replace("_", " ") if all(relation) else None
-    return _first(row, *_MAIN_FIELDS) or next(paired, None) or _first(row, *_LESSER_FIELDS) or related
+    return _first(row, *_MAIN_FIELDS) or next(paired, None) or _first(row, *_LESSER_FIELDS) or _relation(row)
+
+
+def _relation(row: Record) -> str | None:
+    """An edge of mem0's graph, as a sentence."""
+    parts = [_first(row, "source"), _first(row, "relationship"), _first(row, "target", "destination")]
+    return " ".join(map(str, parts)).replace("_", " ") if all(parts) else None
 
 
 def _time(value: Any) -> Any:

@@ -7,6 +7,7 @@ from memcore.recall.grammar import STOP
 
 MAX_CHARACTERS = 6000
 MAX_WORDS = 110
+LONG_PROMPT = MAX_WORDS // 2  # words
 
 # The share of a word's weight that each sort of term carries.
 _PART, _WHOLE = 0.8, 0.7  # of an identifier or a phrase
@@ -107,7 +108,7 @@ def parse(prompt: str) -> list[Word]:
                 found += _spaced_words(chunk, chunk is not chunks[0] and chunk.istitle())
         for word in found + _phrases(chunks) + _dates(chunks):
             words.setdefault(" ".join(word.terms), word).clauses.add(number)
-    if len(words) > MAX_WORDS // 2:
+    if len(words) > LONG_PROMPT:
         ends = {0, 1, last - 1, last}
         for word in words.values():
             word.weight *= 1 if word.clauses & ends else _MIDDLE

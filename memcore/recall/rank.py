@@ -11,7 +11,7 @@ from math import log
 
 from memcore.recall import bitmaps, typos
 from memcore.recall.index import ASKS, JOINED
-from memcore.recall.query import MAX_WORDS
+from memcore.recall.query import LONG_PROMPT
 from memcore.recall.terms import AGAIN, LABEL
 
 TYPE_CHECKING = False
@@ -73,7 +73,7 @@ class Ranking:
             [JOINED, ASKS, *asked, *(term + mark for term in asked for mark in (AGAIN, LABEL))]
         )
         # A long prompt brings its own context, and borrowing is most of the work.
-        self.joined = self._holders(JOINED) if len(words) <= MAX_WORDS // 2 else 0
+        self.joined = self._holders(JOINED) if len(words) <= LONG_PROMPT else 0
         # In a small store every character looks rare, so one that is not part of the prompt's word counts for less.
         self.loose = min(1.0, max(0.35, 0.35 + 0.25 * log((shelf.size + 1) / 60)))
         self.direct = 0  # the entries that earn something by their own text
