@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from memcore import files, ledger, purge, settings
+from memcore.entry import Entry
 from memcore.ledger import Ledger
 from memcore.store import Store
 
@@ -31,7 +32,8 @@ def take_along(origin: Store, target: Scope, from_backup: bool = False) -> None:
         if ".corrupt-" in name and (damaged := files.read(os.path.join(source.folder, name))):
             files.replace(os.path.join(target.folder, name), damaged[0])
     purged = set(merged.purged)
-    purge.scrub(target, [entry for entry in origin.entries() if entry.uid in purged] if purged else [])
+    # Without their ids: in the target those name other entries.
+    purge.scrub(target, [Entry(entry, id="") for entry in origin.entries() if entry.uid in purged] if purged else [])
 
 
 def _renumbered(cases: list[Record], origin: Store, merged: Store) -> list[Record]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from functools import reduce
 from typing import TYPE_CHECKING
 
@@ -155,9 +156,9 @@ def _case_without(case: Record, gone: list[Entry]) -> Record | None:
 
 def _without(data: bytes, entry: Entry) -> bytes:
     """Damaged bytes less one entry. The rest may be all that is left of others, so it stays."""
-    own = b'{"id": "%s", "uid": "%s"' % (entry.id.encode(), entry.uid.encode("utf-8", "replace"))
+    own = re.compile(rb'\{"id": "\w+", "uid": ' + re.escape(ledger.encode(entry.uid)))
     data = b"".join(
-        MARK.encode() + b"\n" if line.startswith(own) and line.count(b'"uid"') == 1 else line
+        MARK.encode() + b"\n" if own.match(line) and line.count(b'"uid"') == 1 else line
         for line in data.splitlines(True)
     )
     written = {json.dumps(entry.text, ensure_ascii=escaped)[1:-1] for escaped in (True, False)} | {entry.text}

@@ -95,3 +95,16 @@ def test_a_restore_leaves_dropped_settings_off_and_brings_back_lost_sources(worl
     world.ok("backup", "restore", world.root / "all.zip")
     stored = world.everything_stored()
     assert (world.ok("source", "extractor"), b"keep sources" in stored, b"Quokka" in stored) == (None, True, False)
+
+
+def test_an_entry_purged_here_takes_no_other_entry_out_of_a_case_on_restore(world, memory):
+    memory.capture("Quokka")
+    world.ok("export", "--output", world.root / "out.json")
+    world.ok("backup", "create", world.root / "all.zip")
+    delete(world.home)
+    memory.capture("Staging listens on port 6543")  # p1 here, as the quokka is in the backup
+    world.ok("case", "add", "--prompt", "staging port", "--expect", "p1")
+    world.ok("import", world.root / "out.json")
+    memory.purge("p2")
+    world.ok("backup", "restore", world.root / "all.zip")
+    assert [case["expect"] for case in world.ok("case", "list")] == [["p1"]]
