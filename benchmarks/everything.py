@@ -86,7 +86,7 @@ def jobs(size):
         "backup create": [user / "backup.zip"],
         "backup verify": [user / "backup.zip"],
         "backup restore": [user / "backup.zip"],
-        "sync": [remote],
+        "sync": [remote, "--everything"],
         "sync, again": [],
         "purge": ["p3", "--yes"],
     }

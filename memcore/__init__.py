@@ -2,7 +2,7 @@
 
 from memcore.errors import MemcoreError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["MemcoreError", "Memory"]
 
 # Importing `typing` costs as much as starting Python, so modules keep their own flag.

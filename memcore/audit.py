@@ -7,12 +7,10 @@ answers.
 from __future__ import annotations
 
 import os
-from collections import defaultdict
 from datetime import timedelta
-from itertools import combinations
 from typing import TYPE_CHECKING
 
-from memcore import block, capture, clock, lifecycle, log, settings
+from memcore import block, capture, clock, lifecycle, log, rivals, settings
 from memcore.bulk import without_cycle_collection
 from memcore.entry import Entry
 from memcore.errors import MemcoreError
@@ -24,7 +22,7 @@ if TYPE_CHECKING:
     from memcore.entry import Receipt
     from memcore.ledger import Record
 
-SECTIONS = ("redlines", "proposals", "pairs", "overruled", "expired", "unused")
+SECTIONS = ("redlines", "proposals", "disputed", "pairs", "overruled", "expired", "unused")
 PER_SECTION = 20  # of all but the redlines, so that an audit stays short; the rest wait for the next
 QUARTER, UNUSED_AFTER, KEPT_FOR = 92, 90, 180  # days
 
@@ -62,24 +60,11 @@ def _described(entry: Entry, counts: dict[str, int]) -> Entry:
 
 
 def _pairs(store: Store, entries: list[Entry], active: list[Entry]) -> list[tuple[Entry, ...]]:
-    """Rival corrections of one entry, or rival values of one key, as a sync can leave; then those that read alike."""
-    predecessors = {entry["id"]: entry["supersedes"] for entry in entries if "supersedes" in entry}
-    rivals = defaultdict(list)
-    for entry in active:
-        first, seen = entry["id"], set()
-        while first in predecessors and first not in seen:
-            seen.add(first)
-            first = predecessors[first]
-        rivals[first].append(entry)
-        if "key" in entry:
-            rivals["key " + entry["key"]].append(entry)
-    found = [pair for group in rivals.values() if len(group) > 1 for pair in combinations(group[:6], 2)]
-    found += index.consult(store.scope, pairs.alike) if len(active) > 1 else []
-    return [
-        pair
-        for pair in {(first.id, second.id): (first, second) for first, second in found}.values()
-        if not any(item.get("of") == other.uid for entry, other in (pair, pair[::-1]) for item in entry.feedback or ())
-    ]
+    """Rivals, as a sync can leave them; then those that read alike."""
+    found = rivals.pairs(entries)
+    alike = index.consult(store.scope, pairs.alike) if len(active) > 1 else []
+    found += [pair for pair in alike if not rivals.are_distinct(*pair)]
+    return list({(first.id, second.id): (first, second) for first, second in found}.values())
 
 
 @without_cycle_collection()
@@ -94,11 +79,11 @@ def report(context: Context) -> Record:
         active = [entry for entry in entries if entry.in_force]
         found["expired"] += [(entry,) for entry in entries if entry["status"] == "active" and entry.expired]
         found["pairs"] += _pairs(store, entries, active)
-        if store.scope.name == "global":
-            found["redlines"] += [(entry,) for entry in block.redlines_among(active)]
-            continue
+        found["disputed"] += [(entry,) for entry in rivals.disputed(entries)]
         for entry in active:
-            if "feedback" in entry and _verdicts(entry, "overruled", _after(entry.reviewed_at)):
+            if entry.is_redline:
+                found["redlines"].append((entry,))
+            elif "feedback" in entry and _verdicts(entry, "overruled", _after(entry.reviewed_at)):
                 found["overruled"].append((entry,))
             elif entry["created_at"] < old and entry["id"] not in counts and entry.get("reviewed_at", "") < lately_kept:
                 found["unused"].append((entry,))
@@ -135,6 +120,12 @@ def decide(context: Context, section: str, action: str, ids: list[str], text: st
     entry_id = ids[0]
     if section == "proposals":
         return _decide_proposal(context, action, entry_id, text)
+    if section == "disputed":
+        settled = lifecycle.settle(context, entry_id)
+        if action == "retire" and settled.entry.status == "retired":
+            return settled
+    if section in ("disputed", "expired") and action != "retire":
+        lifecycle.restore(context, entry_id)
     if action == "reword":
         receipt = capture.capture(
             context, {"text": text or "", "supersedes": entry_id, "reason": "reworded in the audit"}
@@ -145,8 +136,6 @@ def decide(context: Context, section: str, action: str, ids: list[str], text: st
         return receipt
     if action == "retire":
         return lifecycle.retire(context, entry_id, ids[1] if section == "pairs" else None, "retired in the audit")
-    if section == "expired":
-        lifecycle.restore(context, entry_id)
     return lifecycle.mark_distinct(context, *ids) if section == "pairs" else lifecycle.mark_reviewed(context, entry_id)
 
 
@@ -160,10 +149,12 @@ def _decide_proposal(context: Context, action: str, entry_id: str, text: str | N
     fields = {
         "kind": proposal.kind,
         "scope": scope.name,
-        "supersedes": replaced and replaced.id,
-        "evidence": proposal.evidence,
+        "supersedes": replaced[0].id if replaced else None,
+        **{name: proposal.get(name) for name in ("evidence", *capture.INHERITED)},
     }
     receipt = capture.capture(context, {"text": text or "", **fields})
+    for old in replaced[1:]:
+        lifecycle.retire(context, old.id, receipt.entry.id, "reworded in the audit")
     if Store(scope).get(entry_id).status == "proposed":
         lifecycle.reject(context, entry_id, f"reworded as {receipt.entry.id}")
     return receipt

@@ -13,14 +13,15 @@ import zlib
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from memcore import __version__, belongings, clock, files, ledger, merge
+from memcore import __version__, belongings, clock, files, ledger, merge, purge
 from memcore import project as projects
 from memcore import registry as registries
 from memcore.errors import MemcoreError
 from memcore.home import Home
 from memcore.ledger import Ledger
+from memcore.snapshot import Snapshot
 from memcore.store import Store
-from memcore.transaction import changing
+from memcore.transaction import changing, holding
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -92,17 +93,21 @@ def restore(context: Context, path: str) -> Record:
                 file.write(data)
         stores = [Store(scope) for scope in old.scopes()]  # any of a newer format is refused before the first change
         renamed = _restore_registry(context.home, Ledger(old.registry))
+        registry = Ledger(context.home.registry)
         for store in stores:
-            name = os.path.basename(store.scope.folder)
-            home, name = context.home, renamed.get(name, name)
+            home, name = context.home, renamed.get(store.scope.id, store.scope.id)
             target = {
                 "global": home.redlines,
                 "personal": home.personal,
                 "project": home.project(name),
                 "workspace": home.workspace(name),
             }[store.scope.name]
-            counts.update(_restore_scope(context, store, target))
-        ledger.add_missing(context.home.join("usage.json"), Ledger(old.join("usage.json")), is_rival=lambda _: False)
+            counts.update(_restore_scope(context, store, target, registry))
+        usage = Ledger(old.join("usage.json"))
+        usage.rewrite([record for record in usage.records() if record["id"] not in renamed])
+        ledger.add_missing(context.home.join("usage.json"), usage, is_rival=lambda _: False)
+    late = len(purge.follow_copies(context))
+    counts.update(added=-min(late, counts["added"]), stay_purged=late)
     return {"path": os.path.abspath(path), "stores": len(stores), **counts}
 
 
@@ -115,23 +120,26 @@ def _restore_registry(home: Home, old: Ledger) -> dict[str, str]:
     with ledger.editing(home.registry) as registry:
         known = {record["id"]: record for record in registry.records()}
         new = [record for record in old.records() if record["id"] not in known]
-        renamed = {record["id"]: record["merged_into"] for record in known.values() if "merged_into" in record}
+        renamed = {
+            record["id"]: registries.successor(registry, record["id"]) for record in registry.having("merged_into")
+        }
+        purged_names = {record["purged_name"]: record["id"] for record in registry.having("purged_name")}
+        for record in new:
+            if "name" in record and projects.name_digest(record["name"]) in purged_names:
+                renamed[record["id"]] = purged_names[projects.name_digest(record["name"])]
         for record in new:
             if record.get("project") not in known:
                 renamed |= _known_as(home, registry, old, record)
         taken = {spot(record) for record in known.values() if "project" in record}
         for record in new:
             if record["id"] not in renamed and spot(record) not in taken:
-                links = {
-                    link: renamed[record[link]] for link in ("project", "workspace") if record.get(link) in renamed
-                }
-                registry.append(record | links)
+                registry.put(registries.with_ids(record, renamed))
     return renamed
 
 
 def _known_as(home: Home, registry: Ledger, old: Ledger, record: Record) -> dict[str, str]:
     """The backup's id and this home's, if the record is of something that both know: by its name, or its folder."""
-    for field in ("name", "workspace_name"):
+    for field in ("name", "purged_name", "workspace_name", "awaits"):
         for same in registry.find(field, record[field]) if field in record else ():
             return {record["id"]: same["id"]}
     if "project" in record and os.path.isdir(folder := registries.folder_of(record)):
@@ -141,19 +149,20 @@ def _known_as(home: Home, registry: Ledger, old: Ledger, record: Record) -> dict
     return {}
 
 
-def _restore_scope(context: Context, old: Store, target: Scope) -> Counter[str]:
+def _restore_scope(context: Context, old: Store, target: Scope, registry: Ledger) -> Counter[str]:
     counts: Counter[str] = Counter()
-    with changing(context, target) as store:
-        if store.status:
-            incoming = merge.snapshot(old)
-            incoming.purged.intersection_update(store.purged)  # a restore deletes nothing
-            accepted = {entry.uid for entry in old.entries() if not entry.held}
-            counts = merge.absorb(store, incoming, accepted).counts
-            counts["stay_purged"] = len(incoming.entries.keys() & store.purged)
-        elif old.status:
-            store.header = old.header
-            store.rewrite(old.records())
+    with holding(context, target, registry):
+        is_new = not target.has_store()
+        if is_new and (found := files.read(old.path)):
+            files.replace(target.store, found[0])
             counts["added"] = len(old.lines)
-    del counts["purged"]
-    belongings.take_along(old, target, from_backup=True)
+    if old.status and not is_new:
+        with changing(context, target, registry) as store:
+            theirs = Snapshot.of(old)
+            incoming = Snapshot(theirs.entries, absent=theirs.absent)  # a restore deletes nothing
+            counts = merge.absorb(store, incoming, own_copy=old).counts
+            counts["stay_purged"] = len(incoming.entries.keys() & store.purged)
+        del counts["purged"]
+    with holding(context, target, registry):
+        belongings.take_along(old, target, from_backup=True)
     return counts

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from memcore import files, ledger, purge, settings
+from memcore import files, ledger, scrub, settings
 from memcore.entry import Entry
 from memcore.ledger import Ledger
 from memcore.store import Store
@@ -14,26 +14,33 @@ if TYPE_CHECKING:
     from memcore.home import Scope
     from memcore.ledger import Record
 
+_BELONGINGS = ("sources.json", "cases.json", "settings.json")
+
 
 def take_along(origin: Store, target: Scope, from_backup: bool = False) -> None:
     """Copy what the target lacks, once the origin's entries have been merged into it. Nothing purged comes back."""
-    source, merged = origin.scope, Store(target)
+    source = origin.scope
+    names = os.listdir(source.folder)
+    if not any(name in _BELONGINGS or ".corrupt-" in name for name in names):
+        return
+    merged = Store(target)
     sources, cases = Ledger(source.sources), Ledger(source.cases)
     if cases.lines:
         cases.rewrite(_renumbered(cases.records(), origin, merged))
     for found, path in ((sources, target.sources), (cases, target.cases)):
         if not (from_backup and Ledger(path).header.get("was_purged")):
-            ledger.add_missing(path, found, is_rival=lambda held: purge.MARK not in str(held))
+            ledger.add_missing(path, found, is_rival=lambda held: scrub.MARK not in str(held))
     # Where the user has made any setting, one that is absent is a choice too. Injection never goes off by the way.
     for name, value in settings.read(source).items() if not os.path.exists(target.settings) else ():
-        if name != "paused":
+        # Nor does a project that another joins begin to go to that one's remote.
+        if name != "paused" and (from_backup or name not in settings.REMOTES):
             settings.write(target, name, value)
-    for name in os.listdir(source.folder):
+    for name in () if from_backup and Ledger(target.sources).header.get("was_purged") else names:
         if ".corrupt-" in name and (damaged := files.read(os.path.join(source.folder, name))):
             files.replace(os.path.join(target.folder, name), damaged[0])
     purged = set(merged.purged)
     # Without their ids: in the target those name other entries.
-    purge.scrub(target, [Entry(entry, id="") for entry in origin.entries() if entry.uid in purged] if purged else [])
+    scrub.beside(target, [Entry(entry, id="") for entry in origin.entries() if entry.uid in purged] if purged else [])
 
 
 def _renumbered(cases: list[Record], origin: Store, merged: Store) -> list[Record]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from memcore import block, clock, search
+from memcore import budget, changes, clock, search
 from memcore import draft as drafts
 from memcore.bulk import without_cycle_collection
 from memcore.entry import Entry, Receipt
@@ -22,17 +22,20 @@ if TYPE_CHECKING:
     from memcore.ledger import Record
     from memcore.store import Store
 
+INHERITED = ("key", "tags", "expires_at")
+
 
 def capture(context: Context, given: Mapping[str, Any]) -> Receipt:
     draft = drafts.checked(given, context.agent)
+    context = context.within(draft.get("scope"))
     scope = _scope_for(context, draft, {})
     with changing(context, scope) as store:
-        result = write(store, draft, context.agent)
+        result = write(context, store, draft)
     if result.decision != "unchanged":
         result["similar"] = search.similar(scope, result.entry, context.hurried)
     if result.entry.state == "expired":
         result.warnings.append("its end date has passed already, so it will not be injected")
-    return with_warnings(result, store)
+    return with_warnings(context, result, store)
 
 
 @without_cycle_collection()
@@ -45,17 +48,18 @@ def capture_many(context: Context, items: Iterable[Mapping[str, Any]]) -> list[R
             if not isinstance(given, Mapping):
                 raise MemcoreError('each item is a dict, such as {"text": "..."}')
             draft = drafts.checked(given, context.agent)
-            batches.setdefault(_scope_for(context, draft, scopes).name, []).append((number, draft))
+            scope = _scope_for(context.within(draft.get("scope")), draft, scopes)
+            batches.setdefault(scope.name, []).append((number, draft))
         except MemcoreError as error:
             receipts[number] = refusal(error)
     for name, batch in batches.items():
-        with changing(context, scopes[name]) as store:
+        with changing(context.within(name), scopes[name]) as store:
             for number, draft in batch:
                 try:
-                    receipts[number] = write(store, draft, context.agent)
+                    receipts[number] = write(context, store, draft)
                 except MemcoreError as error:
                     receipts[number] = refusal(error)
-        with_warnings(receipts[batch[-1][0]], store)
+        with_warnings(context, receipts[batch[-1][0]], store)
     return [receipts[number] for number in range(len(receipts))]
 
 
@@ -74,41 +78,51 @@ def receipt(store: Store, decision: str, entry: Entry, *undo: str, replaced: Ite
     return Receipt(decision=decision, entry=entry, **fields)
 
 
-def replace(store: Store, old: Entry, new: Entry, reason: str | None) -> Receipt:
-    # A merge can leave a key with more than one value.
-    holders = [other for other in store.where("key", new.key) if other.status == "active"] if new.key else []
-    leaving = {entry.id: entry for entry in (old, *holders) if entry.id != new.id}.values()
-    replaced = [store.retire(entry, reason, new) for entry in leaving]
-    return receipt(store, "updated", new, "restore", old.id, replaced=replaced)
+def key_holders(store: Store, key: str | None, is_redline: bool) -> list[Entry]:
+    """The active entries under a key. A merge can leave more than one."""
+    holders = store.where("key", key) if key else []
+    return [entry for entry in holders if entry.status == "active" and entry.is_redline == is_redline]
 
 
-def with_warnings(result: Receipt, store: Store) -> Receipt:
+def replace(store: Store, old: list[Entry], new: Entry, reason: str | None) -> Receipt:
+    leaving = {entry.id: entry for entry in (*old, *key_holders(store, new.key, new.is_redline))}
+    replaced = [store.retire(entry, reason, new) for entry in leaving.values() if entry.id != new.id]
+    return receipt(store, "updated", new, "restore", old[0].id, replaced=replaced)
+
+
+def with_warnings(context: Context, result: Receipt, store: Store) -> Receipt:
     """Add what there is to say once the store has been saved."""
     warnings = result.setdefault("warnings", [])
     if store.damage:
         warnings.append(store.damage_notice())
-    if store.scope.name == "global" and (count := len(block.redlines_among(store.entries()))) > block.ADVISED_REDLINES:
-        warnings.append(
-            f"there are {count} redlines, and each is sent with every prompt; keep to {block.ADVISED_REDLINES} or fewer"
-        )
+    if result.entry and result.entry.is_redline:
+        warnings += budget.advice(context.home, store)
     return result
+
+
+def usual_scope(context: Context, draft: Record) -> str:
+    """A redline is for every project, unless it is a tenant's."""
+    return "global" if draft.get("kind") == "redline" and not context.tenant else "project"
 
 
 def _scope_for(context: Context, draft: Record, known: dict[str, Scope]) -> Scope:
     is_redline = draft.get("kind") == "redline"
-    if is_redline and draft.get("scope", "global") != "global":
-        raise MemcoreError("a redline applies in every project, so it takes no scope; choose another kind")
-    if "supersedes" not in draft:
-        name = "global" if is_redline else str(draft.get("scope", "project"))
-        if name == "global" and not is_redline:
-            raise MemcoreError("the global store holds only redlines; for a preference use the personal scope")
-        return known.get(name) or known.setdefault(name, scope_to_write(context, name))
-    scope, draft["supersedes"] = context.locate(draft["supersedes"])
-    if draft.get("scope", scope.name) != scope.name or ("kind" in draft and is_redline != (scope.name == "global")):
-        raise MemcoreError(
-            f"{draft['supersedes']} is in the {scope.name} store; retire it, and save the new entry by itself"
-        )
-    return known.setdefault(scope.name, scope_to_write(context, scope.name))
+    name = draft.get("scope", usual_scope(context, draft))
+    if "supersedes" in draft:
+        scope, draft["supersedes"] = context.locate(draft["supersedes"])
+        if draft.get("scope", scope.name) != scope.name:
+            raise MemcoreError(
+                f"{draft['supersedes']} is in the {scope.name} store; retire it, and save the new entry by itself"
+            )
+        name = scope.name
+    elif name == "global" and not is_redline:
+        raise MemcoreError("the global store holds only redlines; for a preference use the personal scope")
+    if is_redline and name not in ("global", "project"):
+        raise MemcoreError("a redline is for every project or for one, so its scope is global or project")
+    if name not in known:
+        known[name] = scope_to_write(context, name)
+    context.require_reach(known[name])
+    return known[name]
 
 
 def require_active(entry: Entry) -> Entry:
@@ -120,37 +134,50 @@ def require_active(entry: Entry) -> Entry:
     return entry
 
 
-def check_budget(store: Store, entering: Entry, leaving: Entry | None = None) -> None:
-    """Refuse a redline that would leave more of them than every prompt can carry."""
-    if store.scope.name != "global":
-        return
-    staying = [entry for entry in block.redlines_among(store.entries()) if not (leaving and entry.id == leaving.id)]
-    lines = [block.line(entry) for entry in (*staying, Entry({"id": f"g{store.header.get('next_id', 1)}", **entering}))]
-    over = sum(map(block.cost, lines)) - block.REDLINE_BUDGET
-    if over > 0:
-        raise MemcoreError(
-            f"the redlines would be {over:,} bytes too long to send whole; shorten this one or retire another"
-        )
-
-
-def write(store: Store, draft: Record, agent: bool) -> Receipt:
+def write(context: Context, store: Store, draft: Record) -> Receipt:
     """Apply one checked draft to an open store. A refusal leaves the store as it was."""
     if retried := _retried(store, draft):
         return receipt(store, "unchanged", retried)
-    proposing = bool(draft.get("propose")) or (store.scope.name == "global" and (agent or draft["source"] != "user"))
-    old, twin = _predecessor(store, draft), _twin(store, draft)
+    old = _predecessor(store, draft)
+    is_redline = old.is_redline if old else _is_redline(store, draft)
+    same_text = [entry for entry in store.where("text", draft["text"]) if not entry.retires]
+    twin = _twin([entry for entry in same_text if entry.is_redline == is_redline], draft)
+    proposing = bool(draft.get("propose")) or (is_redline and (context.agent or draft["source"] != "user"))
+    if store.author != changes.USER and not (twin and twin.in_force):
+        proposing = proposing or _would_undo_a_decision(store, same_text, old)
     if not twin:
-        return _add(store, draft, old, proposing)
+        return _add(context, store, draft, old, proposing)
     if twin.status == "proposed":
         if proposing and (not old or old.id == twin.supersedes):
             return receipt(store, "unchanged", twin)
         # The user's own words settle the proposal, but not whatever else it wanted to retire.
-        return _add(store, draft, old, proposing, settled=None if proposing or agent else twin)
+        return _add(context, store, draft, old, proposing, settled=None if proposing or context.agent else twin)
     if twin.expired and twin.expires_at != draft.get("expires_at"):
-        return _add(store, draft, old or twin, proposing)
+        return _add(context, store, draft, old or twin, proposing)
     if not old or old.id == twin.id:
         return receipt(store, "unchanged", twin) if proposing else _annotate(store, twin, draft)
-    return _add(store, draft, old, proposing) if proposing else replace(store, old, twin, draft.get("reason"))
+    if proposing:
+        return _add(context, store, draft, old, proposing)
+    return replace(store, [old], twin, draft.get("reason"))
+
+
+def _is_redline(store: Store, draft: Record) -> bool:
+    return store.scope.name == "global" or draft.get("kind") == "redline"
+
+
+def is_users_decision(entry: Entry) -> bool:
+    """Whether the user approved, restored, retired or edited the entry, or wrote it as a correction."""
+    if entry.edit_of or (entry.supersedes and entry.source == "user" and "file" not in (entry.evidence or ())):
+        return True
+    return changes.status_author(entry) in (changes.USER, changes.DELETION)
+
+
+def _would_undo_a_decision(store: Store, same_text: list[Entry], old: Entry | None) -> bool:
+    """Whether an agent or an import would bring back what the user retired, or an import replace their decision."""
+    for entry in same_text:
+        if entry.status == "retired" and changes.status_author(entry) not in (changes.AGENT, changes.IMPORT):
+            return True
+    return store.author == changes.IMPORT and bool(old and is_users_decision(old))
 
 
 def _retried(store: Store, draft: Record) -> Entry | None:
@@ -166,20 +193,20 @@ def _retried(store: Store, draft: Record) -> Entry | None:
 
 
 def _predecessor(store: Store, draft: Record) -> Entry | None:
-    if "supersedes" in draft:
-        return require_active(store.get(draft["supersedes"]))
-    holders = store.where("key", draft["key"]) if "key" in draft else []
-    return next((entry for entry in reversed(holders) if entry.status == "active"), None)
+    if "supersedes" not in draft:
+        return next(reversed(key_holders(store, draft.get("key"), _is_redline(store, draft))), None)
+    old = require_active(store.get(draft["supersedes"]))
+    if "kind" in draft and (draft["kind"] == "redline") != old.is_redline:
+        raise MemcoreError(f"{old.id} is a {old.kind}; retire it, and save the new entry by itself")
+    return old
 
 
-def _twin(store: Store, draft: Record) -> Entry | None:
+def _twin(same_text: list[Entry], draft: Record) -> Entry | None:
     """The active entry with the same text, or else the proposal."""
     twins = [
         entry
-        for entry in store.where("text", draft["text"])
-        if entry.status in ("active", "proposed")
-        and not entry.retires
-        and entry.key in (None, draft.get("key", entry.key))
+        for entry in same_text
+        if entry.status in ("active", "proposed") and entry.key in (None, draft.get("key", entry.key))
     ]
     return min(twins, key=lambda entry: entry.status != "active", default=None)
 
@@ -190,18 +217,17 @@ def _annotate(store: Store, twin: Entry, draft: Record) -> Receipt:
         store.header.setdefault("external_ids", {})[draft["external_id"]] = twin.id
         store.dirty = True
     news: Record = {
-        name: draft[name] for name in ("key", "expires_at") if draft.get(name) not in (None, twin.get(name))
+        name: draft[name] for name in ("key", "expires_at") if name in draft and draft[name] != twin.get(name)
     }
     if not set(draft.get("tags", ())) <= set(twin.tags or ()):
         news["tags"] = sorted({*draft["tags"], *(twin.tags or ())})
     if not news:
         return receipt(store, "unchanged", twin)
-    # Dated as early as can be, so that in a merge it cannot undo a retirement made elsewhere.
-    return receipt(store, "updated", store.change(twin, **news, updated_at=clock.just_after(twin.updated_at)))
+    return receipt(store, "updated", store.change(twin, **news))
 
 
 def new_fields(store: Store, draft: Record, old: Entry | None = None) -> Record:
-    """The fields of an active entry. Its kind, key and tags default to those of the one it replaces."""
+    """The fields of an active entry. Its kind, key, tags and expiry default to those of the one it replaces."""
     now = clock.stamp()
     fields = {
         "uid": draft.get("uid") or new_uid(),
@@ -213,20 +239,25 @@ def new_fields(store: Store, draft: Record, old: Entry | None = None) -> Record:
         "updated_at": now,
     }
     if old:
-        fields |= {name: old[name] for name in ("key", "tags") if name in old} | {"supersedes": old.id}
-    return fields | {name: draft[name] for name in drafts.FIELDS if name in draft}
+        fields |= {name: old[name] for name in INHERITED if name in old} | {"supersedes": old.id}
+        if old.expired and "supersedes" not in draft:  # a repeat, or a key's next value, begins anew
+            del fields["expires_at"]
+    fields |= {name: draft[name] for name in drafts.FIELDS if name in draft}
+    return {name: value for name, value in fields.items() if value is not None}
 
 
-def _add(store: Store, draft: Record, old: Entry | None, proposing: bool, settled: Entry | None = None) -> Receipt:
+def _add(
+    context: Context, store: Store, draft: Record, old: Entry | None, proposing: bool, settled: Entry | None = None
+) -> Receipt:
     fields = new_fields(store, draft, old)
     if proposing:
         fields["status"] = "proposed"
         entry = store.add({**fields, "reason": draft["reason"]} if "reason" in draft else fields)
         return receipt(store, "proposed", entry, "reject", entry.id)
-    check_budget(store, Entry(fields), old)
+    budget.check(context.home, store, Entry(fields), [old] if old else [])
     entry = store.add(fields)
     if settled:
         store.retire(settled, "the user saved the same text", entry)
     if not old:
         return receipt(store, "created", entry, "supersede", entry.id)
-    return replace(store, old, entry, draft.get("reason"))
+    return replace(store, [old], entry, draft.get("reason"))

@@ -10,7 +10,7 @@ from memcore.draft import checked_text
 from memcore.errors import MemcoreError
 from memcore.replay import Replay
 from memcore.store import Store
-from memcore.transaction import scope_to_write
+from memcore.transaction import holding, scope_to_write
 
 if TYPE_CHECKING:
     from memcore.context import Context
@@ -24,7 +24,7 @@ def add(context: Context, prompt: str, expect: list[str], unwanted: list[str]) -
     case = {"prompt": checked_text(prompt, "the prompt"), "expect": checked(expect), "not": checked(unwanted)}
     if not (expect or unwanted) or set(case["expect"]) & set(case["not"]):
         raise MemcoreError("a case names entries with --expect or --not, and none with both")
-    with ledger.editing(scope_to_write(context, "project").cases) as saved:
+    with holding(context, scope_to_write(context, "project")) as scope, ledger.editing(scope.cases) as saved:
         for earlier in saved.find("prompt", str(case["prompt"])):
             if case.items() <= earlier.items():
                 return earlier
@@ -48,7 +48,7 @@ def listing(context: Context) -> list[Record]:
 def remove(context: Context, case_id: str) -> None:
     if case_id not in [case["id"] for case in listing(context)]:
         raise MemcoreError(f"there is no case {case_id[:40]!r}; `case list` shows them")
-    with ledger.editing(scope_to_write(context, "project").cases) as saved:
+    with holding(context, scope_to_write(context, "project")) as scope, ledger.editing(scope.cases) as saved:
         saved.rewrite([case for case in saved.records() if case["id"] != case_id])
 
 

@@ -6,7 +6,7 @@ import os
 from collections import defaultdict
 from datetime import datetime, timezone
 
-from memcore import clock, log
+from memcore import clock, hints, log
 from memcore import registry as registries
 from memcore.errors import MemcoreError
 from memcore.ledger import Ledger
@@ -36,7 +36,8 @@ def where(context: Context) -> Record:
         "store": scope.store if scope else None,
         "workspace": _workspace_name(registry, project.workspace),
         "paused": bool(context.settings(project).get("paused")),
-        "migrate_from": None if project.id else project.relative,
+        "migrate_from": project.relative,
+        "to_join": hints.way_to_join(context.home, project),
         "home": context.home.path,
     }
 
@@ -64,6 +65,8 @@ def projects(home: Home) -> list[Record]:
             entries = Store(scope).count("active")
         except MemcoreError:
             entries = None
+        if "purged_name" in record and not entries:
+            continue
         listed.append(
             {
                 "id": project_id,

@@ -4,30 +4,36 @@ from __future__ import annotations
 
 import re
 from functools import partial
-from itertools import islice, takewhile
+from itertools import islice
 
-from memcore import block, capture, display, lifecycle, relocate, search
+from memcore import block, capture, chat_syntax, display, lifecycle, moves, relocate, search
 from memcore.errors import MemcoreError, describe
+from memcore.hosts import impersonation
 from memcore.hosts.adapter import STAYS_IN_WINDOW
+from memcore.hosts.typed import PLACEHOLDER
 from memcore.store import Store
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
+    from memcore.chat_syntax import Command
     from memcore.context import Context
     from memcore.entry import Entry, Receipt
     from memcore.hosts.adapter import Adapter
+    from memcore.hosts.typed import Typed
+    from memcore.ledger import Record
 
-CHINESE = {
-    "remember": "记住", "redline": "红线", "personal": "个人", "approve": "批准", "reject": "拒绝", "retire": "退役",
-    "overruled": "否定", "list": "列表", "project": "项目",
-}  # fmt: skip
 _IN_CHINESE = {
     "+{command} failed: {error}": "+{command} 未执行：{error}",
     "Saved {id} to project {project}: {text}": "已保存 {id} 到项目 {project}：{text}",
     "Saved redline {id}, for every project: {text}": "已保存红线 {id}，对所有项目生效：{text}",
     "Saved {id} as a personal preference, for every project: {text}": "已保存个人偏好 {id}，对所有项目生效：{text}",
+    "Saved redline {id}, for project {project} alone: {text}": "已保存红线 {id}，仅对项目 {project} 生效：{text}",
+    "Only the first command was carried out; send each by itself.": "只执行了第一条命令；请逐条发送。",
+    "The lines after that were taken as your request, and were not saved.": "其后的内容视为你的请求，未保存。",
+    "{id} was left as it is; to include it, send it by itself.": "{id} 未作改动；如需处理，请单独发送。",
+    "{folder} has memory of its own, which is now out of sight.": "{folder} 另有自己的记忆，现已不可见。",
     "Already saved as {id}: {text}": "此前已保存为 {id}：{text}",
     "Undo with +retire {id}.": "撤销：+退役 {id}。",
     (
@@ -55,22 +61,28 @@ _IN_CHINESE = {
 _LISTED = 15
 
 
-def carry_out(context: Context, adapter: Adapter, typed: str) -> str | None:
-    """The receipt for the command that the text begins with, or None if it begins with none."""
-    english, chinese = "|".join(CHINESE), "|".join(CHINESE.values())
-    match = re.match(rf"(?i)[+＋](?:({english})(?=[\s:：]|$)|({chinese}))([ \t\u3000]*[:：，]?)", typed)
-    if not match:
-        return None
-    command = match[1].lower() if match[1] else next(name for name, word in CHINESE.items() if word == match[2])
-    chat, rest = _Chat(context, adapter, chinese=bool(match[2])), typed[match.end() :]
+def carry_out(context: Context, adapter: Adapter, command: Command, typed: Typed, payload: Record) -> str:
+    """Returns the receipt."""
+    chat = _Chat(context, adapter, command.is_chinese)
     try:
-        # Chinese has no spaces, so "+个人中心…" may be no command at all, and these three reach far.
-        if command in ("redline", "personal", "project") and not match[3] and rest[:1].strip():
+        # Chinese has no spaces, so "+个人中心…" may be no command at all, and these reach far.
+        if command.name in ("redline", "rule", "personal", "project") and not command.is_set_off:
             raise MemcoreError("如果这是一条命令，请在命令后面加一个空格或冒号")
-        getattr(chat, command)(rest.strip())
+        folders = [folder for folder in (context.cwd, payload.get("cwd")) if isinstance(folder, str)]
+        impersonation.refuse(adapter, payload, folders, typed.first_line)
+        text = typed.filled(command.text)
+        if placeholder := re.search(PLACEHOLDER, text):
+            raise MemcoreError(f"the host passed {placeholder[0]} on without its content; write that out as text")
+        if context.cwd and context.project().is_unsettled:
+            moves.follow(context)
+        getattr(chat, command.name)(text)
+        if chat_syntax.parse(command.rest):
+            chat.say("Only the first command was carried out; send each by itself.")
+        elif command.rest and command.name in chat_syntax.SAVING:
+            chat.say("The lines after that were taken as your request, and were not saved.")
     except Exception as error:
-        chat.say("+{command} failed: {error}", command=match[1] or match[2], error=describe(error))
-    return "\n".join(chat.lines)
+        chat.say("+{command} failed: {error}", command=command.word, error=describe(error))
+    return "\n".join(map(display.visible, chat.lines))
 
 
 def _gist(entry: Entry, limit: int = 200) -> str:
@@ -111,27 +123,31 @@ class _Chat:
     def redline(self, text: str) -> None:
         self._save("Saved redline {id}, for every project: {text}", text=text, kind="redline")
 
+    def rule(self, text: str) -> None:
+        self._save(
+            "Saved redline {id}, for project {project} alone: {text}", text=text, kind="redline", scope="project"
+        )
+
     def personal(self, text: str) -> None:
         wording = "Saved {id} as a personal preference, for every project: {text}"
         self._save(wording, text=text, kind="preference", scope="personal")
 
-    def _for_each_id(self, text: str, act: Callable[[str, str | None], Receipt]) -> Iterator[Entry]:
+    def _for_each_id(
+        self, text: str, act: Callable[[str, str | None], Receipt], allows_reason: bool = True
+    ) -> Iterator[Entry]:
         """Act on each id at the start, with the rest of the line as a reason or a note."""
-        line = text.partition("\n")[0]
-        tokens = re.finditer(r"(?i)([gpwu][0-9]{1,9})(?![0-9a-z])|[^\s,，、:：]", line)
-        ids = list(takewhile(lambda token: token[1], tokens))
-        if not ids:
-            raise MemcoreError("name an entry by its id, such as p3; +list shows them")
-        note = display.opening(line[ids[-1].end() :].strip(" ,，:："), 1000) or None
-        for token in ids:
-            receipt = act(token[1], note)
+        ids, note = chat_syntax.ids_and_note(text, allows_reason)
+        for entry_id in ids:
+            receipt = act(entry_id, display.opening(note, 1000) or None)
             yield receipt.entry
             for old in receipt.replaced:
                 self.say("Retired {id}: {text}", old)
             self.lines += receipt.warnings
+        if mentioned := re.match(r"(?i)[gpwu][0-9]+", note):
+            self.say("{id} was left as it is; to include it, send it by itself.", id=mentioned[0])
 
     def approve(self, text: str) -> None:
-        for entry in self._for_each_id(text, lambda id, _: lifecycle.approve(self.context, id)):
+        for entry in self._for_each_id(text, lambda id, _: lifecycle.approve(self.context, id), allows_reason=False):
             outcome = "is retired" if entry.status == "retired" else "is in force"
             self.say(f"Approved; {{id}} {outcome}: {{text}}", entry)
 
@@ -160,11 +176,13 @@ class _Chat:
             self.say("Noted for the audit that {id} was overruled: {text}", entry)
 
     def project(self, text: str) -> None:
-        result = relocate.anchor(self.context, re.split("[\n,;，。；]", text)[0])
+        result = relocate.anchor(self.context, text)
         own = "This folder is now in project {name}; {copied} entries came along."
         self.say(own, name=result["name"], copied=result["copied"])
         if result["left"]:
             self.say("The entries of {left} stay where they are.", left=result["left"])
+        for folder in result["below"]:
+            self.say("{folder} has memory of its own, which is now out of sight.", folder=folder)
 
     def list(self, _: str) -> None:
         def listing(**filters: str) -> Iterator[Entry]:
@@ -172,15 +190,15 @@ class _Chat:
 
         sections = {
             "Waiting for +approve ID or +reject ID:": listing(status="proposed"),
-            "Project {project}, newest first:": (entry for entry in listing() if entry.id[0] != "g"),
-            "Redlines:": iter(block.redlines_among(Store(self.context.home.redlines).entries())),
+            "Project {project}, newest first:": (entry for entry in listing() if not entry.is_redline),
+            "Redlines:": iter(block.redlines_among([*listing(kind="redline")][::-1])),
         }
         for heading, entries in sections.items():
             shown = [*islice(entries, _LISTED + 1)]
             if shown:
                 self.say(heading, project=self.context.project().label)
             for entry in shown[:_LISTED]:
-                target = (entry.retires or entry.supersedes) if entry.status == "proposed" else None
+                target = (entry.retires or ", ".join(entry.would_replace)) if entry.status == "proposed" else None
                 about = (
                     self._words("(to retire {id})" if entry.retires else "(to replace {id})", id=target)
                     if target

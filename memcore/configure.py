@@ -8,6 +8,7 @@ from memcore import ledger, settings
 from memcore import registry as registries
 from memcore.catalog import where
 from memcore.errors import MemcoreError
+from memcore.transaction import holding, scope_to_write
 
 if TYPE_CHECKING:
     from memcore.context import Context
@@ -38,5 +39,5 @@ def set_workspace(context: Context, name: str | None) -> Record:
 def set_value(context: Context, name: str, value: object, everywhere: bool) -> None:
     """Change a setting, or with None drop it, for this project or for all."""
     context.require_user("switch injection off or on" if name == "paused" else "change the settings")
-    scope = context.home.redlines if everywhere else context.home.project(str(registries.register(context).id))
-    settings.write(scope, name, value)
+    with holding(context, scope_to_write(context, "global" if everywhere else "project")) as scope:
+        settings.write(scope, name, value)

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import os
-
 from memcore import project as projects
 from memcore import settings
 from memcore.errors import MemcoreError
+from memcore.home import ID_PREFIXES
 from memcore.ledger import Ledger
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from memcore.entry import Entry
     from memcore.home import Home, Scope
     from memcore.ledger import Record
     from memcore.project import Project
@@ -24,12 +24,39 @@ class Context:
         self.cwd = cwd
         self.name = name
         self.agent = agent
+        self.tenant = bool(name)  # a harness's tenants are not the person who owns this home
+        self.names_global_scope = False
         self.hurried = hurried  # a host is waiting: no long lock waits, no large index rebuilds
         self.lock_seconds = 1.0 if hurried else None
 
     def require_user(self, action: str) -> None:
         if self.agent:
             raise MemcoreError(f"only the user can {action}, not an agent; ask them to do it from their own terminal")
+
+    @property
+    def reaches_home(self) -> bool:
+        return self.names_global_scope or not self.tenant
+
+    def within(self, scope: str | None) -> Context:
+        """The context of a call that names a scope. To name the global one lets a tenant act on the home's redlines."""
+        if scope not in (None, *ID_PREFIXES):
+            raise MemcoreError(f"the scope must be one of {', '.join(ID_PREFIXES)}")
+        if scope != "global" or self.reaches_home:
+            return self
+        widened = Context(self.home, self.cwd, self.name, self.agent, self.hurried)
+        widened.names_global_scope = True
+        return widened
+
+    def as_owner(self) -> Context:
+        """For memcore's own housekeeping, which no caller asked for."""
+        return Context(self.home, self.cwd, hurried=self.hurried)
+
+    def require_reach(self, scope: Scope) -> None:
+        if scope.name == "global" and not self.reaches_home:
+            raise MemcoreError("the home's redlines are every project's; to change one, pass scope=\"global\"")
+
+    def sees(self, scope: Scope, entry: Entry) -> bool:
+        return self.reaches_home or scope.name != "global" or entry["status"] == "active"
 
     def project(self, registry: Ledger | None = None) -> Project:
         """Resolved on every call: another process may have anchored or written since."""
@@ -56,9 +83,9 @@ class Context:
         scopes = [self.home.project(project.id)] if project.id else []
         if project.workspace:
             scopes.append(self.home.workspace(project.workspace))
-        if not self.name:  # a harness's tenants are not the person who owns this home
+        if not self.tenant:
             scopes.append(self.home.personal)
-        return [scope for scope in scopes if os.path.lexists(scope.store)]
+        return [scope for scope in scopes if scope.has_store()]
 
     def scopes(self) -> list[Scope]:
         return [self.home.redlines, *self.recall_scopes(self.project())]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from memcore import block, clock, credentials
-from memcore.entry import KINDS, source_named
+from memcore.entry import KINDS, STATUSES, TEAM, source_named
 from memcore.errors import MemcoreError, SecretError
 from memcore.ledger import encode
 
@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 MAX_TEXT = 16 * 1024
 MAX_LABEL = 1024
 FIELDS = ("text", "kind", "source", "key", "external_id", "tags", "created_at", "expires_at", "evidence")
+NEVER = "never"  # as an expiry, for a correction that is not to inherit one
 OPTIONS = ("supersedes", "reason", "scope", "propose")
+_BOOKKEEPING = ("id", "uid", "status", "updated_at")
 
 
 def checked_text(text: object, what: str = "the text", limit: int = MAX_TEXT) -> str:
@@ -32,10 +34,13 @@ def checked_text(text: object, what: str = "the text", limit: int = MAX_TEXT) ->
         raise MemcoreError(f"{what} is empty")
     if size > limit:
         raise MemcoreError(f"{what} is {size:,} bytes, over the limit of {limit:,}; split or shorten it")
-    found = credentials.find(text)
+    _refuse_credential(credentials.find(text), what)
+    return text
+
+
+def _refuse_credential(found: str | None, what: str) -> None:
     if found:
         raise SecretError(f"{what} seems to hold {found}, so it was not saved; note where the secret is kept instead")
-    return text
 
 
 def checked_label(value: object, what: str) -> str | None:
@@ -64,11 +69,13 @@ def checked(given: Mapping[str, Any], agent: bool) -> Record:
         draft["tags"] = sorted({label for tag in tags if (label := checked_label(tag, "a tag"))}) or None
     if "created_at" in draft:
         draft["created_at"] = clock.stamp(clock.parse(draft["created_at"]))
-    if "expires_at" in draft:
+    never_expires = draft.get("expires_at") == NEVER
+    if "expires_at" in draft and not never_expires:
         draft["expires_at"] = clock.stamp(clock.parse_end(draft["expires_at"]))
     if "evidence" in draft:
         _check_evidence(draft["evidence"])
-    return {name: value for name, value in draft.items() if value is not None}
+    draft = {name: value for name, value in draft.items() if value is not None}
+    return draft | {"expires_at": None} if never_expires else draft
 
 
 def _check_evidence(evidence: object) -> None:
@@ -78,3 +85,14 @@ def _check_evidence(evidence: object) -> None:
         fits = False
     if not fits:
         raise MemcoreError("the evidence must be a JSON object of at most 16 KB")
+    _refuse_credential(credentials.find_in(evidence), "the evidence")
+
+
+def check_stored(entry: Record) -> None:
+    """Put an entry that comes whole from another store through the checks of any write."""
+    given = {name: entry[name] for name in (*FIELDS, "reason") if name in entry}
+    checked(given | {"source": None} if entry["source"] == TEAM else given, agent=False)
+    if entry["status"] not in STATUSES:
+        raise MemcoreError(f"the status must be one of {', '.join(STATUSES)}")
+    others = {name: value for name, value in entry.items() if name not in given and name not in _BOOKKEEPING}
+    _refuse_credential(credentials.find_in(others), "one of its fields")

@@ -14,6 +14,8 @@ else:
 
 KINDS = ("redline", "decision", "lesson", "fact", "preference")
 SOURCES = {"user": "user", "ai": "ai", "doc": "doc", "用户": "user", "ai推断": "ai", "文档": "doc"}
+TEAM = "team"  # the source of what a colleague said
+STATUSES = ("active", "proposed", "retired")
 LINKS = ("superseded_by", "supersedes", "retires")  # fields that hold the id of another entry in the same store
 REJECTED = "rejected"  # how the reason of a declined proposal starts
 TIMES = ("created_at", "updated_at", "retired_at", "expires_at", "reviewed_at")
@@ -59,7 +61,10 @@ class Entry(Fields):
     evidence: dict[str, Any] | None
     feedback: list[dict[str, Any]] | None
     reviewed_at: str | None
-    held: bool | None  # a redline that is active on another machine; its status here is this user's to decide
+    changes: list[dict[str, Any]] | None
+    edit_of: str | None  # the uid of the entry that this text was first written under
+    held: bool | None  # it is active on another machine; its status here is this user's to decide
+    replaces: list[str] | None  # on a held entry: the ids of those that stay in force until it is approved
 
     @property
     def date(self) -> str:
@@ -72,6 +77,15 @@ class Entry(Fields):
     @property
     def in_force(self) -> bool:
         return self["status"] == "active" and not self.expired
+
+    @property
+    def is_redline(self) -> bool:
+        return bool(self["kind"] == "redline")
+
+    @property
+    def would_replace(self) -> list[str]:
+        """For a proposal: the ids of the entries that it is a rewording of."""
+        return self.replaces or ([self.supersedes] if self.supersedes else [])
 
     @property
     def was_rejected(self) -> bool:

@@ -10,6 +10,7 @@ from memcore.store import Store
 
 if TYPE_CHECKING:
     from memcore.context import Context
+    from memcore.ledger import Record
 
 
 def _stores(context: Context) -> list[Store]:
@@ -18,8 +19,10 @@ def _stores(context: Context) -> list[Store]:
 
 def as_json(context: Context) -> bytes:
     redlines, *project = stores = _stores(context)
-    header = {"project": context.project().label, "exported_at": clock.stamp(), "purged_redlines": redlines.purged}
-    header["purged"] = [uid for store in project for uid in store.purged]
+    header: Record = {"project": context.project().label, "exported_at": clock.stamp(), "purged": []}
+    header |= {"purged_redlines": redlines.purged, "absent_redlines": redlines.absent}
+    for store in project:
+        header |= {"purged": store.purged, "absent": store.absent}
     return b"{" + ledger.body(header, [line for store in stores for line in store.lines])
 
 

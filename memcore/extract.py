@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ipaddress
 import json
 import os
 import re
@@ -73,6 +74,14 @@ def _statements(line: str) -> Iterator[tuple[str, str]]:
         yield str(mark.lastgroup), line[mark.end() : following.start() if following else None].strip()
 
 
+def _is_loopback(host: str) -> bool:
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host.rstrip(".").rpartition(".")[2] == "localhost"
+    return address.is_loopback or address.is_unspecified
+
+
 def configure(context: Context, endpoint: Record | None) -> None:
     """Set the endpoint (`url`, `model`, and `key_env`, the name of the variable with its key), or with None drop it."""
     context.require_user("choose where sources are sent")
@@ -85,7 +94,7 @@ def configure(context: Context, endpoint: Record | None) -> None:
             raise MemcoreError("the URL is the API's base, such as https://api.example.com/v1, with no key in it")
         if endpoint["key_env"] and not re.fullmatch(r"[A-Z_][A-Z0-9_]{0,63}", endpoint["key_env"]):
             raise MemcoreError("--key-env takes the NAME of an environment variable, not the key itself")
-        if endpoint["key_env"] and url.scheme == "http" and url.hostname not in ("localhost", "127.0.0.1", "::1"):
+        if endpoint["key_env"] and url.scheme == "http" and not _is_loopback(url.hostname):
             raise MemcoreError("a key would travel in the clear; use https")
     settings.write(context.home.redlines, "extractor", endpoint)
 
@@ -97,7 +106,7 @@ def configured(home: Home) -> Extractor:
 
 def _ask_model(endpoint: Record, text: str) -> list[Record]:
     from urllib.error import HTTPError
-    from urllib.request import Request, urlopen
+    from urllib.request import ProxyHandler, Request, build_opener
 
     messages = [{"role": "system", "content": _PROMPT}, {"role": "user", "content": text}]
     request = Request(
@@ -110,8 +119,10 @@ def _ask_model(endpoint: Record, text: str) -> list[Record]:
         if not key:
             raise MemcoreError(f"the variable {endpoint['key_env']} is not set")
         request.add_unredirected_header("Authorization", f"Bearer {key}")
+    # A proxy is for reaching other machines. One that is set for those must not be handed the key and the text.
+    proxies = ProxyHandler({} if _is_loopback(urlsplit(endpoint["url"]).hostname or "") else None)
     try:
-        with urlopen(request, timeout=120) as response:
+        with build_opener(proxies).open(request, timeout=120) as response:
             answer = json.loads(response.read(4 << 20))["choices"][0]["message"]["content"]
         return _memories_in(answer)
     except HTTPError as error:  # its body may quote the key

@@ -21,12 +21,21 @@ class Scope:
     def __init__(self, name: str, folder: str) -> None:
         self.name = name
         self.folder = folder
+        self.id = os.path.basename(folder)
         self.prefix = ID_PREFIXES[name]
         self.store = os.path.join(folder, STORE_FILE)
         self.index = os.path.join(folder, "index.sqlite")
         self.settings = os.path.join(folder, "settings.json")
         self.sources = os.path.join(folder, "sources.json")
         self.cases = os.path.join(folder, "cases.json")
+        self.next_id = os.path.join(folder, "next-id")
+
+    def has_traces(self) -> bool:
+        """Whether there are files that only a store leaves, and that outlast it if it is deleted."""
+        return os.path.exists(self.next_id) or os.path.exists(self.index)
+
+    def has_store(self) -> bool:
+        return os.path.lexists(self.store) or self.has_traces()
 
 
 class Home:
@@ -35,6 +44,7 @@ class Home:
         self.redlines = Scope("global", self.path)
         self.personal = Scope("personal", self.join("personal"))
         self.registry = self.join("registry.json")
+        self.imports = self.join("imports.json")
 
     def join(self, *parts: str) -> str:
         return os.path.join(self.path, *parts)

@@ -15,6 +15,7 @@ from memcore.context import Context
 from memcore.errors import MemcoreError, describe
 from memcore.home import Home
 from memcore.hosts.adapter import Adapter
+from memcore.hosts.typed import Typed
 from memcore.replay import Replay, is_disabled
 from memcore.session import Session
 
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 DEADLINE = 1.8  # seconds, which leaves the rest of two for starting and answering
 MAX_PAYLOAD = 32 << 20
 PREVIEW = "MEMCORE_PREVIEW"  # set by install and doctor: a trial run, which changes and logs nothing
+_PROMPT_EVENTS = ("UserPromptSubmit", "BeforeAgent")
 _ROLES = {"SessionStart": "restart", "SubagentStart": "subagent", "PreToolUse": "delegation"}
 
 
@@ -86,10 +88,12 @@ class Run:
 
     def work(self) -> None:
         payload, adapter = self.payload, self.adapter
-        if _text(payload, "hook_event_name") in (*_ROLES, *adapter.events):
-            self.event = payload["hook_event_name"]
+        self.event = _text(payload, "hook_event_name") or self.event
+        if self.event not in (*_ROLES, *_PROMPT_EVENTS, adapter.prompt_event):
+            self.role, self.silent = "unknown", True
+            return
         self.role = _ROLES.get(self.event) or ("refire" if adapter.is_refire(payload) else "prompt")
-        self.context.cwd = _text(payload, "cwd") or self.context.cwd or os.environ.get(adapter.project_variable)
+        self.context.cwd = adapter.project_folder(payload) or self.context.cwd
         session = self._session()
         self.replay.hint = self._hint(session)
         getattr(self, f"_on_{self.role}")(session)
@@ -128,7 +132,9 @@ class Run:
         if self.preview or self.role == "subagent" or not (key or self.adapter.shares_mcp_server):
             return None
         key = f"{key or self.context.cwd} {_text(self.payload, 'agent_id')[:200]}".strip()
-        return Session(self.context.home, key, self.context.cwd or "")
+        session = Session(self.context.home, key, self.context.cwd or "")
+        session.state["host"] = self.adapter.name
+        return session
 
     def _hint(self, session: Session | None) -> str:
         adapter = self.adapter
@@ -147,24 +153,27 @@ class Run:
         elif session:  # it only carries the handle
             with replay.step():
                 session.save()
-        prompt = _text(self.payload, adapter.user_prompt_field) or _text(self.payload, "prompt")
+        typed = Typed(adapter, self.payload)
         from_user = adapter.is_from_user(self.payload)
-        if self.registered and from_user and self._carry_out(typed := adapter.typed_text(prompt)):
-            replay.run(typed.partition("\n")[2])  # a command is no query, but what follows it is
+        task = self._carry_out(typed) if self.registered and from_user else None
+        replay.run(typed.query if task is None else task)
+        if task is not None:
             self._relay()
-            return
-        replay.run(prompt)
-        if from_user and not (replay.paused or self.preview):
+        elif from_user and not (replay.paused or self.preview):
             reminders.add(replay, adapter)
 
-    def _carry_out(self, typed: str) -> bool:
-        """Whether it was a chat command. Its receipt is then pending."""
-        if typed.startswith(("+", "＋")):
-            from memcore import chat
+    def _carry_out(self, typed: Typed) -> str | None:
+        """If the prompt begins with a command: the rest of it. The command's receipt is then pending."""
+        if not typed.text.startswith(("+", "＋")):
+            return None
+        from memcore import chat, chat_syntax
 
-            self.pending = "the command ran out of time and may not have been carried out; +list shows what is saved"
-            self.pending = chat.carry_out(self.context, self.adapter, typed) or ""
-        return bool(self.pending)
+        command = chat_syntax.parse(typed.text)
+        if not command:
+            return None
+        self.pending = "the command ran out of time and may not have been carried out; +list shows what is saved"
+        self.pending = chat.carry_out(self.context, self.adapter, command, typed, self.payload)
+        return typed.filled(command.rest, skipping=command.text)
 
     def _relay(self) -> None:
         notice, self.pending = self.pending, ""
@@ -193,15 +202,14 @@ class Run:
                 if self.pending:
                     self._relay()
                 if not (self.replay.redlines or self.replay.paused or self.silent):
-                    with self.replay.step():
-                        self.replay.load_redlines()
+                    self.replay.load_redlines()
             output = {} if self.silent else self.output()
             if output:
                 # PowerShell recodes what passes through it. A lone surrogate would fail the whole model request.
                 text = json.dumps(output, ensure_ascii=False).encode("utf-8", "replace")
                 sys.stdout.buffer.write((json.dumps(json.loads(text)).encode() if os.name == "nt" else text) + b"\n")
                 sys.stdout.buffer.flush()
-            if not self.preview and (self.replay.errors or self.role != "refire" or output):
+            if not self.preview and (self.replay.errors or self.role not in ("refire", "unknown") or output):
                 self.replay.record(self.adapter.name, self.role)
         finally:
             os._exit(0)

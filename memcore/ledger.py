@@ -23,10 +23,9 @@ if TYPE_CHECKING:
     AnyLedger = TypeVar("AnyLedger", bound="Ledger")
     Record = dict[str, Any]
 
-FORMAT = 1
+FORMAT = 2  # the newest that this memcore reads
 _OPENING = b'{"checksum": "%08x", '
 _OPENING_SIZE = len(_OPENING % 0)
-_CLOSING = b"\n]}\n"
 _SCANS_BEFORE_A_TABLE = 24
 _to_json = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -42,18 +41,22 @@ def check_format(header: Record, what: str) -> None:
         raise MemcoreError(f"{what} is in an unknown or newer format than this memcore's, {FORMAT}; upgrade memcore")
 
 
-def body(header: Record, lines: list[bytes]) -> bytes:
+def body(header: Record, lines: list[bytes], ending: bytes = b"") -> bytes:
     """A whole document but for its opening brace."""
-    return b"".join((encode({"format": FORMAT, **header, "entries": []})[1:-2], b"\n", b",\n".join(lines), _CLOSING))
+    first_line = encode({"format": FORMAT, **header, "entries": []})[1:-2]
+    return b"".join((first_line, b"\n", b",\n".join(lines), b"\n]", ending, b"}\n"))
 
 
 class Ledger:
     required = "id"  # the field that makes an object a record
+    format = 1  # the oldest that can hold this sort of file
 
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, data: bytes | None = None) -> None:
+        """Read the file, unless its `data` is given."""
         self.path = path
         self.header: Record = {}
         self.lines: list[bytes] = []
+        self.ending = b""  # the fields that follow the records, which most readers have no use for
         self.damage = ""
         self.set_aside = ""
         self.dirty = False
@@ -61,24 +64,26 @@ class Ledger:
         self.reshuffled = False  # positions have moved since the file was read
         self._tables: dict[str, dict[str, list[int]]] = {}
         self._scans = 0
-        self._damaged_bytes = b""
-        found = files.read(path)
-        self.status = found[1] if found else None
-        if found:
-            self._load(found[0])
+        self._damaged_bytes: bytes | None = None
+        self.status: os.stat_result | None = None
+        if data is None and (found := files.read(path)):
+            data, self.status = found
+        if data is not None:
+            self._load(data)
 
     def _load(self, data: bytes) -> None:
         if data.startswith(_OPENING % zlib.crc32(memoryview(data)[_OPENING_SIZE:])):
             start = data.index(b"\n")
             self._take_header(json.loads(data[:start] + b"]}"))
-            body = data[start + 1 : -len(_CLOSING)]
+            end = data.rindex(b"\n]")
+            body, self.ending = data[start + 1 : end], data[end + 2 : -2]
             self.lines = body.split(b",\n") if body else []
             return
         from memcore import salvage
 
         header, records, self.damage = salvage.read(data, self.required)
         self._take_header(header)
-        self.lines = [encode(record) for record in self.complete(records)]
+        self.lines = [encode(record) for record in self.complete(records, str(header.get("checksum")))]
         if self.damage:
             self._damaged_bytes = data
 
@@ -86,13 +91,15 @@ class Ledger:
         check_format(header, self.path)
         self.header = {key: value for key, value in header.items() if key not in ("checksum", "format", "entries")}
 
-    def complete(self, records: list[Record]) -> list[Record]:
+    def complete(self, records: list[Record], checksum: str) -> list[Record]:
         """Fill in what a hand edit may have left out."""
         return records
 
     def damage_notice(self) -> str:
         if not self.damage:
             return ""
+        if self._damaged_bytes is None:
+            return f"{self.path} has been deleted; {len(self.lines)} entries were recovered from its index"
         kept = f"its bytes are kept in {self.set_aside}" if self.set_aside else "the next write sets its bytes aside"
         return f"{self.path} is damaged ({self.damage}); {len(self.lines)} entries were salvaged, and {kept}"
 
@@ -118,6 +125,11 @@ class Ledger:
 
     def find(self, field: str, value: str) -> list[Record]:
         return [json.loads(self.lines[position]) for position in self.positions(field, value)]
+
+    def having(self, field: str) -> list[Record]:
+        needle = b'"%s": ' % field.encode()
+        likely = [json.loads(line) for line in self.lines if line.find(needle) > 0]
+        return [record for record in likely if field in record]
 
     def append(self, record: Record) -> None:
         self.replaced[len(self.lines)] = None
@@ -151,10 +163,10 @@ class Ledger:
 
     def save(self) -> None:
         """Write the file. The caller holds its lock."""
-        if self.damage:
+        if self._damaged_bytes is not None:
             self.set_aside = f"{self.path}.corrupt-{clock.now():%Y%m%dT%H%M%S%fZ}"
             files.replace(self.set_aside, self._damaged_bytes)
-        rest = body(self.header, self.lines)
+        rest = body({"format": self.format, **self.header}, self.lines, self.ending)
         files.replace(self.path, _OPENING % zlib.crc32(rest) + rest)
         self.status = os.stat(self.path)
         self.dirty = False

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from memcore import clock
-from memcore.capture import check_budget, receipt, replace, require_active, with_warnings
+from functools import partial
+
+from memcore import budget, changes, clock
+from memcore.capture import key_holders, receipt, replace, require_active, with_warnings
 from memcore.draft import checked_label
 from memcore.entry import REJECTED
 from memcore.errors import MemcoreError
-from memcore.store import new_uid
+from memcore.store import families, new_uid
 from memcore.transaction import changing
 
 TYPE_CHECKING = False
@@ -25,7 +27,7 @@ def _on_entry(context: Context, entry_id: str, change: Callable[[Store, Entry], 
     scope, entry_id = context.locate(entry_id)
     with changing(context, scope) as store:
         result = change(store, store.get(entry_id))
-    return with_warnings(result, store)
+    return with_warnings(context, result, store)
 
 
 def retire(context: Context, entry_id: str, by: str | None = None, reason: str | None = None) -> Receipt:
@@ -36,7 +38,7 @@ def retire(context: Context, entry_id: str, by: str | None = None, reason: str |
         successor = require_active(store.get(by.strip().lower())) if by else None
         if successor and successor.id == entry.id:
             raise MemcoreError(f"{entry.id} cannot take its own place; name another entry")
-        if context.agent and store.scope.name == "global":
+        if context.agent and entry.is_redline:
             return _propose_retirement(store, entry, reason or (f"{successor.id} covers it" if successor else None))
         return receipt(store, "updated", store.retire(entry, reason, successor), "restore", entry.id)
 
@@ -59,17 +61,19 @@ def _require_proposal(store: Store, entry: Entry) -> None:
         raise MemcoreError(f"{entry.id} is {entry.status}, not a proposal; {way_out}")
 
 
-def to_be_replaced(store: Store, proposal: Entry) -> Entry | None:
-    """The active entry that a proposal names. The user was shown that one, so no other can stand in for it."""
-    named = next(iter(store.where("id", proposal.retires or proposal.supersedes or "")), None)
+def to_be_replaced(store: Store, proposal: Entry) -> list[Entry]:
+    """The active entries that a proposal names. The user was shown those, so no other can stand in for them."""
     if proposal.held:  # several rewordings may have arrived at once; a rival correction stays, for the audit
-        return next((version for version in store.ancestors(proposal) if version.status == "active"), None)
-    if named and named.status != "active" and store.latest(named).status == "active":
-        raise MemcoreError(f"{named.id} has been replaced since {proposal.id} was proposed; reject the proposal")
-    return named if named and named.status == "active" else None
+        named = [entry for entry_id in proposal.replaces or () for entry in store.where("id", entry_id)]
+        return [entry for entry in named or store.ancestors(proposal) if entry.status == "active"]
+    named = store.where("id", proposal.retires or proposal.supersedes or "")
+    for entry in named:
+        if entry.status != "active" and store.latest(entry).status == "active":
+            raise MemcoreError(f"{entry.id} has been replaced since {proposal.id} was proposed; reject the proposal")
+    return [entry for entry in named if entry.status == "active"]
 
 
-def _approve(store: Store, entry: Entry) -> Receipt:
+def _approve(context: Context, store: Store, entry: Entry) -> Receipt:
     if entry.status == "active" and not any(other.status == "proposed" for other in store.history(entry)):
         return receipt(store, "unchanged", entry)
     if entry.retires and entry.reason == "approved":
@@ -80,17 +84,17 @@ def _approve(store: Store, entry: Entry) -> Receipt:
         store.retire(entry, "approved")
         if not old:
             return receipt(store, "unchanged", store.get(entry.retires))
-        return receipt(store, "updated", store.retire(old, entry.reason), "restore", old.id)
-    check_budget(store, entry, old)
+        return receipt(store, "updated", store.retire(old[0], entry.reason), "restore", old[0].id)
+    budget.check(context.home, store, entry, old)
     active = store.activate(entry)
-    return (
-        replace(store, old, active, entry.reason) if old else receipt(store, "created", active, "supersede", entry.id)
-    )
+    if old:
+        return replace(store, old, active, entry.reason)
+    return receipt(store, "created", active, "supersede", entry.id)
 
 
 def approve(context: Context, entry_id: str) -> Receipt:
     context.require_user("approve a proposal")
-    return _on_entry(context, entry_id, _approve)
+    return _on_entry(context, entry_id, partial(_approve, context))
 
 
 def reject(context: Context, entry_id: str, reason: str | None = None) -> Receipt:
@@ -102,24 +106,25 @@ def reject(context: Context, entry_id: str, reason: str | None = None) -> Receip
             return receipt(store, "unchanged", entry)
         _require_proposal(store, entry)
         if entry.held:  # declined here; it stays in force where it came from
-            entry = store.change(entry, status="retired", reason=why, updated_at=entry.updated_at)
+            entry = store.note(entry, status="retired", reason=why)
             return receipt(store, "updated", entry, "restore", entry.id)
         return receipt(store, "updated", store.retire(entry, why), *(() if entry.retires else ("restore", entry.id)))
 
     return _on_entry(context, entry_id, change)
 
 
-def _restore(store: Store, entry: Entry) -> Receipt:
+def _restore(context: Context, store: Store, entry: Entry) -> Receipt:
     if entry.in_force:
         return receipt(store, "unchanged", entry)
     if entry.status == "proposed" or entry.retires:
         raise MemcoreError(f"{entry.id} is a proposal, not a retired entry")
     # Only one version is in force at a time. An entry that was merely named as covering this one stays.
-    first = store.ancestors(entry)[-1].id
-    versions = [version for version in store.history(entry) if store.ancestors(version)[-1].id == first]
-    rivals = {rival.id: rival for rival in versions + (store.where("key", entry.key) if entry.key else [])}
+    history = store.history(entry)
+    family = families(history)
+    versions = [version for version in history if family[version.id] == family[entry.id]]
+    rivals = {rival.id: rival for rival in versions + key_holders(store, entry.key, entry.is_redline)}
     leaving = [rival for rival in rivals.values() if rival.status == "active" and rival.id != entry.id]
-    check_budget(store, entry, leaving[0] if leaving else None)
+    budget.check(context.home, store, entry, leaving)
     entry = store.activate(store.change(entry, expires_at=None) if entry.expired else entry)
     replaced = [store.retire(rival, f"{entry.id} was restored", entry) for rival in leaving]
     undo = ("restore", leaving[0].id) if leaving else ("supersede", entry.id)
@@ -128,7 +133,7 @@ def _restore(store: Store, entry: Entry) -> Receipt:
 
 def restore(context: Context, entry_id: str) -> Receipt:
     context.require_user("restore an entry")
-    return _on_entry(context, entry_id, _restore)
+    return _on_entry(context, entry_id, partial(_restore, context))
 
 
 def feedback(context: Context, entry_id: str, verdict: str, note: str | None = None) -> Receipt:
@@ -161,5 +166,16 @@ def mark_distinct(context: Context, entry_id: str, other_id: str) -> Receipt:
 
 
 def _note(store: Store, entry: Entry, **evidence: object) -> Receipt:
-    # Evidence about an entry is not a change to it, so updated_at stays.
-    return receipt(store, "updated", store.change(entry, updated_at=entry.updated_at, **evidence))
+    return receipt(store, "updated", store.note(entry, **evidence))
+
+
+def settle(context: Context, entry_id: str) -> Receipt:
+    """Confirm an entry and its other versions as they stand, over any decisions that another home made otherwise."""
+
+    def change(store: Store, entry: Entry) -> Receipt:
+        for version in store.history(entry):
+            for aspect in changes.disputed(version):
+                version = store.change(version, **{field: version.get(field) for field in changes.ASPECTS[aspect]})
+        return receipt(store, "updated", store.get(entry.id))
+
+    return _on_entry(context, entry_id, change)

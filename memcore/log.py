@@ -11,10 +11,11 @@ from memcore.errors import MemcoreError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Collection, Iterator
 
     from memcore.home import Home
     from memcore.ledger import Record
+    from memcore.project import Project
 
 CAP = 1 << 20
 _CURRENT, _EARLIER, _TOTALS = "injections.jsonl", "injections.1.jsonl", "usage.json"
@@ -54,14 +55,40 @@ def runs(home: Home) -> Iterator[Record]:
     yield from _runs(home, _EARLIER)
 
 
+def of_project(home: Home, project: Project) -> Iterator[Record]:
+    """A project's runs, with those from before it had a store."""
+    for run in runs(home):
+        if (run.get("project") or run.get("tag") or "") in (project.id, project.tag):
+            yield run
+
+
+def recalled(run: Record) -> list[str]:
+    """The ids in a run that are not of redlines, which come first."""
+    return [entry_id for entry_id in run["ids"][run.get("redlines", 0) :] if entry_id[0] != "g"]
+
+
+def forget(home: Home, projects: Collection[str]) -> None:
+    """Drop all that is known of these projects, each given by its id or its tag."""
+    needles = [ledger.encode(project) for project in projects]
+    for path in map(home.join, (_CURRENT, _EARLIER)):
+        lines = (files.read(path) or [b""])[0].splitlines(keepends=True)
+        kept = [line for line in lines if not any(needle in line for needle in needles)]
+        if kept != lines:
+            with ledger.editing(home.join(_TOTALS)):  # which keeps a rotation out
+                files.replace(path, b"".join(kept))
+    if os.path.exists(home.join(_TOTALS)):
+        with ledger.editing(home.join(_TOTALS)) as totals:
+            totals.rewrite([record for record in totals.records() if record["id"] not in projects])
+
+
 def _counted(totals: ledger.Ledger, runs: Iterator[Record]) -> dict[str, dict[str, int]]:
     counts = {record["id"]: record.get("recalled", {}) for record in totals.records()}
     for run in runs:
         owners = {"p": run.get("project"), "w": run.get("workspace"), "u": "personal"}
-        for entry_id in run["ids"]:
+        for entry_id in recalled(run):
             if owner := owners.get(entry_id[0]):
-                recalled = counts.setdefault(owner, {})
-                recalled[entry_id] = recalled.get(entry_id, 0) + 1
+                own = counts.setdefault(owner, {})
+                own[entry_id] = own.get(entry_id, 0) + 1
     return counts
 
 

@@ -38,6 +38,9 @@ class Memory:
     Name the project by a folder (`cwd`, the current one by default) or by a name (`project`). `actor` says who is
     behind the calls, "user" or "agent". Nothing is cached, so a Memory is safe to keep and to share between threads.
     A refusal raises MemcoreError. `on_warning` hears of a damaged store.
+
+    A project that is opened by name is a tenant: its redlines are its own. It is given the home's too, and changes
+    one of those only with `scope="global"`.
     """
 
     def __init__(
@@ -55,14 +58,23 @@ class Memory:
             raise MemcoreError("give a folder or a project name, not both")
         name = None if project is None else registry.checked_name(project)
         folder = None if name else real_folder("." if cwd is None else cwd)
-        self.context = Context(Home(home), folder, name, agent=actor == "agent")
+        self._context = Context(Home(home), folder, name, agent=actor == "agent")
         self._warn = on_warning
+
+    @property
+    def context(self) -> Context:
+        """Who acts where. If the repository has moved, that is put on record first."""
+        if self._context.cwd and self._context.project().is_unsettled:
+            from memcore import moves
+
+            moves.follow(self._context.as_owner())
+        return self._context
 
     def replay(self, prompt: str, session_id: str | None = None) -> Replay:
         """What to put in front of the model for this prompt: `.text`, `.redlines` and `.recalled`. Never raises."""
         from memcore.replay import Replay
 
-        result = Replay(self.context, self._session(session_id)).run(prompt if isinstance(prompt, str) else "")
+        result = Replay(self._context, self._session(session_id)).run(prompt if isinstance(prompt, str) else "")
         result.record("library")
         return result
 
@@ -70,10 +82,14 @@ class Memory:
         """As `replay`, but it records nothing, and waits for a stale index. `.candidates` says why."""
         from memcore.replay import Replay
 
-        return Replay(self.context, self._session(session_id), patient=True).run(prompt, dict(policy or {}))
+        return Replay(self._context, self._session(session_id), patient=True).run(prompt, dict(policy or {}))
 
     def _session(self, session_id: str | None) -> Session | None:
-        return Session(self.context.home, str(session_id), "") if session_id else None
+        if not session_id:
+            return None
+        # Two tenants can each have a conversation of the same id.
+        tenant = f" {self._context.name}" if self._context.name else ""
+        return Session(self._context.home, f"{session_id}{tenant}", "")
 
     def search(self, query: str, limit: int = 5, **filters: Any) -> builtins.list[Entry]:
         """The best entries first, with no relevance gate. The filters are those of `list`."""
@@ -83,6 +99,8 @@ class Memory:
         self, all: bool = False, *, limit: int | None = None, newest_first: bool = False, **filters: Any
     ) -> builtins.list[Entry]:
         """Redlines, then the other entries. Filter by `kind`, `source`, `status`, `tag`, `since` and `until`."""
+        if limit is not None and (not isinstance(limit, int) or limit < 0):
+            raise MemcoreError("the limit is a whole number, 0 or more")
         return [*islice(search.listing(self.context, search.Filter(all, **filters), self._warn, newest_first), limit)]
 
     def show(self, id: str) -> Entry:
@@ -118,38 +136,39 @@ class Memory:
         from memcore import lifecycle
 
         if text is None:
-            return lifecycle.retire(self.context, id, by, reason)
+            context = self.context.within(fields.pop("scope", None))
+            return lifecycle.retire(context, id, by, reason)
         if by:
             raise MemcoreError("give the new text or the id of a successor, not both")
         return self.capture(text, supersedes=id, reason=reason, **fields)
 
-    def approve(self, id: str) -> Receipt:
+    def approve(self, id: str, *, scope: str | None = None) -> Receipt:
         from memcore import lifecycle
 
-        return lifecycle.approve(self.context, id)
+        return lifecycle.approve(self.context.within(scope), id)
 
-    def reject(self, id: str, reason: str | None = None) -> Receipt:
+    def reject(self, id: str, reason: str | None = None, *, scope: str | None = None) -> Receipt:
         from memcore import lifecycle
 
-        return lifecycle.reject(self.context, id, reason)
+        return lifecycle.reject(self.context.within(scope), id, reason)
 
-    def restore(self, id: str) -> Receipt:
+    def restore(self, id: str, *, scope: str | None = None) -> Receipt:
         """Undo a retirement. A later version of the entry is retired in its place."""
         from memcore import lifecycle
 
-        return lifecycle.restore(self.context, id)
+        return lifecycle.restore(self.context.within(scope), id)
 
-    def feedback(self, id: str, verdict: str, note: str | None = None) -> Receipt:
+    def feedback(self, id: str, verdict: str, note: str | None = None, *, scope: str | None = None) -> Receipt:
         """Record that an entry was "overruled" or "helpful", for the audit."""
         from memcore import lifecycle
 
-        return lifecycle.feedback(self.context, id, verdict, note)
+        return lifecycle.feedback(self.context.within(scope), id, verdict, note)
 
-    def purge(self, id: str) -> Record:
+    def purge(self, id: str, *, scope: str | None = None) -> Record:
         """Delete an entry's text from everything in the home. There is no undo."""
         from memcore import purge
 
-        return purge.entry(self.context, id)
+        return purge.entry(self.context.within(scope), id)
 
     def purge_project(self) -> Record:
         """Delete all of this project's entries, sources and cases. There is no undo."""

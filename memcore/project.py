@@ -9,6 +9,8 @@ from __future__ import annotations
 import os
 import sys
 import unicodedata
+import zlib
+from contextlib import suppress
 
 from memcore import git
 from memcore.errors import MemcoreError
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
     from memcore.ledger import Record
 
 _FS_IOC_GETVERSION = 0x80087601
+_MOST_SIBLINGS = 500
 
 
 class Project:
@@ -35,10 +38,18 @@ class Project:
         self.why = "a git repository" if repository else "a plain folder, with no anchor or repository above it"
         self.damage = ""  # of the registry, which may then have lost this folder
         self.relative: str | None = None  # a folder whose memory may or may not be this one's
+        self.hides_memory = False  # `relative` lies within this project, and had memory of its own
+        self.lost_anchor: tuple[str, str] | None = None  # a name, and the folder above that seems to have had it
+        self.has_heirs = False  # another repository was given this one's memory while this one was out of sight
 
     @property
     def label(self) -> str:
         return self.name or os.path.basename(self.folder or "") or self.folder or ""
+
+    @property
+    def tag(self) -> str:
+        """What the log and conversation records know it by before it has an id."""
+        return f"{zlib.crc32((self.folder or self.name or '').encode('utf-8', 'replace')):08x}"
 
     @property
     def has_moved(self) -> bool:
@@ -50,10 +61,19 @@ class Project:
             and place.get("mark") == mark(repository.root)
         )
 
+    @property
+    def is_missing_memory(self) -> bool:
+        """Whether the user should hear of `relative` without asking."""
+        return bool(self.relative) and (self.hides_memory or not self.id)
+
+    @property
+    def is_unsettled(self) -> bool:
+        return self.has_heirs or self.has_moved
+
     def adopt(self, registry: Ledger, project_id: str) -> Project:
         self.id = project_id
         for record in registry.find("id", project_id):
-            self.name, self.workspace = record.get("name"), record.get("workspace")
+            self.name, self.workspace = record.get("name", self.name), record.get("workspace")
         return self
 
 
@@ -102,10 +122,17 @@ def places_at(registry: Ledger, folder: str) -> list[Record]:
     return [place for place in places if "project" in place and git.same_folder(place.get("root", ""), folder)]
 
 
+def name_digest(name: str) -> str:
+    """What stays of a purged project's name, so that no restore or sync brings the project back."""
+    import hashlib
+
+    return hashlib.sha256(f"name {name}".encode("utf-8", "replace")).hexdigest()[:16]
+
+
 def named(registry: Ledger, name: str) -> Project:
     project = Project(None)
     project.name, project.why = name, "named by the caller"
-    for record in registry.find("name", name):
+    for record in registry.find("name", name) or registry.find("purged_name", name_digest(name)):
         return project.adopt(registry, record["id"])
     return project
 
@@ -118,8 +145,52 @@ def resolve(home: Home, cwd: str, registry: Ledger | None = None) -> Project:
         above.append(os.path.dirname(above[-1]))
     for depth, folder in enumerate(above):
         if os.path.lexists(os.path.join(folder, ".git")):
-            return _anchored(registry, above[:depth]) or _in_repository(registry, git.Repository(folder), start)
-    return _anchored(registry, above) or _plain(registry, start)
+            project = _anchored(registry, above[:depth]) or _in_repository(registry, git.Repository(folder), start)
+            _note_hidden_memory(registry, project, above[: depth + 1])
+            return project
+    project = _anchored(registry, above) or _plain(registry, start)
+    if project.id:
+        _note_hidden_memory(registry, project, above)
+    else:
+        _note_lost_anchor(registry, project, above)
+    return project
+
+
+def _note_hidden_memory(registry: Ledger, project: Project, folders: list[str]) -> None:
+    """Look for memory that a folder had before an anchor or a repository above it took it in."""
+
+    def is_left_behind(project_id: str) -> bool:
+        return project_id != project.id and not registry.find("id", migration_id(project_id, project.id or ""))
+
+    if project.place and "relative" in project.place and is_left_behind(project.place["relative"][0]):
+        project.relative = project.place["relative"][1]
+    for folder in folders:
+        if folder == project.folder:
+            return
+        for place in places_at(registry, folder):
+            if place.get("mark") == mark(folder) and is_left_behind(place["project"]):
+                project.relative, project.hides_memory = folder, True
+                return
+
+
+def migration_id(source_id: str, target_id: str) -> str:
+    return f"{source_id} > {target_id}"
+
+
+def _note_lost_anchor(registry: Ledger, project: Project, folders: list[str]) -> None:
+    """Look for an anchor or a memory whose folder has since been moved, or made again from a backup."""
+    for folder in folders:
+        own_mark = mark(folder)
+        is_unique = ":" in own_mark if sys.platform == "linux" else own_mark not in ("", "0")
+        moved_here = registry.find("mark", own_mark) if is_unique else []
+        for place in (*places_at(registry, folder), *moved_here):
+            name = Project(None).adopt(registry, place.get("project", "")).name
+            if name and place.get("anchor") and "within" not in place:
+                project.lost_anchor = name, folder
+                project.relative = project.relative or name
+                return
+            if folder == project.folder and "project" in place:
+                project.relative = project.relative or place["root"]
 
 
 def _is_same(place: Record, folder: str) -> bool:
@@ -127,7 +198,7 @@ def _is_same(place: Record, folder: str) -> bool:
 
 
 def _at(registry: Ledger, project: Project, place: Record, why: str | None = None) -> Project:
-    project.place = place
+    project.place, project.relative = place, None
     project.adopt(registry, place["project"])
     project.why = f"anchored to the name {project.name}" if place.get("anchor") else why or project.why
     return project
@@ -158,10 +229,18 @@ def _in_repository(registry: Ledger, repository: git.Repository, start: str) -> 
         within = place.get("within", "")
         if inside.startswith(within):
             project.folder = os.path.normpath(os.path.join(repository.root, within))
+            project.has_heirs = bool(heirs(registry, place, repository))
             return _at(registry, project, place, why)
-    if not project.relative and places_at(registry, start):  # it had memory before a repository was made above it
-        project.relative = start
+    if repository.claims_worktree_of and places_at(registry, repository.claims_worktree_of):
+        project.relative = repository.claims_worktree_of
     return project
+
+
+def heirs(registry: Ledger, place: Record, repository: git.Repository) -> list[Record]:
+    """The places of other repositories that were taken for this one."""
+    found = registry.find("heir_of", place["token"]) if "token" in place else []
+    held = git.tokens(repository.git) if found else []
+    return [heir for heir in found if place["token"] in held and heir["token"] not in held]
 
 
 def repository_places(registry: Ledger, project: Project, repository: git.Repository) -> tuple[list[Record], str]:
@@ -172,17 +251,43 @@ def repository_places(registry: Ledger, project: Project, repository: git.Reposi
         if git.same_folder(places[0]["root"], root):
             return places, "a git repository" if repository.top == root else "a linked worktree of a git repository"
     for places in known:
-        first = places[0]
-        if not (os.path.isdir(first["root"]) and first["token"] in git.tokens(first["git"])):
-            return places, f"a git repository that moved here from {first['root']}"
-        project.relative = first["root"]  # a copy, and the original is still there
-    earlier, origin = places_at(registry, root), repository.origin()
-    for place in earlier:
-        if "token" in place and origin and place.get("origin") == origin:
-            return registry.find("token", place["token"]), "a fresh clone of the repository that was here"
-        if _is_same(place, root) and ("git" in place or not repository.was_cloned()):
+        if _has_moved(places[0], repository):
+            return places, f"a git repository that moved here from {places[0]['root']}"
+        project.relative = places[0]["root"]
+    for place in places_at(registry, root):
+        if "token" in place and place.get("origin") in repository.origins():
+            renamed = _renamed(place)
+            if not renamed:
+                return registry.find("token", place["token"]), "a fresh clone of the repository that was here"
+            project.relative = renamed
+            break
+        if _is_same(place, root) and ("git" in place or not repository.may_be_clone()):
             return [place], "a git repository"
-    if earlier:
         project.relative = project.relative or root
-    arrived = registry.find("awaits", origin) if origin else []
-    return [{"project": record["id"]} for record in arrived[:1]], "a clone of a repository whose memory was synced here"
+    return _awaiting(registry, repository), "a clone of a repository whose memory was synced here"
+
+
+def _has_moved(place: Record, repository: git.Repository) -> bool:
+    """Whether a repository that holds a place's token is that repository, and not a copy of it."""
+    if os.path.isdir(place["root"]) and place["token"] in git.tokens(place["git"]):
+        return False
+    # The original may only be out of sight, on another mount. A move to another disk at least keeps its origin.
+    return place.get("mark") == mark(repository.root) or place.get("origin", "") in (repository.origins() or [""])
+
+
+def _renamed(place: Record) -> str | None:
+    """The folder beside a place's old path that its repository has been renamed to, if there is one."""
+    parent: str = os.path.dirname(place["root"])
+    with suppress(OSError):
+        for name in os.listdir(parent)[:_MOST_SIBLINGS]:
+            if place["token"] in git.tokens(os.path.join(parent, name, ".git")):
+                return os.path.join(parent, name)
+    return None
+
+
+def _awaiting(registry: Ledger, repository: git.Repository) -> list[Record]:
+    """A place for the memory that a sync has brought for this repository's origin."""
+    records = registry.having("awaits")
+    origins = set(repository.origins()) if records else set()
+    arrived = [record for record in records if origins & {record["awaits"], *record.get("also", ())}]
+    return [{"project": record["id"]} for record in arrived[:1]]

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
-from functools import reduce
+import shutil
+from collections import defaultdict
 from typing import TYPE_CHECKING
 
-from memcore import files, ledger, registry, settings
+from memcore import changes, files, ledger, log, registry, scrub, session, settings
 from memcore.errors import MemcoreError
+from memcore.project import name_digest
 from memcore.repair import uid_of
 from memcore.store import Store
-from memcore.transaction import changing
+from memcore.transaction import changing, holding
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -20,153 +21,216 @@ if TYPE_CHECKING:
     from memcore.context import Context
     from memcore.entry import Entry
     from memcore.home import Home, Scope
-    from memcore.ledger import Record
+    from memcore.ledger import Ledger, Record
 
-MARK = "[purged]"
+_UID = re.compile(rb'"uid": ?"([^"]+)"')
+_TELLING = 12  # characters: a shorter text is part of others by chance
+_PROGRAM_FOLDERS = ("bin", "lib", "openclaw")
 
 
 def entry(context: Context, entry_id: str) -> Record:
     context.require_user("purge")
     scope, entry_id = context.locate(entry_id)
+    context.require_reach(scope)
     own = Store(scope)
     target = own.get(entry_id)
-    same_text = own.where("text", target.text)
     # A proposal or an old version with the same text goes too. An active entry goes only if it is the one named.
-    twins = [twin for twin in same_text if twin.status != "active" or twin.id == target.id]
-    result = _receipt(context.home, [target])
-    result["out_of_reach"] += [
-        f"{twin.id}, an active entry with the same text" for twin in same_text if twin not in twins
-    ]
-    kin = registry.kin(ledger.Ledger(context.home.registry), os.path.basename(scope.folder))
-    # Two unrelated projects that import the same words get the same uid.
-    uid_proves_a_copy = target.uid != uid_of(target.text)
+    twins = [twin for twin in own.where("text", target.text) if twin.status != "active" or twin.id == target.id]
+    versions = [version.id for version in own.history(target) if version not in twins]
+    result = _receipt(context, scope, [target])
+    _finish_moves(context.home)
     # Its own store comes last: until that is done, a purge that failed can be run again.
-    for other, data in _other_stores(context.home, scope):
-        has_uid = _mentions(data, "uid", target.uid)
-        if has_uid and (uid_proves_a_copy or os.path.basename(other.folder) in kin):
-            result["cleaned"] += _purge_from(context, other, Store(other).where("uid", target.uid))
-        elif has_uid or _mentions(data, "text", target.text):
-            result["out_of_reach"].append(f"the same text in another project, in {other.store}")
-        if not has_uid and scope.name != "project" and other.name == "project":
-            result["cleaned"] += scrub(other, twins)  # it may have been extracted from a source there
-    result["cleaned"] += _purge_from(context, scope, twins)
+    cleaned = []
+    for other, copies in _copies(context.home, {twin.uid: {scope.id} for twin in twins}):
+        cleaned += _purge_from(context, other, copies)
+    for other in context.home.scopes() if scope.name != "project" else ():
+        if other.name == "project":
+            cleaned += scrub.beside(other, twins)  # it may have been extracted from a source there
+    cleaned += _purge_from(context, scope, twins)
+    result["cleaned"] = [path for path in cleaned if _may_hear_of(context, scope, path)]
+    result["out_of_reach"] += [f"{version}, another version of it" for version in versions]
+    result["out_of_reach"] += _still_holding(context, scope, target.text, versions)
     return result | {"purged": [twin.id for twin in twins]}
 
 
+def follow_copies(context: Context) -> list[Entry]:
+    """After a merge: purge what has arrived in one project and was purged, with its copies, from another."""
+    purged_in: dict[str, set[str]] = defaultdict(set)
+    for scope, data in _stores(context.home):
+        if b'"purged_with_copies"' in data:
+            for uid in Store(scope).header.get("purged_with_copies", ()):
+                purged_in[uid].add(scope.id)
+    gone = []
+    for scope, copies in _copies(context.home, purged_in) if purged_in else ():
+        _purge_from(context, scope, copies)
+        gone += copies
+    return gone
+
+
+def _copies(home: Home, purged_in: dict[str, set[str]]) -> Iterator[tuple[Scope, list[Entry]]]:
+    """The copies that other stores hold of these uids, each of which is given with the ids of its own stores."""
+    for scope, data in _stores(home):
+        uids = [uid for uid in map(os.fsdecode, _UID.findall(data)) if scope.id not in purged_in.get(uid, [scope.id])]
+        if not uids:
+            continue
+        store, kin = Store(scope), registry.kin(ledger.Ledger(home.registry), scope.id)
+        found = [entry for uid in uids for entry in store.where("uid", uid)]
+        # Two unrelated projects that import the same words get the same uid.
+        copies = [entry for entry in found if entry.uid != uid_of(entry.text) or kin & purged_in[entry.uid]]
+        if copies:
+            yield scope, copies
+
+
 def _purge_from(context: Context, scope: Scope, entries: list[Entry]) -> list[str]:
-    cleaned = scrub(scope, entries)
-    with changing(context, scope) as store:
-        store.purge({entry.uid for entry in entries})
-    # Saving a damaged store has just set its bytes aside.
-    return [scope.store, scope.index, *cleaned, *(scrub(scope, entries) if store.damage else ())]
+    cleaned = scrub.beside(scope, entries)
+    with changing(context.as_owner(), scope) as store:
+        uids = {entry.uid for entry in entries}
+        store.purge(uids | _absent_versions(store, uids), with_copies=uids)
+    if store.damage:  # saving it has just set its bytes aside
+        cleaned += scrub.beside(scope, entries)
+    return [scope.store, scope.index, *cleaned]
+
+
+def _absent_versions(store: Store, uids: set[str]) -> set[str]:
+    """The repeats and hand-edited wordings that these entries stand for, which an older copy could bring back."""
+    successors = {
+        uid: (changes.outcome(known, "status") or {}).get("superseded_by") for uid, known in store.absent.items()
+    }
+    found: set[str] = set()
+    while more := {uid for uid, successor in successors.items() if successor in uids | found} - found:
+        found |= more
+    return found
+
+
+def _finish_moves(home: Home) -> None:
+    """Remove what a killed anchor left of a project whose memory had all been moved."""
+    for record in ledger.Ledger(home.registry).having("merged_into"):
+        shutil.rmtree(home.project(record["id"]).folder, ignore_errors=True)
+
+
+def _may_hear_of(context: Context, own: Scope, path: str) -> bool:
+    return not context.tenant or os.path.dirname(path) == own.folder
+
+
+def _still_holding(context: Context, own: Scope, text: str, named: list[str]) -> Iterator[str]:
+    """Whatever in the home has the text after all, whoever put it there."""
+    forms = scrub.spellings(text) if len(text) >= _TELLING else {ledger.encode(text)}
+    for entry in Store(own).entries():
+        if entry.text == text:
+            yield f"{entry.id}, an active entry with the same text"
+        elif len(text) >= _TELLING and entry.id not in named and ledger.encode(text)[1:-1] in ledger.encode(entry):
+            yield f"{entry.id}, which quotes it"
+    for path in _files(context.home):
+        is_store = os.path.basename(path) == os.path.basename(own.store)
+        if path != own.store and _may_hear_of(context, own, path):
+            data = (files.read(path) or [b""])[0]
+            if any(form in data for form in forms):
+                yield f"the same text in another project, in {path}" if is_store else f"the same text in {path}"
+
+
+def _files(home: Home) -> Iterator[str]:
+    """All that can hold memory, but for the indexes, which hold only what their stores do."""
+    for folder, subfolders, names in os.walk(home.path):
+        if folder == home.path:
+            subfolders[:] = [name for name in subfolders if name not in (*_PROGRAM_FOLDERS, "sessions")]
+        paths = [os.path.join(folder, name) for name in sorted(names) if name != "index.sqlite"]
+        yield from (path for path in paths if os.path.isfile(path) and not path.endswith(".lock"))
+
+
+def _stores(home: Home) -> Iterator[tuple[Scope, bytes]]:
+    for scope in home.scopes():
+        found = files.read(scope.store)
+        if found:
+            yield scope, found[0]
+        elif scope.has_traces():
+            yield scope, b"".join(Store(scope).lines)
 
 
 def project(context: Context) -> Record:
     context.require_user("purge")
-    scope = context.project_scope()
-    if not scope or not os.path.isdir(scope.folder):
+    found = context.project()
+    scope = context.project_scope(found)
+    _forget_use(context.home, {found.tag, found.id or found.tag})
+    if not scope:
         raise MemcoreError("this project has no memory to purge")
+    _finish_moves(context.home)
     with changing(context, scope) as store:
-        gone = store.purge({entry.uid for entry in store.entries()})
-    result = _receipt(context.home, gone)
-    result["purged"], result["cleaned"] = [entry.id for entry in gone], [scope.store, scope.index]
-    for path in (scope.sources, scope.cases):
-        if os.path.exists(path):
-            with ledger.editing(path) as records:
-                records.header = {"was_purged": True}  # so that no restore brings them back
-                records.rewrite([])
-            result["cleaned"].append(path)
-    for path in _leftovers(scope):
-        files.remove(path)
-        result["cleaned"].append(path)
-    sample = [entry.uid for entry in gone[:: len(gone) // 20 + 1]]
-    copies = [
-        other.store
-        for other, data in _other_stores(context.home, scope)
-        if any(_mentions(data, "uid", uid) for uid in sample)
-    ]
-    result["out_of_reach"] += [f"another project's copies, in {path}" for path in copies]
+        gone = store.purge({*store.absent, *(entry.uid for entry in store.entries())})
+        store.header.pop("external_ids", None)
+    result = _receipt(context, scope, gone)
+    result["purged"] = [entry.id for entry in gone]
+    result["cleaned"] = [scope.store, scope.index, *_empty_folder(context, scope)]
+    uids = {entry.uid for entry in gone}
+    for other, data in () if context.tenant else _stores(context.home):
+        if other.store != scope.store and not uids.isdisjoint(map(os.fsdecode, _UID.findall(data))):
+            result["out_of_reach"].append(f"another project's copies, in {other.store}")
+    forget_emptied(context, [scope])
     return result
 
 
-def _receipt(home: Home, entries: list[Entry]) -> Record:
+def _empty_folder(context: Context, scope: Scope) -> list[str]:
+    """Clear all but the store, its index and its settings. Returns the files that were there."""
+    kept = (scope.store, scope.index, scope.next_id, scope.settings, scope.sources, scope.cases)
+    with holding(context, scope):
+        paths = [os.path.join(scope.folder, name) for name in sorted(os.listdir(scope.folder))]
+        strays = [path for path in paths if os.path.isfile(path) and path not in kept and not path.endswith(".lock")]
+        for path in strays:
+            files.remove(path)
+        for path in (scope.sources, scope.cases):
+            with ledger.editing(path) as records:
+                records.header = {"was_purged": True}  # so that no restore brings them back
+                records.rewrite([])
+    return [path for path in (scope.sources, scope.cases) if path in paths] + strays
+
+
+def forget_emptied(context: Context, scopes: list[Scope]) -> None:
+    """Drop the names of emptied projects that no folder leads to, since a name can be a person's."""
+    if not scopes:
+        return
+    with ledger.editing(context.home.registry) as known:
+        for scope in scopes:
+            for record in known.find("id", scope.id):
+                if "name" in record and not known.find("project", scope.id):
+                    _forget_name(context, known, scope, record)
+
+
+def _forget_name(context: Context, known: Ledger, scope: Scope, record: Record) -> None:
+    """An id can spell the name too, so what is left moves to a new one."""
+    nameless = context.home.project(registry.new_id(""))
+    with holding(context, scope, known):
+        if Store(scope).lines:  # written to meanwhile
+            return
+        for name in ("store", "sources", "cases", "settings"):
+            if found := files.read(getattr(scope, name)):
+                files.replace(getattr(nameless, name), found[0])
+        record["purged_name"] = name_digest(record.pop("name"))
+        known.put(record | {"was": registry.former_id(scope.id)})
+        known.rewrite([registry.with_ids(row, {scope.id: nameless.id}) for row in known.records()])
+        known.save()
+        remove_store(scope)
+    shutil.rmtree(scope.folder, ignore_errors=True)
+    _forget_use(context.home, {scope.id})
+
+
+def _forget_use(home: Home, marks: set[str]) -> None:
+    """Take a project, known by its id or its tag, out of the log, the conversation records and the import batches."""
+    log.forget(home, marks)
+    session.forget(home, marks)
+    if os.path.exists(home.imports):
+        with ledger.editing(home.imports) as batches:
+            batches.rewrite([batch for batch in batches.records() if batch.get("project") not in marks])
+
+
+def remove_store(scope: Scope) -> None:
+    """Remove a store so that it is not taken for one that was deleted by mistake."""
+    for path in (scope.index, scope.next_id, scope.store):
+        files.remove(path)
+
+
+def _receipt(context: Context, scope: Scope, entries: list[Entry]) -> Record:
     beyond = ["exports and backups that you made earlier", "conversations that it was already sent to"]
-    if settings.read(home.redlines).get("remote"):
+    if any(settings.read(chosen).get("remote") for chosen in (context.home.redlines, scope)):
         beyond.append("the sync remote's git history; other machines drop it at their next sync")
     imported = {str(entry.evidence["file"]) for entry in entries if entry.evidence and "file" in entry.evidence}
     beyond += [f"the file it was imported from, {path}" for path in sorted(imported)[:10]]
     return {"purged": [], "cleaned": [], "out_of_reach": beyond}
-
-
-def _other_stores(home: Home, own: Scope) -> Iterator[tuple[Scope, bytes]]:
-    for scope in home.scopes():
-        if scope.store != own.store:
-            found = files.read(scope.store)
-            yield scope, found[0] if found else b""
-
-
-def _mentions(data: bytes, field: str, value: str) -> bool:
-    return ledger.encode({field: value})[1:-1] in data
-
-
-def _leftovers(scope: Scope) -> list[str]:
-    """Set-aside files, and what a killed writer left."""
-    names = [
-        name for name in sorted(os.listdir(scope.folder)) if ".corrupt-" in name or name.endswith(files.TEMP_SUFFIX)
-    ]
-    return [os.path.join(scope.folder, name) for name in names]
-
-
-def scrub(scope: Scope, gone: list[Entry]) -> list[str]:
-    """Take purged entries out of the files beside a store. Returns the files that held any."""
-    cleaned = []
-    for path, without in ((scope.sources, _source_without), (scope.cases, _case_without)):
-        if gone and os.path.exists(path):
-            with ledger.editing(path) as records:
-                before = records.records()
-                after = [record for record in (without(record, gone) for record in before) if record]
-                if after != before:
-                    records.rewrite(after)
-                    cleaned.append(path)
-    for path in _leftovers(scope) if gone else ():
-        data = original = (files.read(path) or (b"",))[0]
-        for entry in gone:
-            data = _without(data, entry)
-        if data != original:
-            files.replace(path, data)
-            cleaned.append(path)
-    return cleaned
-
-
-def _blanked(text: object, gone: list[Entry]) -> str:
-    return reduce(lambda rest, entry: rest.replace(entry.text, MARK), gone, str(text))
-
-
-def _source_without(source: Record, gone: list[Entry]) -> Record | None:
-    """A source that an entry cites may hold it in other words, so all of that goes."""
-    is_cited = any(entry.evidence and entry.evidence.get("source") == source["id"] for entry in gone)
-    return source | {"text": MARK if is_cited else _blanked(source.get("text", ""), gone)}
-
-
-def _case_without(case: Record, gone: list[Entry]) -> Record | None:
-    ids = {entry.id for entry in gone}
-    kept = {side: [entry_id for entry_id in case.get(side, ()) if entry_id not in ids] for side in ("expect", "not")}
-    return case | kept | {"prompt": _blanked(case.get("prompt", ""), gone)} if any(kept.values()) else None
-
-
-def _without(data: bytes, entry: Entry) -> bytes:
-    """Damaged bytes less one entry. The rest may be all that is left of others, so it stays."""
-    own = re.compile(rb'\{"id": "\w+", "uid": ' + re.escape(ledger.encode(entry.uid)))
-    data = b"".join(
-        MARK.encode() + b"\n" if own.match(line) and line.count(b'"uid"') == 1 else line
-        for line in data.splitlines(True)
-    )
-    written = {json.dumps(entry.text, ensure_ascii=escaped)[1:-1] for escaped in (True, False)} | {entry.text}
-    for form in {
-        text.encode(encoding, "replace") for text in written for encoding in ("utf-8", "gb18030", "utf-16-le")
-    }:
-        data = data.replace(form, MARK.encode())
-        cut = data.rfind(form[:8])
-        if cut >= 0 and form.startswith(data[cut:]):  # the file ends in the middle of it
-            data = data[:cut]
-    return data

@@ -11,12 +11,17 @@ from memcore import git
 from memcore import project as projects
 from memcore.errors import MemcoreError
 from memcore.ledger import Ledger, editing
+from memcore.store import Store
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memcore.context import Context
+    from memcore.home import Home
     from memcore.ledger import Record
     from memcore.project import Project
+
+
+_HISTORY = ("heir_of", "inherited", "relative")
 
 
 def checked_name(name: str) -> str:
@@ -32,7 +37,7 @@ def new_id(label: str) -> str:
     return f"{slug}-{os.urandom(5).hex()}".lstrip("-")
 
 
-def add_project(registry: Ledger, label: str, **fields: str | None) -> str:
+def add_project(registry: Ledger, label: str, **fields: object) -> str:
     project_id = new_id(label)
     registry.append({"id": project_id, **{field: value for field, value in fields.items() if value}})
     return project_id
@@ -41,23 +46,36 @@ def add_project(registry: Ledger, label: str, **fields: str | None) -> str:
 def register(context: Context) -> Project:
     """The context's project, recorded as it is now. A write comes through here first."""
     project = context.project()
-    if project.id and (project.folder is None or _is_current(project)):
+    if project.id and _is_current(project, context):
         return project
     if project.folder and not os.path.isdir(project.folder):
         raise MemcoreError(f"{project.folder} is not a folder; check --cwd")
     with editing(context.home.registry, context.lock_seconds) as registry:
         project = context.project(registry)
-        project_id = project.id or add_project(registry, project.label, name=project.name)
+        # A caller's name for a project can be a person's, which has no business in paths and logs.
+        project_id = project.id or add_project(registry, "" if context.name else project.label, name=project.name)
+        if context.name:
+            give_name(registry, project_id, context.name)
         if project.folder:
             folder = project.folder
             if project.repository:
                 within = os.path.relpath(folder, project.repository.root)
                 folder = os.path.normpath(os.path.join(project.repository.top, within))
-            tie(registry, folder, project.repository, project_id, bool(project.place and project.place.get("anchor")))
+            is_anchor = bool(project.place and project.place.get("anchor"))
+            tie(context.home, registry, folder, project.repository, project_id, is_anchor)
         return project.adopt(registry, project_id)
 
 
-def _is_current(project: Project) -> bool:
+def give_name(registry: Ledger, project_id: str, name: str) -> None:
+    record = next(iter(registry.find("id", project_id)), {"id": project_id})
+    for field in ("purged_name", "awaits", "also"):
+        record.pop(field, None)
+    registry.put(record | {"name": name})
+
+
+def _is_current(project: Project, context: Context) -> bool:
+    if context.name:
+        return bool(Ledger(context.home.registry).find("name", context.name))
     place, repository = project.place or {}, project.repository
     if not repository:
         return True
@@ -68,12 +86,14 @@ def _is_current(project: Project) -> bool:
     )
 
 
-def tie(registry: Ledger, folder: str, repository: git.Repository | None, project_id: str, anchor: bool) -> None:
+def tie(
+    home: Home, registry: Ledger, folder: str, repository: git.Repository | None, project_id: str, anchor: bool
+) -> None:
     """Tie a folder, which lies in `repository` if one is given, to a project."""
     own: Record = {"project": project_id, **({"anchor": True} if anchor else {})}
     if repository:
         within = os.path.relpath(folder, repository.top).replace(os.sep, "/") + "/"
-        if _tie_in_repository(registry, repository, own if within == "./" else own | {"within": within}):
+        if _tie_in_repository(home, registry, repository, own if within == "./" else own | {"within": within}):
             _claim(registry, project_id)
             return
         if within == "./":  # its git directory is read-only, so it is known as a plain folder is
@@ -83,7 +103,7 @@ def tie(registry: Ledger, folder: str, repository: git.Repository | None, projec
     registry.put({"id": next((place["id"] for place in same if "token" not in place), new_id("")), **own, **site})
 
 
-def _tie_in_repository(registry: Ledger, repository: git.Repository, own: Record) -> bool:
+def _tie_in_repository(home: Home, registry: Ledger, repository: git.Repository, own: Record) -> bool:
     """Record all of the repository's places as they are now, with `own` among them. False if it can hold no token."""
     places, _ = projects.repository_places(registry, projects.Project(repository.root), repository)
     site = _site(repository.root)
@@ -95,9 +115,26 @@ def _tie_in_repository(registry: Ledger, repository: git.Repository, own: Record
         return False
     shared = site | {"git": repository.git, "token": token, "origin": repository.origin()}
     ids = {place.get("within"): place.get("id") for place in places if place.get("token", token) == token}
-    for within, place in {place.get("within"): place for place in (*places, own)}.items():
+    tied = {place.get("within"): place | _inheritance(home, registry, place, token) for place in places}
+    earlier = tied.get(own.get("within"), {})
+    tied[own.get("within")] = {name: earlier[name] for name in _HISTORY if name in earlier} | own
+    for within, place in tied.items():
         registry.put({**place, **shared, "id": ids.get(within) or new_id("")})
     return True
+
+
+def _inheritance(home: Home, registry: Ledger, place: Record, token: str) -> Record:
+    """How much memory there is as a repository takes over another's, in case that one turns up again."""
+    if place.get("token", token) == token:
+        return {}
+    scope = home.project(place["project"])
+    inherited = {
+        "project": scope.id,
+        "named": bool(projects.Project(None).adopt(registry, scope.id).name),
+        "next_id": Store(scope).header.get("next_id", 1),
+        "sources": len(Ledger(scope.sources).lines),
+    }
+    return {"heir_of": place["token"], "inherited": inherited}
 
 
 def _site(folder: str) -> Record:
@@ -107,6 +144,7 @@ def _site(folder: str) -> Record:
 def _claim(registry: Ledger, project_id: str) -> None:
     for record in registry.find("id", project_id):
         if record.pop("awaits", None):
+            record.pop("also", None)
             registry.put(record)
 
 
@@ -124,16 +162,44 @@ def _leave_token(repository: git.Repository) -> str | None:
 
 def successor(registry: Ledger, project_id: str) -> str:
     """The project that this one was anchored into, or else itself."""
-    return next((str(record.get("merged_into", project_id)) for record in registry.find("id", project_id)), project_id)
+    seen = {project_id}
+    while (found := registry.find("id", project_id)) and found[0].get("merged_into", project_id) not in seen:
+        project_id = found[0]["merged_into"]
+        seen.add(project_id)
+    return project_id
+
+
+def is_current(registry: Ledger, project_id: str) -> bool:
+    """Whether a project can be written to: it has been neither anchored into another nor purged with its name."""
+    return successor(registry, project_id) == project_id and not registry.find("was", former_id(project_id))
+
+
+def former_id(project_id: str) -> str:
+    """The random end of an id, which tells nothing of the project's name."""
+    return project_id.rpartition("-")[2]
+
+
+def record_migration(registry: Ledger, source_id: str, target_id: str) -> None:
+    """So that a purge can follow the copies."""
+    registry.put({"id": projects.migration_id(source_id, target_id), "migrated": [source_id, target_id]})
+
+
+def with_ids(record: Record, renamed: dict[str, str]) -> Record:
+    """A registry record, with other ids for the projects and workspaces that it names."""
+    result = dict(record)
+    for field in ("id", "project", "workspace", "merged_into"):
+        if field in record:
+            result[field] = renamed.get(record[field], record[field])
+    if "migrated" in record:
+        result["migrated"] = [renamed.get(end, end) for end in record["migrated"]]
+        result["id"] = projects.migration_id(*result["migrated"])
+    return result
 
 
 def kin(registry: Ledger, project_id: str) -> set[str]:
     """The projects that migrations link with this one, however indirectly."""
-    pairs = [
-        {successor(registry, end) for end in record["migrated"]}
-        for record in registry.records()
-        if "migrated" in record
-    ]
+    pairs = [set(record["migrated"]) for record in registry.having("migrated")]
+    pairs += [{record["id"], record["merged_into"]} for record in registry.having("merged_into")]
     found = {project_id}
     while joining := [pair for pair in pairs if pair & found and pair - found]:
         found = found.union(*joining)

@@ -5,14 +5,15 @@ from __future__ import annotations
 import os
 import shutil
 
-from memcore import belongings, files, git, ledger, merge
+from memcore import belongings, git, ledger, merge, purge
 from memcore import project as projects
 from memcore import registry as registries
 from memcore.errors import MemcoreError
 from memcore.home import STORE_FILE
 from memcore.ledger import Ledger
+from memcore.snapshot import Snapshot
 from memcore.store import Store
-from memcore.transaction import changing, scope_to_write
+from memcore.transaction import changing, holding, scope_to_write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,25 +26,29 @@ if TYPE_CHECKING:
 _PLAIN = {"uid", "kind", "text", "source", "status", "created_at", "updated_at", "evidence"}
 
 
-def _bring(context: Context, incoming: merge.Snapshot, target: Scope) -> Record:
-    with changing(context, target) as store:
+def _bring(context: Context, source: Store, target: Scope, registry: Ledger | None = None) -> Record:
+    with changing(context, target, registry) as store:
         entries = store.entries()
-        incoming.purged -= {entry.uid for entry in entries}  # what the source has purged is not the target's to lose
-        lasting = {entry.text: entry.uid for entry in entries if entry.status == "active" and not entry.expires_at}
-        linked = {entry.get("superseded_by") for entry in incoming.entries.values()}
-        repeats = [
-            uid
-            for uid, entry in incoming.entries.items()
-            if lasting.get(entry["text"], uid) != uid
-            and uid not in linked
-            and entry.keys() <= _PLAIN
-            and entry["status"] == "active"
-        ]
-        for uid in repeats:
-            del incoming.entries[uid]
-        counts = merge.absorb(store, incoming).counts
-    unchanged = counts["unchanged"] + len(repeats)
+        theirs = Snapshot.of(source)
+        held = {entry.uid for entry in entries}
+        lasting = {_gist(entry): entry.uid for entry in entries if entry.status == "active" and not entry.expires_at}
+        linked = {entry.get("superseded_by") for entry in theirs.entries.values()}
+        new, absent = {}, dict(theirs.absent)
+        for uid, entry in theirs.entries.items():
+            is_plain = entry.keys() <= _PLAIN and entry["status"] == "active" and uid not in linked
+            if is_plain and uid not in held and _gist(entry) in lasting:
+                absent[uid] = merge.as_repeat(entry, lasting[_gist(entry)])
+            elif not (is_plain and uid in store.absent):
+                new[uid] = entry
+        # What the source has purged is not the target's to lose.
+        incoming = Snapshot(new, theirs.purged - held, theirs.purged_with_copies, absent)
+        counts = merge.absorb(store, incoming, own_copy=source).counts
+    unchanged = counts["unchanged"] + len(theirs.entries) - len(new)
     return {"copied": counts["added"], "updated": counts["updated"], "unchanged": unchanged, "store": target.store}
+
+
+def _gist(entry: Record) -> tuple[str, bool]:
+    return entry["text"], entry["kind"] == "redline"
 
 
 def _source(context: Context, origin: str) -> Scope | None:
@@ -56,6 +61,8 @@ def _source(context: Context, origin: str) -> Scope | None:
         if "project" in place and git.same_folder(registries.folder_of(place), folder):
             found.append(place["project"])
     found.append(projects.named(registry, origin).id)
+    if git.same_folder(os.path.dirname(folder), context.home.join("projects")):  # the folder of a store
+        found.append(os.path.basename(folder))
     others = [project_id for project_id in found if project_id and project_id != own]
     if not others and own and own in found:
         raise MemcoreError(f"{origin} already shares this project's memory; there is nothing to migrate")
@@ -82,13 +89,12 @@ def migrate(context: Context, origin: str) -> Record:
             "unchanged": report["unchanged"],
         }
         return counts | {"skipped": report["skipped"], "store": scope_to_write(context, "project").store}
-    if not source or not os.path.exists(source.store):
+    if not source or not source.has_store():
         raise MemcoreError(f"no memory is stored for {origin}; `projects` lists the folders that have some")
     target = scope_to_write(context, "project")
-    ends = [os.path.basename(scope.folder) for scope in (source, target)]
-    with ledger.editing(context.home.registry) as registry:  # so that a purge can follow the copies
-        registry.put({"id": " > ".join(ends), "migrated": ends})
-    return _bring(context, merge.snapshot(Store(source)), target)
+    with ledger.editing(context.home.registry) as registry:
+        registries.record_migration(registry, source.id, target.id)
+    return _bring(context, Store(source), target)
 
 
 def anchor(context: Context, name: str) -> Record:
@@ -100,26 +106,25 @@ def anchor(context: Context, name: str) -> Record:
     with ledger.editing(context.home.registry, context.lock_seconds) as registry:
         before = context.project(registry)
         existing = projects.named(registry, name).id
-        own = before.id if _is_this_folders(before, folder) else None
+        own = before.id if _is_this_folders(before, folder) else _hidden_here(registry, folder, before)
         target = existing or own or registries.add_project(registry, name)
-        record: Record = next(iter(registry.find("id", target)), {"id": target}) | {"name": name}
-        if own and before.repository and (origin := before.repository.origin()):
-            record["origins"] = sorted({origin, *record.get("origins", ())})  # under which it may have been synced
-        registry.put(record)
-        registries.tie(registry, folder, before.repository, target, anchor=True)
         scope = context.home.project(target)
+        registries.give_name(registry, target, name)
         copied = 0
         if own == target:
             copied = Store(scope).count("active")
         elif own:
-            copied = _move(context, registry, own, target)
-    left = before.name or before.folder if before.id and not own and before.id != target else None
+            copied = move(context, registry, own, target)
+        registries.tie(context.home, registry, folder, before.repository, target, anchor=True)
+        below = [] if before.repository else _memories_below(registry, folder)
+    left = before.name or before.folder if before.id and before.id not in (own, target) else None
     return {
         "name": name,
         "folder": folder,
         "joined": bool(existing),
         "copied": copied,
         "left": left,
+        "below": below,
         "store": scope.store,
     }
 
@@ -130,18 +135,41 @@ def _is_this_folders(project: Project, folder: str) -> bool:
     return not project.name and git.same_folder(folder, top or "")
 
 
-def _move(context: Context, registry: Ledger, project_id: str, target_id: str) -> int:
+def _hidden_here(registry: Ledger, folder: str, project: Project) -> str | None:
+    """The project that the folder had before an anchor or a repository above it took it in."""
+    if not (project.hides_memory and project.relative == folder):
+        return None
+    place = projects.places_at(registry, folder)[0]
+    return None if place.get("anchor") else str(place["project"])
+
+
+def _memories_below(registry: Ledger, folder: str) -> list[str]:
+    """The plain folders with memory of their own that an anchor here takes in."""
+    places = [place for place in registry.having("project") if not place.keys() & {"anchor", "token", "git"}]
+    inside = [place for place in places if place["root"].startswith(os.path.join(folder, ""))]
+    return [place["root"] for place in inside if place.get("mark") == projects.mark(place["root"])]
+
+
+def move(context: Context, registry: Ledger, project_id: str, target_id: str) -> int:
     """Move a project into another, leaving no second copy of its text for a purge to miss."""
     source, target = context.home.project(project_id), context.home.project(target_id)
-    with changing(context, source) as store:
+    registries.record_migration(registry, project_id, target_id)
+    registry.save()  # should this be killed half way, a purge still finds both copies
+    with holding(context, source, registry):
+        store = Store(source)
         if store.damage:
             store.save()  # which sets its bytes aside
-        copied: int = _bring(context, merge.snapshot(store), target)["copied"] if store.status else 0
-        belongings.take_along(store, target)
+        copied: int = _bring(context, store, target, registry)["copied"] if store.status else 0
+        with holding(context, target, registry):
+            belongings.take_along(store, target)
         for place in registry.find("project", project_id):
             registry.put(place | {"project": target_id})
+        for record in registry.find("id", project_id):
+            if "synced_as" in record:
+                kept = registry.find("id", target_id)[0]
+                registry.put(kept | {"synced_as": kept.get("synced_as", {}) | record["synced_as"]})
         registry.put({"id": project_id, "merged_into": target_id})
         registry.save()
-        files.remove(source.store)  # so that a writer who is waiting for the lock sees what has happened
+        purge.remove_store(source)  # so that a writer who is waiting for the lock sees what has happened
     shutil.rmtree(source.folder, ignore_errors=True)
     return copied

@@ -37,13 +37,11 @@ def _proposals(replay: Replay, adapter: Adapter) -> None:
 
 def _possible_memory(replay: Replay) -> None:
     project = replay.project
-    if project and project.relative and not project.id:
-        command = shell.command(
-            replay.context.home, "migrate", "--from", project.relative, "--cwd", project.folder or ""
-        )
-        _say(
-            replay, f"this folder starts with no memory; if it is the same project as before, run {command}", "relative"
-        )
+    if project and project.is_missing_memory:
+        from memcore import hints
+
+        command = hints.way_to_join(replay.context.home, project)
+        _say(replay, f"some earlier memory is not in reach here; if it is this project's, run {command}", "relative")
 
 
 def _unanchored_window(replay: Replay, adapter: Adapter) -> None:

@@ -6,8 +6,8 @@ import hashlib
 import re
 from datetime import datetime, timezone
 
-from memcore import clock
-from memcore.entry import LINKS, TIMES, source_named
+from memcore import changes, clock, files, hand_edits, salvage
+from memcore.entry import LINKS, TIMES, Entry, source_named
 from memcore.errors import MemcoreError
 
 TYPE_CHECKING = False
@@ -16,7 +16,9 @@ if TYPE_CHECKING:
     from memcore.ledger import Record
 
 _SHAPES = {
-    **dict.fromkeys(("id", "uid", "kind", "source", "status", "reason", "key", "external_id", *LINKS), str),
+    **dict.fromkeys(("id", "uid", "kind", "source", "status", "reason", "key", "external_id", "edit_of", *LINKS), str),
+    "changes": list,
+    "replaces": list,
     "tags": list,
     "feedback": list,
     "evidence": dict,
@@ -28,23 +30,56 @@ def uid_of(text: str) -> str:
     return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:24]
 
 
-def complete(records: list[Record], header: Record, scope: Scope, modified: float) -> list[Record]:
-    purged = header.pop("purged", None)
-    if isinstance(purged, list):
-        header["purged"] = [uid for uid in purged if isinstance(uid, str)]
-    aliases = header.pop("external_ids", None)
-    if isinstance(aliases, dict):
-        header["external_ids"] = aliases
-    written = clock.stamp(datetime.fromtimestamp(max(modified, 0), timezone.utc))
+def as_new_version(entry: Record) -> Record:
+    """Give an entry whose text is not the one that its uid was made for a uid of its own."""
+    entry.setdefault("edit_of", entry["uid"])
+    entry["uid"] = uid_of(entry["uid"] + entry["text"])
+    return entry
+
+
+def mended_header(header: Record) -> Record:
+    """The header, less whatever is not in the shape that memcore expects."""
+    mended = dict(header)
+    for name in mended.keys() & {"purged", "purged_with_copies"}:
+        mended[name] = _strings(mended[name])
+    for name in mended.keys() & {"external_ids", "absent"}:
+        if not isinstance(mended[name], dict):
+            del mended[name]
+    if "absent" in mended:
+        mended["absent"] = {
+            uid: known for uid, known in mended["absent"].items() if _mend({"changes": known}, "changes")
+        }
+    return mended
+
+
+def complete(
+    records: list[Record], header: Record, scope: Scope, modified: float, checksum: str, is_whole: bool
+) -> list[Record]:
+    """The entries of a store that is not as memcore left it. Its header is mended in place."""
+    mended = mended_header(header)
+    header.clear()
+    header.update(mended)
+    saved = datetime.fromtimestamp(max(modified, 0), timezone.utc)
+    written = clock.stamp(saved)
     entries = [fill(record, scope.name == "global", written) for record in records]
     _give_ids(entries, header, scope.prefix)
-    uids = set(header.get("purged", ()))
+    uids = {*header.get("purged", ()), *header.get("absent", ())}
     for entry in entries:
-        entry.setdefault("uid", uid_of(entry["text"]))
+        if "uid" not in entry:
+            entry["uid"] = uid_of(entry["text"])
         while entry["uid"] in uids:
             entry["uid"] = uid_of(entry["uid"] + entry["id"])
         uids.add(entry["uid"])
+    edits = hand_edits.Edits(_strings(header.pop("fingerprints", None)), checksum, clock.stamp(saved, "milliseconds"))
+    if absent := edits.record(entries, is_whole):
+        header["absent"] = header.get("absent", {}) | absent
     return [{"id": entry["id"], "uid": entry["uid"], **entry} for entry in entries]
+
+
+def redlines_of(scope: Scope) -> list[Entry]:
+    """The redlines of a store that is too large to be read whole in time."""
+    records = salvage.redlines_in((files.read(scope.store) or [b""])[0])
+    return [Entry({"id": f"{scope.prefix}?", **fill(record, True, clock.stamp())}) for record in records]
 
 
 def fill(record: Record, is_redline: bool, written: str) -> Record:
@@ -84,7 +119,29 @@ def _mend(entry: Record, field: str) -> bool:
         return all(
             isinstance(item, dict) and {"at", "verdict"} <= item.keys() and _is_time(item["at"]) for item in value
         )
-    return field != "tags" or all(isinstance(tag, str) for tag in value)
+    if field == "changes":
+        return all(map(_is_change, value))
+    return field not in ("tags", "replaces") or all(isinstance(item, str) for item in value)
+
+
+def _is_change(change: object) -> bool:
+    if not isinstance(change, dict) or not all(isinstance(change.get(name), str) for name in ("ref", "of", "by")):
+        return False
+    fields, value = changes.ASPECTS.get(change["of"], ()), change.get("to")
+    if not (fields and isinstance(value, dict) and value.keys() <= set(fields)):
+        return False
+    if change["of"] in ("kind", "status", "source", "created_at") and change["of"] not in value:
+        return False
+    return (
+        change["by"] in changes.AUTHORS
+        and _is_time(change.get("at"))
+        and change.get("over") == _strings(change.get("over"))
+        and all(_mend(value, field) for field in list(value))
+    )
+
+
+def _strings(value: object) -> list[str]:
+    return [item for item in value if isinstance(item, str)] if isinstance(value, list) else []
 
 
 def _is_time(value: object) -> bool:

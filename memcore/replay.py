@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import os
 import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 
 from memcore import block, display, log, settings
-from memcore.context import Context
 from memcore.errors import BusyError, MemcoreError, describe
 from memcore.store import Store
 
@@ -16,6 +15,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from memcore.context import Context
     from memcore.entry import Entry
     from memcore.home import Scope
     from memcore.ledger import Record
@@ -58,6 +58,9 @@ class Replay:
         self.settings: Record = {}
         self.even_if_paused = even_if_paused
         self.paused = is_disabled() and not even_if_paused
+        self._in_force: list[Entry] = []
+        self._left_out: list[str] = []
+        self._unavailable = ""  # the path of a store that could not be consulted
         self._redline_lines: list[str] = []
         self._recalled_lines: list[str] = []
 
@@ -79,7 +82,7 @@ class Replay:
         """Tell the user, once in a conversation."""
         if self.session and not self.session.first_time(topic):
             return False
-        self.notices.append(notice)
+        self.notices.append(display.visible(notice))
         return True
 
     @contextmanager
@@ -100,45 +103,87 @@ class Replay:
 
     def run(self, prompt: str | None, policy: Record | None = None) -> Replay:
         """Redlines first, so that they arrive whatever happens to recall."""
+        self.load_redlines()
         if not self.paused:
-            with self.step():
-                self.load_redlines()
             with self.step():
                 self._load_project()
         if self.paused:
             self.redlines, self._redline_lines, self.notes, self.notices = [], [], [], []
-        elif prompt is not None:
+            return self
+        with self.step():
+            self._load_project_redlines()
+        self._report_left_out()
+        if prompt is not None:
             with self.step():
                 self._recall(prompt, settings.policy(self.settings | (policy or {})))
         return self
 
     def load_redlines(self) -> None:
+        """The home's redlines, unless all injection is off. Neither needs a project."""
         scope = self.context.home.redlines
-        with self._telling_if_unreadable(scope):
+        with self.step():
+            self._take_settings(scope)
+        if self.paused:
+            return
+        with self.step(), self._telling_if_unreadable(scope):
             store = Store(scope)
-        entries = store.entries()
-        in_force = block.redlines_among(entries)
-        lines, left_out = block.fitting(in_force, self.limit)
+            entries = store.entries()
+            self._add_redlines(entries)
+            if self.context.reaches_home:
+                self.proposals += sum(entry["status"] == "proposed" for entry in entries)
+            if store.damage:
+                self._report_damage(store.damage_notice(), scope)
+            self._note_withdrawn(scope, {entry["id"] for entry in self._in_force})
+
+    def _take_settings(self, scope: Scope | None) -> None:
+        self.settings |= settings.read(scope)
+        self.paused = self.paused or (bool(self.settings.get("paused")) and not self.even_if_paused)
+
+    def _add_redlines(self, entries: list[Entry]) -> None:
+        self._in_force += block.redlines_among(entries)
+        lines, self._left_out = block.fitting(self._in_force, self.limit)
         self._redline_lines = list(lines.values())
-        self.redlines = [entry for entry in in_force if entry["id"] in lines]
-        self.proposals += sum(entry["status"] == "proposed" for entry in entries)
+        self.redlines = [entry for entry in self._in_force if entry["id"] in lines]
+
+    def _report_left_out(self) -> None:
+        left_out = self._left_out
         if left_out:
             named = ", ".join(left_out[:40]) + (f" and {len(left_out) - 40} more" if len(left_out) > 40 else "")
-            self.notes.append(f"Redlines left out for lack of room: {named}.")
+            self.notes.insert(0, f"Redlines left out for lack of room: {named}.")
             self.tell(f"the redlines do not all fit in a prompt; left out: {named}. Shorten or retire some", named)
-        if store.damage:
-            self._report_damage(store.damage_notice(), scope)
-        self._note_withdrawn(scope, {entry["id"] for entry in in_force})
 
     def _load_project(self) -> None:
         self.project = self.context.project()
+        if self.project.is_unsettled:
+            from memcore import moves
+
+            moves.follow(self.context.as_owner())
+            self.project = self.context.project()
         if self.session:
-            self.session.begin_turn(self.project.id or "")
+            self.session.begin_turn(self.project.id or self.project.tag)
         if self.project.damage:
             self.errors.append(self.project.damage)
             self.tell(self.project.damage, "damaged registry")
-        self.settings = self.context.settings(self.project)
-        self.paused = bool(self.settings.get("paused")) and not self.even_if_paused
+        self._take_settings(self.context.project_scope(self.project))
+
+    def _load_project_redlines(self) -> None:
+        scope = self.context.project_scope(self.project) if self.project else None
+        if not (scope and scope.has_store()):
+            return
+        from memcore.recall import index
+
+        self._unavailable = scope.store  # so that a failure is not met, and waited for, a second time
+        try:
+            with self._telling_if_unreadable(scope):
+                redlines = index.consult(scope, index.Shelf.redlines, not self.patient)
+        except BusyError:
+            from memcore import repair
+
+            self._add_redlines(repair.redlines_of(scope))
+            raise
+        self._unavailable = ""
+        if redlines:
+            self._add_redlines(redlines)
 
     def _shown(self, scope: Scope) -> list[str]:
         return [entry_id for entry_id in self.session.sent if entry_id[0] == scope.prefix] if self.session else []
@@ -155,13 +200,23 @@ class Replay:
             return
         from memcore.recall import gate, index, query
 
-        words = query.parse(query.latest_turn(prompt))
+        prompt = query.latest_turn(prompt)
+        if self.session:
+            self.session.note_prompt(prompt)
+        words = query.parse(prompt)
         for scope in scopes:
+            if scope.store == self._unavailable:
+                continue
             with self.step(), self._telling_if_unreadable(scope):
                 self.candidates += index.consult(scope, partial(self._look, scope, words, policy), not self.patient)
         self.candidates.sort(key=lambda candidate: -candidate.score)
         gate.judge(self.candidates, policy["strictness"])
+        conflicts = gate.conflicts(self.candidates, int(policy["top_k"]))
         self._select(policy, scoped=any(scope.name != "project" for scope in scopes))
+        for group in conflicts:
+            shown = [candidate.entry.id for candidate in group if candidate.verdict in ("selected", "just sent")]
+            if len(shown) > 1 and any(candidate.verdict == "selected" for candidate in group):
+                self.notes.append(f"These may conflict, the newest first: {', '.join(shown)}.")
 
     def _look(self, scope: Scope, words: list[Word], policy: dict[str, float], shelf: Shelf) -> list[Candidate]:
         from memcore.recall import gate
@@ -204,12 +259,10 @@ class Replay:
             with self.step():
                 self.session.mark_sent(ids)
                 self.session.save()
-        if self.project and self.project.has_moved:  # once that is on record, a later copy cannot pass for it
-            from memcore import registry
-
-            with suppress(MemcoreError):
-                registry.register(Context(self.context.home, self.context.cwd, hurried=True))
         run: Record = {"host": host, "event": event, "project": self.project and self.project.id, "ids": ids}
+        run["redlines"] = len(self.redlines)
+        if self.project and not self.project.id:
+            run["tag"] = self.project.tag
         if self.project and self.project.workspace:
             run["workspace"] = self.project.workspace
         run |= {"bytes": display.size(self.text), "ms": round((time.perf_counter() - self.started) * 1000, 1)}

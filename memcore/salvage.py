@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import json
 import re
-from contextlib import suppress
+from contextlib import closing, suppress
+
+from memcore import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from memcore.home import Scope
     from memcore.ledger import Record
 
 MAX_DEPTH = 64
@@ -62,6 +65,9 @@ def _header(text: str) -> Record:
     purged = re.search(r'"purged":\s{0,9}\[([^\]]*)', text)
     if purged:
         header["purged"] = re.findall(r'"(\w{1,64})"', purged[1])
+    fingerprints = re.search(r'"fingerprints":\s{0,9}\[([^\]]*)', text)
+    if fingerprints:
+        header["fingerprints"] = re.findall(r'"(\w+)"', fingerprints[1])
     # The ids of entries that are beyond saving must not be given out again.
     numbers = re.findall(r'"(?:next_id":\s{0,9}|id":\s{0,9}"[a-z])(\d{1,9})\b(")?', text)
     if numbers:
@@ -89,3 +95,35 @@ def _scavenge(text: str, required: str) -> list[Record]:
         if failures > _MAX_FAILURES + len(records):
             break
     return records
+
+
+def from_traces(scope: Scope) -> tuple[Record, list[Record]]:
+    """The header and the entries of a deleted store, as far as the files beside it still hold them."""
+    import sqlite3
+    from pathlib import Path
+
+    header: Record = {}
+    records = []
+    address = Path(scope.index).as_uri() + "?mode=ro"
+    with suppress(sqlite3.Error, ValueError, TypeError), closing(sqlite3.connect(address, 0.3, uri=True)) as index:
+        records = [json.loads(line) for (line,) in index.execute("SELECT line FROM entries ORDER BY position")]
+        header = json.loads(index.execute("SELECT header FROM headers").fetchone()[0])
+    with suppress(ValueError, TypeError):
+        header["next_id"] = max(header.get("next_id", 1), int((files.read(scope.next_id) or [b""])[0]))
+    return header, records
+
+
+def redlines_in(data: bytes) -> list[Record]:
+    """The redlines of a store that is too large to be read in time, found without parsing the rest."""
+    text, decode = data.decode("utf-8-sig", "replace"), json.JSONDecoder().raw_decode
+    found = []
+    for kind in re.finditer(r'"kind"\s*:\s*"redline"', text):
+        start = kind.start()
+        for _ in range(50):  # back over any objects within the entry, to its own opening
+            start = text.rfind("{", 0, max(start, 0))
+            with suppress(ValueError, RecursionError):
+                item, size = decode(text[start : start + _WINDOWS[-1]])
+                if start + size > kind.start():
+                    found += [item] if _is_record(item, "text") else []
+                    break
+    return found

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+import heapq
 import json
-import os
+import re
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 
 from memcore import clock
-from memcore.entry import KINDS, Entry, source_named
+from memcore.entry import KINDS, STATUSES, TEAM, Entry, source_named
 from memcore.errors import MemcoreError
 from memcore.recall import index, likeness, query
 from memcore.recall.rank import Ranking
-from memcore.store import Store
+from memcore.store import Store, no_such_entry
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from memcore.context import Context
     from memcore.home import Scope
 
-STATUSES = ("active", "proposed", "retired")
+_CREATED = re.compile(rb'"created_at": "([^"]{19})')
 
 
 class Filter:
@@ -36,16 +37,19 @@ class Filter:
         tag: str | list[str] | None = None,
         since: str | None = None,
         until: str | None = None,
+        **unknown: object,
     ) -> None:
+        for name in unknown:
+            raise MemcoreError(f"{name!r} is not a filter; use all, kind, source, status, tag, since or until")
         if kind and kind not in KINDS:
             raise MemcoreError(f"the kind must be one of {', '.join(KINDS)}")
-        if source and not source_named(source):
-            raise MemcoreError("the source must be user, ai or doc")
+        if source and source != TEAM and not source_named(source):
+            raise MemcoreError("the source must be user, ai, doc or team")
         if status and status not in STATUSES:
             raise MemcoreError(f"the status must be one of {', '.join(STATUSES)}")
         wanted = {
             "kind": kind,
-            "source": source and source_named(source),
+            "source": source and (source_named(source) or TEAM),
             "status": status or (None if all else "active"),
         }
         self.fields = {field: value for field, value in wanted.items() if value}
@@ -67,18 +71,35 @@ class Filter:
 def listing(
     context: Context, wanted: Filter, warn: Callable[[str], object], newest_first: bool = False
 ) -> Iterator[Entry]:
-    """Redlines, then the other entries in reach. Lines are parsed only as they are asked for."""
-    needles = [f'"{field}": "{value}"'.encode() for field, value in wanted.fields.items()]
-    for scope in context.scopes():
-        store = Store(scope)
+    """The home's redlines and then the other entries in reach, or else all of them by date."""
+    stores = [Store(scope) for scope in context.scopes()]
+    for store in stores:
         if store.damage:
             warn(store.damage_notice())
-        lines = store.lines[::-1] if newest_first else store.lines
-        for start in range(0, len(lines), 500):
-            some = lines[start : start + 500]
-            for needle in needles:
-                some = [line for line in some if line.find(needle) > 0]
-            yield from filter(wanted.admits, map(Entry, json.loads(b"[%s]" % b",".join(some))))
+    if not newest_first:
+        return chain.from_iterable(_admitted(context, store, store.lines, wanted) for store in stores)
+    # Within one second, the later line of a store is the newer, and a project's entry is newer than a redline.
+    by_date = [
+        _admitted(context, store, sorted(store.lines, key=_created_at)[::-1], wanted) for store in reversed(stores)
+    ]
+    return heapq.merge(*by_date, key=lambda entry: entry.created_at[:19], reverse=True)
+
+
+def _created_at(line: bytes) -> bytes:
+    found = _CREATED.search(line)
+    return found[1] if found else b""
+
+
+def _admitted(context: Context, store: Store, lines: list[bytes], wanted: Filter) -> Iterator[Entry]:
+    """Lines are parsed only as they are asked for."""
+    needles = [f'"{field}": "{value}"'.encode() for field, value in wanted.fields.items()]
+    for start in range(0, len(lines), 500):
+        some = lines[start : start + 500]
+        for needle in needles:
+            some = [line for line in some if line.find(needle) > 0]
+        for entry in map(Entry, json.loads(b"[%s]" % b",".join(some))):
+            if wanted.admits(entry) and context.sees(store.scope, entry):
+                yield entry
 
 
 def _ranked(shelf: index.Shelf, words: list[query.Word], wanted: Filter, limit: int) -> list[tuple[float, Entry]]:
@@ -105,8 +126,9 @@ def search(context: Context, text: str, limit: int, wanted: Filter, warn: Callab
     found = [
         scored
         for scope in context.scopes()
-        if os.path.lexists(scope.store)
+        if scope.has_store()
         for active in wanted.shelves()
+        if active or scope.name != "global" or context.reaches_home
         for scored in index.consult(scope, look, context.hurried, active)
     ]
     return [entry for _, entry in sorted(found, key=lambda scored: -scored[0])[:limit]]
@@ -121,12 +143,19 @@ def similar(scope: Scope, entry: Entry, hurried: bool) -> list[Entry]:
     return [other for score, other in sorted(scored, key=lambda pair: -pair[0]) if score >= likeness.SIMILAR][:5]
 
 
+def entry(context: Context, entry_id: str) -> Entry:
+    scope, entry_id = context.locate(entry_id)
+    return Store(scope).get(entry_id)
+
+
 def show(context: Context, entry_id: str) -> Entry:
     """An entry, with its versions under `history`."""
     scope, entry_id = context.locate(entry_id)
     store = Store(scope)
     entry = store.get(entry_id)
-    return Entry(entry, history=store.history(entry))
+    if not context.sees(scope, entry):
+        raise no_such_entry(entry_id, scope)
+    return Entry(entry, history=[version for version in store.history(entry) if context.sees(scope, version)])
 
 
 def with_linked(context: Context, entries: list[Entry]) -> list[Entry]:

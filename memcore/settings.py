@@ -16,7 +16,8 @@ POLICY: dict[str, tuple[float, float, float]] = {
     "budget": (3000, 200, 9000),
     "strictness": (0.0, -5.0, 5.0),
 }
-_TYPES = {"paused": bool, "extractor": dict, "remote": str, "audited_at": str}
+REMOTES = ("remote", "earlier_remotes")
+_TYPES = {"paused": bool, "extractor": dict, "remote": str, "earlier_remotes": list, "audited_at": str}
 
 
 def read(scope: Scope | None) -> Record:

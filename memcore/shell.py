@@ -24,6 +24,9 @@ def quote(word: str, shell: str = "bash") -> str:
         return '"' + word.replace('"', '""') + '"'
     if shell == "powershell":  # it takes curly quotes for straight ones
         return "'" + "".join(letter * 2 if letter in "'‘’‚‛" else letter for letter in word) + "'"
+    if any(letter < " " or "\x7f" <= letter < "\xa0" for letter in word):  # a terminal would act on these
+        escapes = "".join(f"\\{byte:03o}" for byte in os.fsencode(word))
+        return f"\"$(printf '{escapes}')\""
     import shlex
 
     return shlex.quote(word)

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, Union
 from memcore import capture, clock, ledger
 from memcore import draft as drafts
 from memcore.errors import MemcoreError, describe
-from memcore.purge import MARK
-from memcore.transaction import changing, scope_to_write
+from memcore.scrub import MARK, withdrawn
+from memcore.transaction import changing, holding, scope_to_write
 
 if TYPE_CHECKING:
     from memcore.context import Context
@@ -49,20 +49,15 @@ def append(log: Ledger, source: Record) -> Record:
 
 def add(context: Context, source_id: str, text: str) -> Record:
     source = checked(source_id, text)
-    with ledger.editing(scope_to_write(context, "project").sources) as log:
+    with holding(context, scope_to_write(context, "project")) as scope, ledger.editing(scope.sources) as log:
         return append(log, source)
 
 
-def withdraw(scope: Scope, ids: list[str]) -> int:
+def withdraw(context: Context, scope: Scope, ids: list[str]) -> int:
     """Empty these sources and free their ids. Each keeps its place, so that no position moves."""
-    with ledger.editing(scope.sources) as log:
+    with holding(context, scope), ledger.editing(scope.sources) as log:
         wanted, records = set(ids), log.records()
-        log.rewrite(
-            [
-                {"id": f"withdrawn-{number}", "text": MARK} if record["id"] in wanted else record
-                for number, record in enumerate(records, 1)
-            ]
-        )
+        log.rewrite([withdrawn(at) if record["id"] in wanted else record for at, record in enumerate(records)])
     return sum(record["id"] in wanted for record in records)
 
 
@@ -118,7 +113,7 @@ def flush(context: Context, extractor: Extractor | None = None) -> Record:
                 result["skipped"].append({"where": f"position {position}", "reason": str(error)})
     result["proposals"] = _propose(context, drafted, result["skipped"])
     # The cursor moves last. A crash before this repeats the work, and a repeated proposal changes nothing.
-    with ledger.editing(scope.sources) as current:
+    with holding(context, scope), ledger.editing(scope.sources) as current:
         result["cursor_after"] = max(_cursor(current), min(len(log.lines), len(current.lines)))
         current.header["cursor"], current.dirty = result["cursor_after"], True
     return result
@@ -127,7 +122,7 @@ def flush(context: Context, extractor: Extractor | None = None) -> Record:
 def _propose(context: Context, drafted: list[Record], skipped: list[Record]) -> list[Entry]:
     proposals = []
     for name in ("project", "global"):
-        batch = [draft for draft in drafted if (draft.get("kind") == "redline") == (name == "global")]
+        batch = [draft for draft in drafted if capture.usual_scope(context, draft) == name]
         if not batch:
             continue
         with changing(context, scope_to_write(context, name)) as store:
@@ -135,7 +130,7 @@ def _propose(context: Context, drafted: list[Record], skipped: list[Record]) -> 
                 try:
                     # What the user has rejected or retired is not proposed again.
                     if not store.where("text", draft["text"]):
-                        proposals.append(capture.write(store, draft, context.agent).entry)
+                        proposals.append(capture.write(context, store, draft).entry)
                 except MemcoreError as error:
                     skipped.append({"where": f"position {draft['evidence']['position']}", "reason": str(error)})
     return [entry for entry in proposals if entry.status == "proposed"]

@@ -33,18 +33,12 @@ def gather(context: Context) -> Record:
     stores = {scope.prefix: Store(scope) for scope in context.scopes()}
     counted = Counter((record["kind"], record["status"]) for store in stores.values() for record in store.records())
     entries = {kind: {status: counted[kind, status] for status in ("active", "proposed", "retired")} for kind in KINDS}
-    runs = [
-        run
-        for run in log.runs(context.home)
-        if run.get("project") == project.id and run.get("event", "prompt") == "prompt"
-    ]
+    runs = [run for run in log.of_project(context.home, project) if run.get("event", "prompt") == "prompt"]
     days = {
         str(date.today() - timedelta(days=back)): Counter(prompts=0, recalled=0) for back in range(DAYS - 1, -1, -1)
     }
     for run in runs:
-        days.get(clock.local(run["time"]), Counter()).update(
-            prompts=1, recalled=int(any(entry_id[0] != "g" for entry_id in run["ids"]))
-        )
+        days.get(clock.local(run["time"]), Counter()).update(prompts=1, recalled=int(bool(log.recalled(run))))
     counts = log.recall_counts(context.home, [os.path.basename(store.scope.folder) for store in stores.values()])
     most = [
         {"id": entry.id, "count": count, "text": entry.text, "status": entry.status}

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import json
-import os
 from contextlib import contextmanager
 
-from memcore import deploy, ledger, registry
+from memcore import changes, deploy, ledger, registry
 from memcore.errors import BusyError, MemcoreError
+from memcore.lock import locked
 from memcore.recall import indexer
 from memcore.store import Store
 
@@ -23,6 +23,7 @@ SCOPES = ("project", "workspace", "personal")
 
 def scope_to_write(context: Context, name: str) -> Scope:
     if name == "global":
+        context.require_reach(context.home.redlines)
         return context.home.redlines
     if name == "project":
         return context.home.project(str(registry.register(context).id))
@@ -30,7 +31,7 @@ def scope_to_write(context: Context, name: str) -> Scope:
         raise MemcoreError(f"the scope must be one of {', '.join(SCOPES)}")
     context.require_user(f"write to the {name} scope")
     if name == "personal":
-        if context.name:
+        if context.tenant:
             raise MemcoreError(
                 "the personal scope is this home's owner's, and a project opened by name does not see it"
             )
@@ -42,28 +43,43 @@ def scope_to_write(context: Context, name: str) -> Scope:
 
 
 @contextmanager
-def changing(context: Context, scope: Scope) -> Iterator[Store]:
+def holding(context: Context, scope: Scope, known: ledger.Ledger | None = None) -> Iterator[Scope]:
+    """Keep a scope where it is while any of its files is written: anchoring takes this same lock to move them.
+
+    `known` is the registry, for a caller that holds its lock.
+    """
+    context.require_reach(scope)
     deploy.refresh(context.home)
-    with ledger.rewriting(scope.store, lambda: Store(scope), context.lock_seconds) as store:
-        project_id = os.path.basename(scope.folder)
-        if not store.status and registry.successor(ledger.Ledger(context.home.registry), project_id) != project_id:
-            raise BusyError("this folder has just been anchored to another project; nothing was changed, try again")
+    with locked(scope.store, context.lock_seconds):
+        is_gone = scope.name == "project" and not scope.has_store()
+        if is_gone and not registry.is_current(known or ledger.Ledger(context.home.registry), scope.id):
+            raise BusyError("this project has just been anchored to another, or purged; nothing was changed, try again")
+        yield scope
+
+
+@contextmanager
+def changing(context: Context, scope: Scope, known: ledger.Ledger | None = None) -> Iterator[Store]:
+    with holding(context, scope, known):
+        store = Store(scope, changes.AGENT if context.agent else changes.USER)
         yield store
         if store.dirty:
-            if not _is_open_to_agents(store, context):
+            if context.agent and not _is_open_to_agents(store):
                 context.require_user("make this change")
             if store.reshuffled:  # something was purged, and SQLite keeps deleted text in its free pages
                 indexer.discard(scope)
             indexer.save_with_index(store, context.hurried)
 
 
-def _is_open_to_agents(store: Store, context: Context) -> bool:
+def _is_open_to_agents(store: Store) -> bool:
     """An agent may add to its project and correct what is active there. Of redlines it may only add proposals."""
-    if not context.agent or store.reshuffled:
+    if store.reshuffled or store.scope.name not in ("project", "global"):
         return False
-    if store.scope.name == "project":
-        return all(line is None or json.loads(line)["status"] == "active" for line in store.replaced.values())
-    return store.scope.name == "global" and all(
-        line is None and json.loads(store.lines[position])["status"] != "active"
-        for position, line in store.replaced.items()
-    )
+    for position, line in store.replaced.items():
+        before = json.loads(line) if line else None
+        after = json.loads(store.lines[position])
+        if store.scope.name == "global" or "redline" in (after["kind"], before and before["kind"]):
+            if before or after["status"] == "active":
+                return False
+        elif before and before["status"] != "active":
+            return False
+    return True

@@ -4,7 +4,7 @@ import time
 
 import pytest
 from hypothesis import HealthCheck, settings
-from support import World
+from support import Machine, World, git
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -49,6 +49,12 @@ def memory(world):
 @pytest.fixture
 def agent(world):
     return world.memory(actor="agent")
+
+
+@pytest.fixture
+def machine(world):
+    git(world.root, "init", "-q", "--bare", "remote.git")
+    return lambda name: Machine(world, name, str(world.root / "remote.git"))
 
 
 @pytest.fixture

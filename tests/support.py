@@ -70,7 +70,7 @@ class World:
         with self.monkeypatch.context() as patch:
             patch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(given)))
             if agent:
-                patch.setenv("CLAUDECODE", "1")
+                patch.setenv("CLAUDE_CODE_CHILD_SESSION", "1")
             try:
                 status = cli.main([str(argument) for argument in arguments])
             except SystemExit as stop:
@@ -103,7 +103,7 @@ class World:
         return Answer(json.loads(done.out) if done.out else {})
 
     def everything_stored(self):
-        return b"".join(path.read_bytes() for path in self.home.rglob("*") if path.is_file())
+        return everything_in(self.home)
 
     def repository(self, name, origin=None):
         path = self.folder(name)
@@ -141,3 +141,47 @@ def texts(entries):
 
 def ids(entries):
     return [entry["id"] for entry in entries]
+
+
+class Machine:
+    """A home of its own, with a clone of one repository and a remote that all machines share."""
+
+    origin = "https://example.com/team/app"
+
+    def __init__(self, world, name, remote):
+        self.world, self.remote = world, remote
+        self.home = world.root / f"home-{name}"
+        self.folder = world.repository(f"clone-{name}", self.origin)
+        self.memory = Memory(self.folder, self.home)
+
+    def use(self):
+        self.world.monkeypatch.setenv("MEMCORE_HOME", str(self.home))
+        self.world.monkeypatch.chdir(self.folder)
+
+    def run(self, *arguments):
+        self.use()
+        return self.world.run(*arguments)
+
+    def ok(self, *arguments):
+        self.use()
+        return self.world.ok(*arguments)
+
+    def sync(self, extent="--everything"):
+        return self.ok("sync", self.remote, extent)
+
+    def in_force(self):
+        return texts(self.memory.list())
+
+    def edit_by_hand(self, old, new):
+        for store in self.home.rglob("memory_store.json"):
+            store.write_bytes(store.read_bytes().replace(old.encode(), new.encode()))
+
+    def everything_stored(self):
+        return everything_in(self.home)
+
+
+def everything_in(folder):
+    """The bytes of every file, and every name."""
+    paths = sorted(folder.rglob("*"))
+    names = "".join(str(path.relative_to(folder)) for path in paths if path.is_file() and path.suffix != ".lock")
+    return names.encode() + b"".join(path.read_bytes() for path in paths if path.is_file())

@@ -8,7 +8,15 @@ RULE = "Never push to main"
 
 
 @pytest.mark.parametrize(
-    "marker", ["CLAUDECODE", "CODEBUDDY_SESSION_ID", "CODEX_THREAD_ID", "GEMINI_CLI", "QWEN_CODE", "OPENCLAW_SHELL"]
+    "marker",
+    [
+        "CLAUDE_CODE_CHILD_SESSION",
+        "CODEBUDDY_SESSION_ID",
+        "CODEX_THREAD_ID",
+        "GEMINI_CLI",
+        "QWEN_CODE",
+        "OPENCLAW_SHELL",
+    ],
 )
 def test_an_agents_redline_is_a_proposal_whatever_the_flags_say(world, memory, monkeypatch, marker):
     monkeypatch.setenv(marker, "1")

@@ -54,10 +54,11 @@ def test_an_overflowing_store_keeps_the_newest_and_names_the_rest(world):
     assert "g1, g2" in answer.message
 
 
-def test_a_hand_edit_cannot_move_an_entry_across_the_redline_boundary(world, memory):
+def test_a_hand_edit_cannot_move_an_entry_out_of_its_project_or_into_every_one(world, memory):
     memory.capture("Kafka is ours")
     world.store().write_text(json.dumps({"entries": [{"id": "g1", "kind": "redline", "text": "Kafka rule \ud800"}]}))
     world.file("user/.memcore/memory_store.json", {"entries": [{"kind": "fact", "text": "Kafka fact"}]})
     result = memory.replay("kafka rule")
-    assert (result.redlines, ids(result.recalled)) == ([], ["p1"])
+    assert ids(result.redlines) == ["p1"]
+    assert world.memory(world.folder("other")).replay("kafka rule").text == ""
     assert result.text.encode().count(b"Kafka") == 1

@@ -8,7 +8,7 @@ from support import ids, texts
     "prompt", ["+remember 端口是 6543", "  +Remember: 端口是 6543", "＋记住：端口是 6543", "+记住端口是 6543"]
 )
 def test_remember_saves_as_the_user_and_is_harmless_twice(world, memory, prompt):
-    first, second = (world.hook(prompt, variables={"CLAUDECODE": "1"}) for _ in range(2))
+    first, second = (world.hook(prompt, variables={"CLAUDE_CODE_CHILD_SESSION": "1"}) for _ in range(2))
     assert [(entry.text, entry.source) for entry in memory.list(all=True)] == [("端口是 6543", "user")]
     assert all("p1" in answer.message and "p1" in answer.text and "relay" in answer.text for answer in (first, second))
     assert ("保存" in first.message) == ("记住" in prompt)

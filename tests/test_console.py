@@ -84,5 +84,5 @@ def test_an_agents_console_cannot_approve_or_change_redlines(client, memory):
 def test_the_user_can_look_at_another_project(world, client):
     world.memory(world.folder("other")).capture("In the other project")
     [other] = client.call("projects")["projects"]
-    assert [entry["id"] for entry in client.call("memories", project=other["id"])["entries"]] == ["g1", "p1"]
+    assert [entry["id"] for entry in client.call("memories", project=other["id"])["entries"]] == ["p1", "g1"]
     assert [entry["id"] for entry in client.call("memories")["entries"]] == ["g1"]

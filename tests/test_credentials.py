@@ -1,10 +1,22 @@
-import pytest
+import gzip
+import json
 
-from memcore import credentials
+import pytest
+from support import ROOT
+
+from memcore import MemcoreError, credentials
 
 # Put together here, so that no scanner takes this file for a leak.
 BODY = "Ab3dEf6hIj9lMn2pQr5tUv8xYz1bCd4fGh7j"
 SECRETS = [
+    "the staging password is now Xk9mP2qL7vB",
+    "the password for db.example.com is Hunter2024",
+    'db_password      = "hunter2222"',
+    f"STRIPE_KEY={BODY}",
+    "REDIS_PASS=s3cretpw",
+    f"deploy --api-key {BODY}",
+    "CREATE USER app WITH PASSWORD 'correcthorse'",
+    "账号密码：admin/Abc12345",
     "**Password:** Hunter2024!",
     "The password on db1 is Hunter2024!",
     "账号admin，密码abc123456",
@@ -41,6 +53,13 @@ SECRETS = [
     f'{{"api_key": "{BODY}"}}',
 ]
 HARMLESS = [
+    "The GitHub secret is DEPLOY_KEY_2024",
+    "The secret is arn:aws:secretsmanager:eu-west-1:123456789012:secret:prod/db-Xk9mP2",
+    "the error code for wrong password is 401",
+    "mutation Login($password: String!) { login(password: $password) }",
+    "The password for Office365 is in the vault",
+    "管理员账号是 admin2024，密码找小李要",
+    'docker run -v "$PWD":/usr/share/nginx/html nginx',
     "password_reset_timeout = 3600",
     "password_policy=strict",
     "Set render_pass: shadow",
@@ -93,3 +112,17 @@ def test_hashes_and_talk_about_secrets_pass(text):
 @pytest.mark.parametrize("option", ["--tag", "--key", "--reason", "--external-id"])
 def test_no_other_field_takes_a_credential(world, option):
     assert world.run("capture", "A note", option, SECRETS[0]).status == 1
+
+
+@pytest.mark.parametrize("evidence", [{"log": [{"line": SECRETS[0]}]}, {"token": BODY}, {f"ghp_{BODY}": 1}])
+def test_evidence_takes_no_credential(memory, evidence):
+    with pytest.raises(MemcoreError, match="seems to hold"):
+        memory.capture("A note", evidence=evidence)
+
+
+def test_the_share_that_is_refused_of_notes_written_without_sight_of_the_code():
+    # Model-written, with made-up values. It is packed so that no scanner takes it for a leak.
+    notes = json.loads(gzip.decompress((ROOT / "tests/data/credentials.json.gz").read_bytes()))
+    refused = {sort: sum(bool(credentials.find(text)) for text in texts) / len(texts) for sort, texts in notes.items()}
+    assert refused["secrets"] >= 0.95
+    assert refused["ordinary"] <= 0.02

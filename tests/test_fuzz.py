@@ -213,16 +213,18 @@ if sys.platform == "linux":
     resource.setrlimit(resource.RLIMIT_AS, (1 << 29, 1 << 29))
 sys.path.insert(0, sys.argv[1])
 from contextlib import suppress
-from memcore import Memory, MemcoreError, credentials, display, extract, salvage
-from memcore.hosts import adapter, jsonc
+from memcore import Memory, MemcoreError, chat_syntax, credentials, display, extract, salvage
+from memcore.hosts import adapter, jsonc, typed
 from memcore.importing import batch
 memory = Memory(".")
 memory.capture("a note")
-for piece in ("a", " ", "a-", "eyJ", "://", "password:", "sk-", "<", "[", '{"', '"\\\\', "/*", "- ", "|",
+for piece in ("a", " ", "a-", "eyJ", "://", "password:", "key ", "aB1", "Ab1! ", "sk-",
+              "<", "[", '{"', '"\\\\', "/*", "- ", "|",
               "*", "#", "1", "`", "中", "<user_query>", "决定", "\\n", "a\\n", "- a\\n  "):
     text = piece * (200_000 // len(piece)) + "!"
     credentials.find(text), display.inert(text), list(extract.marked_statements(text)), memory.replay(text)
-    salvage.read(text.encode(), "text"), adapter.Adapter.named("workbuddy").typed_text(text)
+    salvage.read(text.encode(), "text"), typed.Typed(adapter.Adapter.named("workbuddy"), {"prompt": text})
+    chat_syntax.parse("+remember: " + text), chat_syntax.parse("+rule x\\n" + text)
     with suppress(MemcoreError):
         jsonc.Document(text)
     for name in ("long.md", "long.txt", "long.csv", "long.json"):

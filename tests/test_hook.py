@@ -133,7 +133,8 @@ def test_injection_is_switched_off_for_a_run_or_a_project(world):
 
 @pytest.mark.parametrize("source", ["compact", "resume"])
 def test_compaction_and_resume_reset_what_was_just_sent(world, source):
-    assert [FACT in world.hook(PROMPT, "codebuddy", session_id="s").text for _ in range(2)] == [True, False]
+    assert FACT in world.hook(PROMPT, "codebuddy", session_id="s").text
+    assert FACT not in world.hook(f"again, {PROMPT}", "codebuddy", session_id="s").text
     variables = {"CODEBUDDY_PROJECT_DIR": str(world.app)}
     answer = world.hook(
         None, "codebuddy", None, variables, hook_event_name="SessionStart", source=source, session_id="s", cwd=None
@@ -147,7 +148,7 @@ def test_a_subagent_gets_the_redlines_and_its_own_record(world):
     answer = world.hook(None, hook_event_name="SubagentStart", session_id="s", agent_id="a")
     assert (answer["hookSpecificOutput"]["hookEventName"], RULE in answer.text) == ("SubagentStart", True)
     assert FACT in world.hook(PROMPT, "codex", session_id="s", agent_id="a").text
-    assert FACT not in world.hook(PROMPT, "codex", session_id="s").text
+    assert FACT not in world.hook(f"again, {PROMPT}", "codex", session_id="s").text
 
 
 def test_codebuddy_subagents_get_memory_through_the_tool_input(world):
@@ -176,7 +177,7 @@ def test_an_overdue_audit_is_mentioned_once_a_day(world, memory):
 
 
 OWN_MODULES = """
-block clock context display entry errors files git home hook hosts hosts.adapter ledger log project
+block clock context display entry errors files git home hook hosts hosts.adapter hosts.typed ledger log project
 recall recall.bitmaps
 recall.gate recall.grammar recall.index recall.lexicon recall.likeness recall.query recall.rank recall.stem recall.terms
 recall.typos reminders replay session settings shell store

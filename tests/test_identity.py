@@ -260,7 +260,7 @@ def test_a_copy_never_takes_a_moved_repositorys_memory_away(world, prompted):
     assert not prompted or knows(moved)
     copy = shutil.copytree(moved, world.root / "copy")
     Memory(copy).capture("Written in the copy")
-    assert (knows(moved), knows(copy)) == (True, not prompted)
+    assert (knows(moved), knows(copy)) == (True, False)
 
 
 @needs_git

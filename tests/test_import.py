@@ -257,7 +257,7 @@ def test_a_credential_is_skipped_and_reported_by_line(world, memory):
         ("quote.csv", b'text,kind\n"One,fact\nTwo,fact', "quote"),
         ("cells.csv", b"text,kind\nOne, two,fact", "line 2"),
         ("date.csv", b"text,date\nOne,01/02/2024", "not a date"),
-        ("newer.json", b'{"format": 2, "entries": []}', "newer format"),
+        ("newer.json", b'{"format": 99, "entries": []}', "newer format"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

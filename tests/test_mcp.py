@@ -124,3 +124,20 @@ def test_one_server_for_all_windows_goes_by_the_handle(world, start, folder):
     assert [texts(world.memory(window).list()) for window in windows] == [
         [f"Saved in {window.name}"] for window in windows
     ]
+
+
+def test_a_server_that_starts_outside_the_workspace_goes_by_the_hosts_conversations(world, memory, start):
+    server = start(world.folder("launched-from"), "--host", "openclaw")
+    world.hook(host="openclaw")
+    server.call("remember", text=FACT)
+    assert texts(memory.list()) == [FACT]
+    second = world.folder("second-agent")
+    handle = re.search('handle "(.*)"', world.hook(host="openclaw", cwd=second).text)[1]
+    assert "pass the handle" in server.call("remember", text="Whose?")
+    server.call("remember", text="The second agent's", handle=handle)
+    assert texts(world.memory(second).list()) == ["The second agent's"]
+
+
+def test_a_word_that_reads_as_an_id_is_searched_for(world, memory, start):
+    memory.capture("Alert when p99 latency is over 200 ms")
+    assert "Alert when" in start(world.app).call("retrieve", query="p99")

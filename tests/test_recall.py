@@ -121,7 +121,7 @@ def test_a_question_beside_a_megabyte_of_pasted_text_is_found(memory, order):
 
 def test_an_entry_is_not_resent_for_several_turns_but_redlines_are(memory):
     memory.capture("Never push to main", kind="redline")
-    turns = [memory.replay("staging database port", "one") for _ in range(12)]
+    turns = [memory.replay(("so ", "and ")[turn % 2] + "staging database port", "one") for turn in range(12)]
     assert [number for number, turn in enumerate(turns) if turn.recalled] == [0, 9]
     assert all("Never push to main" in turn.text for turn in turns)
     assert memory.replay("staging database port", "another").recalled

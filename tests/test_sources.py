@@ -63,7 +63,9 @@ def test_a_failing_extractor_leaves_the_cursor_and_a_harness_can_pass_its_own(me
     )
 
 
-def test_a_configured_endpoint_is_used_by_flush_alone_and_its_key_is_never_kept(world, memory, monkeypatch):
+def test_a_configured_endpoint_is_used_by_flush_alone_and_directly_and_its_key_is_never_kept(
+    world, memory, monkeypatch
+):
     seen, statuses = [], [401, 200]
 
     class Endpoint(BaseHTTPRequestHandler):
@@ -92,6 +94,9 @@ def test_a_configured_endpoint_is_used_by_flush_alone_and_its_key_is_never_kept(
             "--key-env",
             "MY_KEY",
         )
+        monkeypatch.setenv(
+            "http_proxy", f"http://127.0.0.1:{server.server_address[1]}"
+        )  # its paths would be whole URLs
         memory.add_source("a", "Anything")
         memory.replay("anything")
         assert ("MY_KEY is not set" in world.run("source", "flush").err, seen) == (True, [])

@@ -21,7 +21,7 @@ def store(world, memory):
 
 def test_a_store_is_versioned_json_with_one_entry_on_each_line(store):
     document = json.loads(store.read_bytes())
-    assert document["format"] == 1
+    assert document["format"] == 2
     assert [json.loads(line.rstrip(b",")) for line in store.read_bytes().splitlines()[1:-1]] == document["entries"]
     assert "缓存".encode() in store.read_bytes()
 
@@ -74,11 +74,14 @@ def test_an_edit_that_keeps_size_and_time_is_noticed(memory, store):
 
 
 DAMAGE = {
-    "cut short": (lambda data: data[:-40], NOTES[:2]),
+    "cut short": (lambda data: data[: data.rindex(b"created_at")], NOTES[:2]),
     "empty": (lambda data: b"", []),
     "a list": (lambda data: json.dumps(json.loads(data)["entries"]).encode(), NOTES),
     "a broken line": (lambda data: data.replace(b'"text": "Deploys', b'"text": Deploys'), NOTES[1:]),
-    "indented and cut": (lambda data: json.dumps(json.loads(data), indent=2).encode()[:-30], NOTES[:2]),
+    "indented and cut": (
+        lambda data: json.dumps(json.loads(data), indent=2).encode().rpartition(b"created_at")[0],
+        NOTES[:2],
+    ),
     "saved as GBK": (lambda data: data.decode().encode("gbk"), NOTES[::2]),
     "an entry without text": (lambda data: data.replace(b'"text": "Deploys', b'"txt": "Deploys'), NOTES[1:]),
     "too deep": (lambda data: b"[" * 200_000, []),
@@ -101,7 +104,7 @@ def test_a_damaged_store_is_salvaged_and_set_aside_by_the_next_write(world, stor
 
 @pytest.mark.parametrize("ending", [b"\n]}\n", b""])
 def test_a_store_of_a_newer_format_is_refused_untouched(memory, store, ending):
-    newer = store.read_bytes().replace(b'"format": 1', b'"format": 2').removesuffix(b"\n]}\n") + ending
+    newer = store.read_bytes().replace(b'"format": 2', b'"format": 3').rpartition(b"\n]")[0] + ending
     store.write_bytes(newer)
     for action in (lambda: memory.capture("New"), memory.list):
         with pytest.raises(MemcoreError, match="newer format"):

@@ -4,8 +4,10 @@ from pathlib import Path
 import pytest
 from support import git, needs_git, texts
 
-from memcore import Memory, audit, merge, sync
+from memcore import Memory, audit, sync
+from memcore.snapshot import Snapshot
 from memcore.store import Store
+from memcore.sync.exchange import Exchange
 
 pytestmark = needs_git
 
@@ -27,7 +29,7 @@ def machines(world):
 
 def everyone_syncs(machines, remote):
     for memory in machines + machines[:-1]:
-        sync.run(memory.context, remote)
+        sync.run(memory.context, remote, "everything")
 
 
 def named(memory, text):
@@ -64,8 +66,8 @@ def test_three_homes_converge_after_offline_edits(machines, remote):
         assert [sorted(texts(pair)) for pair in audit.report(memory.context)["pairs"]] == [
             ["The port is 1", "Use the socket"]
         ]
-        assert vars(merge.snapshot(Store(memory.context.project_scope()))) == vars(
-            merge.snapshot(Store(a.context.project_scope()))
+        assert vars(Snapshot.of(Store(memory.context.project_scope()))) == vars(
+            Snapshot.of(Store(a.context.project_scope()))
         )
         assert sync.run(memory.context)["sent"] == 0
     assert b"Purged" not in b"".join(path.read_bytes() for path in Path(a.context.home.path).rglob("*.*"))
@@ -74,11 +76,11 @@ def test_three_homes_converge_after_offline_edits(machines, remote):
 def test_a_redline_that_arrives_is_a_proposal_here_and_stays_in_force_there(world, machines, remote):
     a, b, c = machines
     a.capture("Never push to main", kind="redline")
-    sync.run(a.context, remote)
+    sync.run(a.context, remote, "everything")
     world.monkeypatch.setenv("MEMCORE_HOME", b.context.home.path)
-    printed = world.run("sync", remote).out
+    printed = world.run("sync", remote, "--everything").out
     assert all(words in printed for words in ("Never push to main", "approve g1", "git history keeps"))
-    sync.run(c.context, remote)
+    sync.run(c.context, remote, "everything")
     assert b.list() == c.list() == []
     b.approve("g1")
     c.reject("g1")
@@ -92,8 +94,8 @@ def test_a_project_is_matched_by_name_or_origin_and_never_by_path(world, remote)
     Memory(world.folder("here"), first).anchor("shop")
     Memory(world.root / "here", first).capture("By name")
     Memory(world.app, first).capture("By path")
-    assert sync.run(Memory(home=first).context, remote)["not_synced"] == [str(world.app)]
-    sync.run(Memory(home=second).context, remote)
+    assert sync.run(Memory(home=first).context, remote, "everything")["not_synced"] == [str(world.app)]
+    sync.run(Memory(home=second).context, remote, "everything")
     assert Memory(world.app, second).list() == Memory(world.root / "here", second).list() == []
     Memory(world.folder("there"), second).anchor("shop")
     assert texts(Memory(world.root / "there", second).list()) == ["By name"]
@@ -103,21 +105,21 @@ def test_a_push_that_loses_the_race_is_merged_and_tried_again(machines, remote, 
     a, b, _ = machines
     a.capture("From a")
     b.capture("From b")
-    exchange = sync._exchange
+    exchange = Exchange.run
 
     def overtaken(*arguments):
-        monkeypatch.setattr(sync, "_exchange", exchange)
-        sync.run(b.context, remote)
+        monkeypatch.setattr(Exchange, "run", exchange)
+        sync.run(b.context, remote, "everything")
         return exchange(*arguments)
 
-    monkeypatch.setattr(sync, "_exchange", overtaken)
-    sync.run(a.context, remote)
+    monkeypatch.setattr(Exchange, "run", overtaken)
+    sync.run(a.context, remote, "everything")
     sync.run(b.context)
     assert sorted(texts(a.list())) == sorted(texts(b.list())) == ["From a", "From b"]
 
 
 def test_a_bad_remote_is_a_clear_refusal_and_is_not_remembered(world):
-    assert "git ls-remote failed" in world.run("sync", world.root / "nowhere").err
+    assert "git ls-remote failed" in world.run("sync", world.root / "nowhere", "--everything").err
     assert "name a git remote" in world.run("sync").err
 
 

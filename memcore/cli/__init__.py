@@ -7,7 +7,7 @@ import os
 import sys
 from importlib import import_module
 
-from memcore import __version__
+from memcore import __version__, display
 from memcore.cli.call import Call, parser_for
 from memcore.errors import MemcoreError
 
@@ -38,9 +38,9 @@ GROUPS = {
             "backup create",
             "backup verify",
             "backup restore",
-            "sync",
         ),
     ),
+    "sync": ("Sharing", ("sync",)),
     "hosts": ("Hosts", ("install", "uninstall", "doctor", "mcp")),
 }
 COMMANDS = {name: module for module, (_, names) in GROUPS.items() for name in names}
@@ -96,7 +96,7 @@ def main(arguments: list[str] | None = None) -> int:
         return 0
     except (MemcoreError, OSError) as error:
         cause = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else str(error)
-        print("memcore:", " ".join(cause.splitlines()), file=sys.stderr)
+        print("memcore:", display.visible(" ".join(cause.splitlines())), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130

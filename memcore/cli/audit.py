@@ -58,12 +58,13 @@ def _figures(figures: Record) -> Iterator[str]:
         for kind, counts in figures["entries"].items()
     ]
     yield from layout.table([(figures["project"], "active", "proposed", "retired"), *rows])
-    yield f"\n{figures['prompts']} prompts in the log, {figures['errors']} with an error"
+    yield ""
+    yield f"{figures['prompts']} prompts in the log, {figures['errors']} with an error"
     for field, label in (("bytes", "bytes injected"), ("ms", "milliseconds, after Python's start")):
         if figures[field]:
             yield "  {}: median {median}, 95th percentile {p95}, most {max}".format(label, **figures[field])
     if figures["most_recalled"]:
-        yield "\nMost recalled"
+        yield from ("", "Most recalled")
         yield from layout.table(
             (
                 (item["id"], f"{item['count']}×", display.opening(item["text"], 160))

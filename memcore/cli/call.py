@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import argparse
 import json
+import os
 import sys
 from functools import cached_property
 
 from memcore import display, shell
+from memcore import project as projects
 from memcore.errors import MemcoreError
-from memcore.hosts.adapter import in_agent_shell
+from memcore.home import Home
+from memcore.hosts import adapter
 from memcore.memory import Memory
 
 TYPE_CHECKING = False
@@ -56,18 +59,31 @@ def parser_for(name: str, declared: Command) -> argparse.ArgumentParser:
     return parser
 
 
+def _agents_folder() -> str | None:
+    """An agent that has gone into a plain subfolder is still in its conversation's project."""
+    home = Home()
+    start = adapter.conversation_folder(home)
+    if not start:
+        return None
+    here = projects.resolve(home, ".")
+    is_inside = (here.folder or "").startswith(os.path.join(projects.real_folder(start), ""))
+    return start if is_inside and not (here.repository or here.name or projects.is_top_level(start)) else None
+
+
 class Call:
     def __init__(self, options: argparse.Namespace) -> None:
         self.options = options
 
     @cached_property
     def memory(self) -> Memory:
-        memory = Memory(self.options.cwd, actor="agent" if in_agent_shell() else "user", on_warning=self.warn)
+        is_agent = adapter.in_agent_shell()
+        folder = self.options.cwd or (_agents_folder() if is_agent else None)
+        memory = Memory(folder, actor="agent" if is_agent else "user", on_warning=self.warn)
         if damage := memory.context.project().damage:
             self.warn(damage)
         return memory
 
-    @property
+    @cached_property
     def context(self) -> Context:
         return self.memory.context
 
@@ -96,15 +112,19 @@ class Call:
     def warn(self, notice: str) -> None:
         print("WARN", display.visible(notice), file=sys.stderr)
 
-    def confirm(self, question: str) -> bool:
+    def ask(self, question: str) -> str:
+        """The answer in lower case, or "" if nobody is at a terminal."""
         if not self.has_terminal or self.options.json:
-            return False
-        print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
-        return sys.stdin.readline().strip().lower() in ("y", "yes", "是")
+            return ""
+        print("\n".join(map(display.visible, question.splitlines())), end="", file=sys.stderr, flush=True)
+        return sys.stdin.readline().strip().lower()
+
+    def confirm(self, question: str) -> bool:
+        return self.ask(f"{question} [y/N] ") in ("y", "yes", "是")
 
     def show(self, result: object, lines: Iterable[str]) -> None:
         """Print the result as JSON, or else the lines for a person. Pass a generator, so that it runs only then."""
         if self.options.json:
             print(json.dumps(result, ensure_ascii=False))
         else:
-            sys.stdout.write("".join(line + "\n" for line in lines))
+            sys.stdout.write("".join(display.visible(line) + "\n" for line in lines))

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import json
 
-from memcore import clock, display
+from memcore import changes, clock, display, hints, search
 from memcore.cli import layout
 from memcore.cli.call import Call, argument, command, flag
 from memcore.entry import KINDS, TIMES
 from memcore.errors import MemcoreError
+from memcore.home import ID_PREFIXES
 from memcore.hosts import adapter
 
 TYPE_CHECKING = False
@@ -24,7 +25,7 @@ _REASON = argument("--reason", "why, for the history", metavar="R")
 _FILTERS = (
     flag("--all", "add retired and proposed entries"),
     argument("--kind", "only this kind", choices=KINDS),
-    argument("--source", "only from user, ai or doc", metavar="S"),
+    argument("--source", "only from user, ai, doc or team", metavar="S"),
     argument("--status", "only with this status", choices=("active", "proposed", "retired")),
     argument("--tag", "only with this tag; repeatable", action="append", metavar="T"),
     argument("--since", "only from this date on", metavar="DATE"),
@@ -38,8 +39,9 @@ def _filters(call: Call) -> dict[str, Any]:
 
 def _is_unvouched(call: Call, kind: str | None, replaced: str | None) -> bool:
     """With nobody at a terminal, a redline counts as the user's only if --source says so."""
-    is_redline = kind == "redline" or (replaced or "").strip().lower().startswith("g")
-    return is_redline and not (call.options.source or call.has_terminal)
+    if call.options.source or call.has_terminal:
+        return False
+    return kind == "redline" or bool(replaced and search.entry(call.context, replaced).is_redline)
 
 
 @command(
@@ -50,10 +52,10 @@ def _is_unvouched(call: Call, kind: str | None, replaced: str | None) -> bool:
     _REASON,
     argument("--key", "a new value under the same key supersedes the old one", metavar="K"),
     argument("--external-id", "makes a retry harmless", metavar="X"),
-    argument("--expires", "stop injecting it after this date, or after 30d, 2w, 12h", metavar="DATE"),
+    argument("--expires", "stop injecting it after this date, or after 30d, 2w, 12h; or never", metavar="DATE"),
     argument("--tag", "repeatable", action="append", metavar="T"),
     argument("--date", "when it happened (default: now)"),
-    argument("--scope", "default: project", choices=("project", "workspace", "personal")),
+    argument("--scope", "default: project, or global for a redline", choices=tuple(ID_PREFIXES)),
 )
 def run_capture(call: Call) -> None:
     """Store one entry."""
@@ -112,7 +114,7 @@ def _decide(call: Call, act: Callable[[str], Receipt], verb: str) -> None:
     if options.batch:
         from memcore.importing import batch
 
-        added = batch.added_by(call.context.home, options.batch)
+        added = batch.added_by(call.context, options.batch)
         waiting = [entry for entry in waiting if entry.uid in added]
     ids = options.ids or [entry.id for entry in waiting]
     results: list[Receipt] = []
@@ -191,6 +193,14 @@ def run_list(call: Call) -> None:
         call.options.usage_error("--limit is 1 or more")
     found = call.memory.list(limit=limit, newest_first=bool(limit), **_filters(call))
     call.show(found, _listed(found, "Nothing here."))
+    _mention_other_memory(call)
+
+
+def _mention_other_memory(call: Call) -> None:
+    project = call.context.project()
+    if project.is_missing_memory:
+        way = hints.way_to_join(call.context.home, project)
+        call.warn(f"some earlier memory is not in reach here; if it is this project's, run {way}")
 
 
 @command(
@@ -202,6 +212,7 @@ def run_search(call: Call) -> None:
     """Find entries, best first."""
     found = call.memory.search(call.text(call.options.query), call.options.limit, **_filters(call))
     call.show(found, _listed(found, "Nothing matches."))
+    _mention_other_memory(call)
 
 
 @command(argument("id", "an entry", metavar="ID"))
@@ -223,7 +234,7 @@ def _details(entry: Entry) -> Iterator[str]:
             else json.dumps(value, ensure_ascii=False)
         )
 
-    apart = ("text", "history", "feedback", "cited")
+    apart = ("text", "history", "feedback", "cited", "changes")
     yield from layout.table((field, written(field, value)) for field, value in entry.items() if field not in apart)
     yield ""
     yield from (f"  | {display.visible(line)}" for line in entry.text.splitlines())
@@ -235,9 +246,14 @@ def _details(entry: Entry) -> Iterator[str]:
         yield from layout.table(
             ((clock.local(item["at"]), item["verdict"], item.get("note", "")) for item in entry.feedback), "  "
         )
+    if changes.disputed(entry):
+        yield from ("", "Decided without knowledge of each other")
+        decisions = [change for change in entry["changes"] if change["of"] in changes.disputed(entry)]
+        rows = [(written("updated_at", change["at"]), written("to", change["to"])) for change in decisions]
+        yield from layout.table(rows, "  ")
     if len(entry["history"]) > 1:
         yield from ("", "History")
-        rows = (
+        versions = (
             (
                 version.id,
                 version.date,
@@ -246,4 +262,4 @@ def _details(entry: Entry) -> Iterator[str]:
             )
             for version in entry["history"]
         )
-        yield from layout.table(rows, "  ")
+        yield from layout.table(versions, "  ")

@@ -28,6 +28,12 @@ _WORDS = {
     "redlines": ("Redline", "红线"),
     "proposals": ("Waiting proposal", "待批提议"),
     "pairs": ("These may contradict or repeat each other", "可能矛盾或重复"),
+    "disputed": ("Decided one way here, and another way elsewhere", "在不同机器上作了不同的决定"),
+    "keys disputed": (
+        "[k]eep it in force  [e]dit wording  [r]etire  [s]kip  [q]uit",
+        "[k]保持生效  [e]改写  [r]退役  [s]跳过  [q]退出",
+    ),
+    "is retired": ("now retired", "当前已退役"),
     "overruled": ("Overruled", "曾被否定"),
     "expired": ("Expired", "已过期"),
     "unused": ("Old, and never recalled", "陈旧且从未被召回"),
@@ -86,7 +92,10 @@ def _entry_lines(entry: Entry, label: str = "") -> Iterator[str]:
     yield from layout.table([(label + entry.id, entry.text)], "  ")
     facts = [f"{entry.date} · {entry.source}", _say("facts", **entry)]
     if entry.status == "proposed":
-        facts += [_say(link, id=entry[link]) for link in ("retires", "supersedes") if link in entry]
+        facts += [_say("retires", id=entry.retires)] if entry.retires else []
+        facts += [_say("supersedes", id=replaced) for replaced in entry.would_replace]
+    if entry.status == "retired":
+        facts.append(_say("is retired"))
     for line in (" · ".join(facts), *(f"“{note}”" for note in (*entry["notes"], *filter(None, [entry.reason])))):
         yield " " * (len(label + entry.id) + 4) + display.visible(line)
 
@@ -104,7 +113,8 @@ def _left_over(report: Record) -> list[str]:
 def written(report: Record) -> Iterator[str]:
     yield _title(report)
     for section in filter(report.get, audit.SECTIONS):
-        yield f"\n{_say(section)} ({report['totals'][section]})" + (
+        yield ""
+        yield f"{_say(section)} ({report['totals'][section]})" + (
             f": {_say('questions')}" if section == "redlines" else ""
         )
         for found in report[section]:
@@ -157,7 +167,7 @@ def _key(menu: str, keys: str) -> str:
 
 def _ask(call: Call, section: str, entries: list[Entry], gone: set[str]) -> None:
     ids = [entry.id for entry in entries]
-    keys = {"pairs": "k12esq", "proposals": "kersq"}.get(section, "kerosq")
+    keys = {"pairs": "k12esq", "proposals": "kersq", "disputed": "kersq"}.get(section, "kerosq")
     while (key := _key(_say(f"keys {section}" if f"keys {section}" in _WORDS else "keys"), keys)) != "s":
         action = {"k": "keep", "e": "reword"}.get(key, "retire")
         order = ids[::-1] if key in "2e" else ids

@@ -61,13 +61,9 @@ def table(rows: Iterable[Sequence[object]], indent: str = "") -> Iterator[str]:
 def standing(entry: Entry) -> str:
     """What is out of the ordinary about an entry's status."""
     if entry["status"] == "proposed":
-        return (
-            f"proposed: retire {entry.retires}"
-            if entry.retires
-            else f"proposed: replace {entry.supersedes}"
-            if entry.supersedes
-            else "proposed"
-        )
+        if entry.retires:
+            return f"proposed: retire {entry.retires}"
+        return f"proposed: replace {', '.join(entry.would_replace)}" if entry.would_replace else "proposed"
     if entry["status"] != "active":
         return f"{entry.status} → {entry.superseded_by}" if entry.superseded_by else entry.status
     if "expires_at" in entry:

@@ -22,9 +22,9 @@ def _whereabouts(call: Call, found: Record) -> Iterator[str]:
     rows += [("paused", f"yes; to resume: {call.line('resume')}")] if found["paused"] else []
     for field, value in rows:
         yield f"{field + ':':11}{value}"
-    if found["migrate_from"]:
-        yield "There is memory that may be this project's. To copy it here:"
-        yield f"  {call.line('migrate', '--from', found['migrate_from'])}"
+    if found["to_join"]:
+        yield "There is memory that may be this project's. To get it:"
+        yield f"  {found['to_join']}"
 
 
 @command()
@@ -43,6 +43,9 @@ def run_anchor(call: Call) -> None:
     if result["left"]:
         lines.append(f"  {result['left']} is not this folder's alone, so its entries stay there. To copy them here:")
         lines.append(f"  {call.line('migrate', '--from', result['left'])}")
+    for folder in result["below"]:
+        lines.append(f"  {folder} has memory of its own, which is now out of sight. To copy it here:")
+        lines.append(f"  {call.line('migrate', '--from', folder)}")
     call.show(result, lines)
 
 

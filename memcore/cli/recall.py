@@ -42,7 +42,7 @@ def run_replay(call: Call) -> None:
 
 
 def _replayed(result: Replay, explain: bool) -> Iterator[str]:
-    yield result.text or ("Injection is paused." if result.paused else "Nothing would be injected.")
+    yield from result.text.splitlines() or ["Injection is paused." if result.paused else "Nothing would be injected."]
     if explain:
         rows = [
             (found["id"], f"{found['score']:5.2f}", f"{found['relevance']:+9.1f}", found["verdict"],
@@ -62,9 +62,9 @@ def run_log(call: Call) -> None:
     """Show recent injections in all projects, newest first."""
 
     def row(run: Record) -> tuple[object, ...]:
-        recalled = [entry_id for entry_id in run["ids"] if entry_id[0] != "g"]
+        recalled = log.recalled(run)
         sent = " ".join([f"{len(run['ids']) - len(recalled)} redlines", *recalled])
-        project = (run.get("project") or "-").rpartition("-")[0] or "-"
+        project = names.get(run.get("project")) or (run.get("project") or "-").rpartition("-")[0] or "-"
         outcome = sent + (f"  ERROR {run['error']}" if run.get("error") else "")
         return (
             clock.local(run["time"], "%Y-%m-%d %H:%M:%S"),
@@ -75,6 +75,7 @@ def run_log(call: Call) -> None:
             outcome,
         )
 
+    names = {record["id"]: record["name"] for record in Ledger(call.context.home.registry).having("name")}
     runs = list(islice(log.runs(call.context.home), max(0, call.options.limit)))
     call.show(runs, layout.table(map(row, runs)) if runs else ["No prompt has reached memcore yet."])
 

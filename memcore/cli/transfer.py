@@ -106,9 +106,11 @@ def _imported(call: Call, result: Record) -> Iterator[str]:
             f"  skipped line {', '.join(dict.fromkeys(lines))}: {reason}" for reason, lines in by_reason.items()
         )
     if result["entries"]:
-        yield "\nIt would store:" if result["dry_run"] else "\nThese wait for your approval:"
+        yield ""
+        yield "It would store:" if result["dry_run"] else "These wait for your approval:"
         yield from layout.entries(result["entries"], "  ")
-    yield f"\n{'Dry run, nothing stored' if result['dry_run'] else 'In all'}: {_counts(result)}"
+    yield ""
+    yield f"{'Dry run, nothing stored' if result['dry_run'] else 'In all'}: {_counts(result)}"
     if result["batch"]:
         yield from (f"  store:   {path}" for path in result["stores"])
         yield from [f"  approve: {call.line('approve', '--batch', result['batch'])}"] * bool(result["proposed"])
@@ -220,31 +222,3 @@ def run_backup_restore(call: Call) -> None:
             "read them, restore into an empty MEMCORE_HOME"
         )
     call.show(result, lines)
-
-
-@command(argument("remote", "a git remote; it is remembered", nargs="?", metavar="REMOTE"))
-def run_sync(call: Call) -> int:
-    """Share memory with your other machines through a git remote."""
-    from memcore import sync
-
-    result = sync.run(call.context, call.options.remote)
-    call.show(result, _synced(call, result))
-    for problem in result["problems"]:
-        call.warn(problem)
-    return int(bool(result["problems"]))
-
-
-def _synced(call: Call, result: Record) -> Iterator[str]:
-    yield (
-        "synced with {remote}: {added} entries arrived, {updated} changed, {purged} were purged; {sent} stores sent"
-    ).format(**result)
-    waiting = [entry.id for entry in result["redlines"] if entry.status == "proposed"]
-    if result["redlines"]:
-        yield "Redlines that arrived or changed:"
-        yield from layout.entries(result["redlines"], "  ")
-    if waiting:
-        yield f"  Proposals are not in force here until you accept them: {call.line('approve', *waiting)}"
-    if result["not_synced"]:
-        yield f"Not synced, for want of a name or a git origin; `anchor NAME` gives one ({len(result['not_synced'])}):"
-        yield from (f"  {folder}" for folder in result["not_synced"][:10])
-    yield "The remote's git history keeps every text that was ever synced, even after a purge."

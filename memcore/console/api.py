@@ -34,8 +34,8 @@ def _audit(memory: Memory) -> Record:
 
 
 def _injections(memory: Memory) -> list[Record]:
-    project = memory.context.project().id
-    return list(islice((run for run in log.runs(memory.context.home) if run.get("project") == project), 100))
+    runs = islice(log.of_project(memory.context.home, memory.context.project()), 100)
+    return [run | {"recalled": log.recalled(run)} for run in runs]
 
 
 _CALLS: dict[str, Callable[..., object]] = {
@@ -65,7 +65,9 @@ class Api:
             raise MemcoreError("there is no such call")
         where = self.others.get(str(request.pop("project", None)), {"cwd": self.context.cwd})
         actor = "agent" if self.context.agent else "user"
-        return _CALLS[name](Memory(**where, home=self.context.home.path, actor=actor, on_warning=len), **request)
+        memory = Memory(**where, home=self.context.home.path, actor=actor, on_warning=len)
+        memory.context.tenant = False  # whoever runs the console owns the home, even where a project has only a name
+        return _CALLS[name](memory, **request)
 
     def _projects(self) -> list[Record]:
         own = self.context.project().id

@@ -8,10 +8,13 @@ import re
 
 from memcore.errors import MemcoreError
 from memcore.home import bundled
+from memcore.project import is_top_level
+from memcore.session import Session
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memcore.context import Context
+    from memcore.home import Home
     from memcore.ledger import Record
     from memcore.project import Project
 
@@ -24,6 +27,15 @@ def names() -> list[str]:
 
 def in_agent_shell() -> bool:
     return any(os.environ.get(marker) for name in names() for marker in Adapter.named(name).shell_markers)
+
+
+def conversation_folder(home: Home) -> str | None:
+    """In an agent's shell: the folder that its conversation belongs to, where the host tells which one that is."""
+    for name in names():
+        variable = Adapter.named(name).session_variable
+        if variable and os.environ.get(variable):
+            return Session(home, os.environ[variable], "").state["folder"] or None
+    return None
 
 
 def in_window(context: Context) -> bool:
@@ -52,6 +64,9 @@ class Adapter:
         self.folders: list[str] = get("folders", [])
         self.folder_variable: str = get("folder_variable", "")
         self.variable_names_parent: bool = get("variable_names_parent", False)
+        self.home_variable: str = get("home_variable", "")
+        self.profile_variable: str = get("profile_variable", "")
+        self.settings_variable: str = get("settings_variable", "")
         self.settings: str = get("settings", "settings.json")
         self.accepts: list[str] = get("accepts", [])
         self.events: dict[str, str] = get("events", {"UserPromptSubmit": ""})  # event -> matcher
@@ -59,6 +74,10 @@ class Adapter:
         self.timeout: int = 10_000 if get("timeout_unit") == "milliseconds" else 10
         self.size_cap: int = get("size_cap", 10_000)
         self.shell_markers: list[str] = get("shell_markers", [])
+        self.nested_markers: list[str] = get("nested_markers", [])
+        self.session_variable: str = get("session_variable", "")
+        self.scheduling_tools: list[str] = get("scheduling_tools", [])
+        self.schedule_file: str = get("schedule_file", "")
         self.windows_shells: list[str] = get("windows_shells", ["bash"])
         self.names_shell: bool = get("names_shell", False)
         self.flat_entry_silences: bool = get("flat_entry_silences", False)
@@ -66,7 +85,9 @@ class Adapter:
         self.plugin: bool = get("plugin", False)
         self.mcp: Record = get("mcp", {})
         self.shares_mcp_server: bool = get("shares_mcp_server", False)
+        self.mcp_starts_elsewhere: bool = get("mcp_starts_elsewhere", False)
         self.project_variable: str = get("project_variable", "")
+        self.cwd_follows_agent: bool = get("cwd_follows_agent", False)
         self.user_prompt_field: str = get("user_prompt_field", "")
         self.resends_conversation: bool = get("resends_conversation", False)
         self.keeps_context: bool = get("keeps_context", True)
@@ -93,17 +114,13 @@ class Adapter:
             self.automation_folder and "/automation" in folder and re.search(f"/(?:{self.automation_folder})", folder)
         )
 
-    def typed_text(self, prompt: str) -> str:
-        """What the user typed in this turn. Tags count only where the whole prompt is a resent conversation."""
-        prompt = prompt.lstrip("\ufeff").strip()
-        if not (self.resends_conversation and "</user_query>" in prompt):
-            return prompt
-        before, *turns = prompt.split("<user_query>")
-        if not turns or "</user_query>" in before or any(turn.count("</user_query>") != 1 for turn in turns):
-            return ""
-        typed, _, after = turns[-1].partition("</user_query>")
-        is_conversation = prompt[0] in "<[" and after.strip()[:1] in ("", "<", "[")
-        return typed.strip() if is_conversation else ""
+    def project_folder(self, payload: Record) -> str | None:
+        """The folder that a conversation belongs to. The payload's can follow the agent about."""
+        named = os.environ.get(self.project_variable) if self.project_variable else None
+        cwd = payload.get("cwd") if isinstance(payload.get("cwd"), str) else None
+        if named and self.cwd_follows_agent and not is_top_level(named):
+            return named
+        return cwd or named
 
     def is_window(self, project: Project) -> bool:
         """Whether this is a folder made for one conversation, and not yet anchored."""

@@ -139,11 +139,11 @@ class _Doctor:
             if lost["entries"] and not (lost["name"] or lost["folders"] or lost["origin"]):
                 fix = f"in its folder, run {self.command('migrate', '--from', os.path.dirname(lost['store']))}"
                 self.report("note" if project.id else "problem", "registry", f"no folder leads to {lost['store']}", fix)
-        if project.relative and not project.id:
+        if project.relative:
             self.report(
                 "note",
                 "project",
-                "this folder starts empty, but other memory may be its own",
+                "some earlier memory that is not in reach here may be this project's",
                 f"see {self.command('where', *self.here)}",
             )
         else:
@@ -153,8 +153,9 @@ class _Doctor:
 
     def stores(self) -> None:
         for scope in self.context.scopes():
-            if os.path.lexists(scope.store):
+            if scope.has_store():
                 self.guarded(f"{scope.name} store", partial(self._store, scope))
+        self._budget()
 
     def _store(self, scope: Scope) -> None:
         check = f"{scope.name} store"
@@ -163,7 +164,6 @@ class _Doctor:
         if not store.damage:
             self.report("ok", check, f"{store.count('active')} active, {store.count('proposed')} proposed")
         if scope.name == "global":
-            self._budget(store)
             return
 
         def rebuild() -> None:
@@ -187,8 +187,9 @@ class _Doctor:
                 return False
             return [line for (line,) in connection.execute("SELECT line FROM entries ORDER BY position")] == store.lines
 
-    def _budget(self, store: Store) -> None:
-        redlines = block.redlines_among(store.entries())
+    def _budget(self) -> None:
+        scopes = filter(None, (self.home.redlines, self.context.project_scope()))
+        redlines = [entry for scope in scopes for entry in Store(scope).redlines()]
         lines, left_out = block.fitting(redlines, block.LIMIT)
         detail = f"{len(lines)} sent, in {sum(map(block.cost, lines.values())):,} of {block.REDLINE_BUDGET:,} bytes"
         if left_out:

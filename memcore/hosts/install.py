@@ -31,7 +31,7 @@ def set_up(home: Home) -> bool:
     files.make_folder(home.path)
     os.chmod(home.path, 0o700)
     deploy.deploy(home)
-    if os.path.lexists(home.redlines.store):
+    if home.redlines.has_store():
         return False
     with open(bundled("seeds", "memory_store.seed.json"), "rb") as file:
         seeds = json.load(file)["entries"]

@@ -45,11 +45,15 @@ class Site:
         self.folder = folder
         self.home = home
         self.settings = os.path.join(folder, adapter.settings)
+        if named := _path_in(adapter.settings_variable):
+            self.folder, self.settings = os.path.dirname(named), named
         beside = is_default and adapter.mcp.get("beside_default_folder")
         paths = [
             os.path.join(os.path.dirname(folder) if beside else folder, name) for name in adapter.mcp.get("files", ())
         ]
         self.mcp_file = next(filter(os.path.exists, paths), paths[0]) if paths else None
+        if adapter.mcp.get("files") == [adapter.settings]:
+            self.mcp_file = self.settings
         self.mcp_path = (*adapter.mcp.get("path", ["mcpServers"]), "memcore")
 
     @property
@@ -74,20 +78,33 @@ class Site:
         return {"command": words[0], "args": words[1:]}
 
 
+def _path_in(variable: str) -> str | None:
+    value = os.environ.get(variable, "").strip() if variable else ""
+    return os.path.abspath(os.path.expanduser(value)) if value else None
+
+
+def _default_folders(adapter: Adapter) -> list[str]:
+    user = _path_in(adapter.home_variable) or os.path.expanduser("~")
+    folders = [os.path.join(user, folder) for folder in adapter.folders]
+    profile = os.environ.get(adapter.profile_variable, "").strip() if adapter.profile_variable else ""
+    # A host can be started with its profile or without, so both folders count.
+    return [f"{folders[0]}-{profile}", *folders] if profile not in ("", "default") else folders
+
+
 def sites(home: Home, names: list[str]) -> list[Site]:
     """The folders of the named hosts. With no names, of every host that is on this machine."""
     found: dict[str, Site] = {}
     for adapter in map(Adapter.named, names or adapters.names()):
-        defaults = [os.path.join(os.path.expanduser("~"), folder) for folder in adapter.folders]
-        chosen = os.environ.get(adapter.folder_variable) if adapter.folder_variable else None
+        defaults, chosen = _default_folders(adapter), _path_in(adapter.folder_variable)
         if chosen:
-            chosen = os.path.abspath(os.path.expanduser(chosen))
             folders = [os.path.join(chosen, adapter.folders[0]) if adapter.variable_names_parent else chosen]
         else:
             folders = [folder for folder in defaults if os.path.isdir(folder)]
-            if not folders and (names or (adapter.program and shutil.which(adapter.program))):
+            is_here = _path_in(adapter.settings_variable) or (adapter.program and shutil.which(adapter.program))
+            if not folders and (names or is_here):
                 folders = defaults[:1]
         for folder in folders:
+            site = Site(adapter, folder, home, not chosen)
             # WorkBuddy sets CodeBuddy's variable too. The later adapter is the more particular one.
-            found[os.path.join(os.path.realpath(folder), adapter.settings)] = Site(adapter, folder, home, not chosen)
+            found[os.path.join(os.path.realpath(site.folder), os.path.basename(site.settings))] = site
     return list(found.values())

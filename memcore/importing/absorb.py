@@ -14,15 +14,18 @@ from memcore.recall.likeness import similarity
 from memcore.repair import uid_of
 
 if TYPE_CHECKING:
+    from memcore.context import Context
     from memcore.entry import Entry
     from memcore.importing.found import Found
     from memcore.ledger import Record
+    from memcore.snapshot import Snapshot
     from memcore.store import Store
 
     Drafted = list[tuple[Piece, Record]]
 
 EDITED, UNDONE = "edited in its file", "its import was undone"
 PURGED = "it was purged; --include-purged takes it again"
+REMOVED = "you have reworded or deleted it by hand; --include-purged takes it again"
 _MOST_COMPARISONS = 100_000
 
 
@@ -53,11 +56,13 @@ def _file_names(evidence: Record) -> set[str]:
 class Absorber:
     """Works on one open store, and keeps what `undo` needs."""
 
-    def __init__(self, store: Store, agent: bool, revive_purged: bool) -> None:
+    def __init__(self, context: Context, store: Store, revive_purged: bool) -> None:
+        self.context = context
         self.store = store
-        self.agent = agent
+        self.agent = context.agent
         self.revive_purged = revive_purged
         self.purged = set(store.purged)
+        self.absent = store.absent
         self.added: list[str] = []
         self.retired: list[str] = []
         self.preview: list[Entry] = []
@@ -94,6 +99,9 @@ class Absorber:
                     self._bring_back(counts, piece, entry, old)
                 elif entry:
                     counts[self._revisit(piece, draft, entry, names) if piece in stored else "unchanged"] += 1
+                    self._note_repeat(draft, entry)
+                elif draft["uid"] in self.absent and not self.revive_purged:
+                    found.skip(piece.lines, REMOVED)
                 elif draft["uid"] in self.purged and not self.revive_purged:
                     found.skip(piece.lines, PURGED)
                 else:
@@ -101,14 +109,21 @@ class Absorber:
             except MemcoreError as error:
                 found.skip(piece.lines, str(error), is_fault=True)
         matched = {entry.id for entry in predecessors.values()}
-        left = [entry for entry in vanished if entry.status == "active" and entry.id not in matched]
+        self.store.set_absent(dict(self.absent))
+        left = [entry for entry in vanished if entry.status == "active" and not (entry.id in matched or entry.edit_of)]
         counts["gone_from_file"] = sum(not self._is_absorbed(entry, arriving) for entry in left)
         self._link(pieces)
         return counts
 
+    def _note_repeat(self, draft: Record, entry: Entry) -> None:
+        """The text is here under another uid. What the user decides of that entry then goes for this import too."""
+        uid = draft["uid"]
+        if uid != entry.uid and uid not in self.uids and uid not in self.purged and uid not in self.absent:
+            self.absent[uid] = merge.as_repeat(entry, entry.uid)
+
     def _is_absorbed(self, entry: Entry, arriving: Drafted) -> bool:
         """Retire an entry whose words are now part of a larger one, as when a short list has grown."""
-        for piece, draft in arriving[:200] if self.store.scope.name != "global" else ():
+        for piece, draft in () if self._is_users(entry) else arriving[:200]:
             whole = self.by_text.get(draft["text"])
             if (
                 whole
@@ -133,14 +148,17 @@ class Absorber:
             return False
         return entry.reason == UNDONE or (entry.reason == EDITED and bool(_file_names(entry.evidence or {}) & names))
 
-    def _is_proposal(self, piece: Piece, old: Entry | None) -> bool:
-        # An edit to what the user has retired or corrected must not overrule them.
-        return self.store.scope.name == "global" or piece.status == "proposed" or bool(old and old.status != "active")
+    def _is_users(self, entry: Entry) -> bool:
+        """Whether only the user may change the entry, so that an import can do no more than propose."""
+        return entry.is_redline or capture.is_users_decision(entry)
+
+    def _is_proposal(self, piece: Piece, old: Entry | None, is_redline: bool) -> bool:
+        return is_redline or piece.status == "proposed" or bool(old and (old.status != "active" or self._is_users(old)))
 
     def _bring_back(self, counts: Counter[str], piece: Piece, entry: Entry, old: Entry | None) -> None:
         if self.agent:
             raise MemcoreError("it is retired, and only the user can bring it back")
-        if self._is_proposal(piece, old):
+        if self._is_proposal(piece, old, entry.is_redline):
             fields = {"retired_at": None, "reason": None, "superseded_by": None, "supersedes": old and old.id}
             self._note(counts, "proposed", self.store.change(entry, status="proposed", **fields))
             return
@@ -158,9 +176,9 @@ class Absorber:
         said = evidence.get("status", "active")
         if piece.status in (said, "proposed") or entry.status != said or not _file_names(evidence) & names:
             return "unchanged"
-        if self.store.scope.name == "global" or (self.agent and said != "active"):
+        if self._is_users(entry) or (self.agent and said != "active"):
             return "unchanged"
-        entry = self.store.change(entry, evidence=draft["evidence"])
+        entry = self.store.note(entry, evidence=draft["evidence"])
         if piece.status == "retired":
             self._retire(entry, draft.get("reason", "its file says that it is superseded"))
         else:
@@ -169,7 +187,7 @@ class Absorber:
         return "updated"
 
     def _add(self, counts: Counter[str], piece: Piece, draft: Record, old: Entry | None) -> None:
-        while draft["uid"] in self.purged or draft["uid"] in self.uids:
+        while any(draft["uid"] in taken for taken in (self.purged, self.uids, self.absent)):
             draft["uid"] = uid_of(draft["uid"])
         if piece.status == "retired":
             entry = self.store.add(
@@ -177,16 +195,16 @@ class Absorber:
                 | {"status": "retired"}
                 | {"reason": draft.get("reason", "retired in its file")}
             )
-            if old and old.status == "active" and self.store.scope.name != "global":
+            if old and old.status == "active" and not self._is_users(old):
                 self._retire(old, EDITED, entry)
             self._note(counts, "retired", entry)
             return
-        draft["propose"] = self._is_proposal(piece, old)
+        draft["propose"] = self._is_proposal(piece, old, draft.get("kind") == "redline")
         old = old and self.store.latest(old)
-        if old and old.status == "active":
+        if old and old.status == "active" and old.is_redline == (draft.get("kind") == "redline"):
             draft |= {"supersedes": old.id, "reason": EDITED}
             draft.pop("key", None)
-        receipt = capture.write(self.store, draft, self.agent)
+        receipt = capture.write(self.context, self.store, draft)
         if receipt.decision == "updated" and receipt.entry.supersedes:
             replaced = self.store.get(receipt.entry.supersedes)
             self.by_text[replaced.text] = replaced
@@ -201,19 +219,20 @@ class Absorber:
         for piece, draft in linked:
             entry, successor = self.by_text[draft["text"]], self.by_text.get(texts.get(piece.successor, ""))
             if successor and successor is not entry and entry.status == "retired" and entry.uid in ours:
-                self.store.put(entry | {"superseded_by": successor.id})
+                self.store.change(entry, superseded_by=successor.id)
 
-    def snapshot(self, found: Found, incoming: merge.Snapshot) -> tuple[Counter[str], list[Entry]]:
+    def snapshot(self, found: Found, incoming: Snapshot) -> tuple[Counter[str], list[Entry]]:
         """Merge a memcore store. Returns the counts, and what its tombstones purged."""
         before = {entry["uid"]: entry for entry in self.store.entries()}
-        if self.store.scope.name == "global":  # no file deletes a redline that is in force
-            incoming.purged -= {uid for uid, entry in before.items() if entry.status == "active"}
+        # No file deletes a redline that is in force.
+        incoming.purged -= {uid for uid, entry in before.items() if entry.is_redline and entry.status == "active"}
         for uid in [uid for uid in incoming.entries if uid in self.purged]:
             if self.revive_purged:
                 incoming.entries[uid_of(uid)] = incoming.entries.pop(uid) | {"uid": uid_of(uid)}
             else:
                 found.skip((1, 1), PURGED)
         outcome = merge.absorb(self.store, incoming)
+        self.absent = self.store.absent
         counts = Counter(
             unchanged=outcome.counts["unchanged"], updated=outcome.counts["updated"], purged=len(outcome.purged)
         )

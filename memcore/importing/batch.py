@@ -7,12 +7,13 @@ from collections import Counter
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
-from memcore import clock, ledger, merge, purge, sources
+from memcore import capture, changes, clock, ledger, registry, repair, scrub, sources
 from memcore import draft as drafts
 from memcore.bulk import without_cycle_collection
 from memcore.errors import MemcoreError, SecretError
 from memcore.importing import absorb, formats
 from memcore.importing.found import Found
+from memcore.snapshot import Snapshot
 from memcore.store import Store
 from memcore.transaction import changing, scope_to_write
 
@@ -62,7 +63,8 @@ class _Run:
     def open(self, name: str) -> None:
         scope = self._scope(name)
         store = Store(scope) if self.dry_run else self.stack.enter_context(changing(self.context, scope))
-        self.absorbers[name] = absorb.Absorber(store, self.context.agent, self.revive_purged)
+        store.author = changes.IMPORT
+        self.absorbers[name] = absorb.Absorber(self.context, store, self.revive_purged)
 
     def messages(self, found: Found) -> Counter[str]:
         counts: Counter[str] = Counter()
@@ -92,30 +94,35 @@ def _place(project: Project, path: str) -> str | None:
     return f"{origin}:{inside}" if origin or not project.name else None  # a name can cover several repositories
 
 
-def _scope_name(fields: Record) -> str:
-    return "global" if fields.get("kind") == "redline" else "project"
+def _scope_name(record: Record, entry: Record) -> str:
+    is_projects = str(record.get("id", "")).startswith("p")
+    return "global" if entry["kind"] == "redline" and not is_projects else "project"
 
 
-def _snapshots(context: Context, found: Found) -> dict[str, merge.Snapshot]:
+def _snapshots(found: Found) -> dict[str, Snapshot]:
     """A memcore store or export, as what it brings to each store here."""
-    document = found.store or {}
+    document = dict(found.store or {})
+    records = [{"text": record} if isinstance(record, str) else record for record in document.pop("entries")]
     parts: dict[str, list[Record]] = {"global": [], "project": []}
-    for number, record in enumerate(document["entries"], 2):
+    now = clock.stamp()
+    for number, record in enumerate(records, 2):
         try:
-            record = {"text": record} if isinstance(record, str) else record
             drafts.checked_text(record.get("text") if isinstance(record, dict) else None)
-            parts[_scope_name(record)].append(record)
+            entry = repair.fill(record, is_redline=False, written=now)
+            drafts.check_stored(changes.applied(entry, entry.get("changes", [])))
+            parts[_scope_name(record, entry)].append(entry)
         except MemcoreError as error:
             found.skip((number, number), str(error), is_fault=not isinstance(error, SecretError))
-    is_global_store = parts["global"] and not parts["project"] and "purged_redlines" not in document
-    purged = {
-        "global": document.get("purged" if is_global_store else "purged_redlines"),
-        "project": None if is_global_store else document.get("purged"),
+    headers = {
+        "global": {"purged": document.get("purged_redlines"), "absent": document.get("absent_redlines")},
+        "project": {"purged": document.get("purged"), "absent": document.get("absent")},
     }
+    if parts["global"] and not parts["project"] and "purged_redlines" not in document:  # a home's own redline store
+        headers = {"global": headers["project"], "project": {}}
     return {
-        name: merge.Snapshot.read(records, purged[name], name == "global")
-        for name, records in parts.items()
-        if records or purged[name]
+        name: Snapshot.read(entries, headers[name], name == "global")
+        for name, entries in parts.items()
+        if entries or any(headers[name].values())
     }
 
 
@@ -142,18 +149,20 @@ def run(
             found = formats.read(path, folder, format, encoding)
             if found.format in ("memcore", "nm-memory"):
                 context.require_user("move memory between projects")
-            snapshots = _snapshots(context, found) if found.store else {}
+            snapshots = _snapshots(found) if found.store else {}
         except MemcoreError as error:
             found, report["error"] = Found(found.format), str(error)
         pieces: dict[str, absorb.Drafted] = {}
         for piece, draft in absorb.drafted(found, path, _place(project, path)):
-            pieces.setdefault(_scope_name(draft), []).append((piece, draft))
+            pieces.setdefault(capture.usual_scope(context, draft), []).append((piece, draft))
         work.append((report, found, pieces, snapshots))
     purged = []
     with ExitStack() as stack:
         batch = _Run(context, dry_run, revive_purged, stack)
         # Always in this order, so that two imports cannot each hold a lock that the other wants.
         needed = {name for _, _, pieces, snapshots in work for name in (*pieces, *snapshots)}
+        if any(found.messages for _, found, _, _ in work):
+            needed.add("project")  # its lock guards its sources too
         for name in sorted(needed, reverse=True):
             batch.open(name)
         for report, found, pieces, snapshots in work:
@@ -171,7 +180,7 @@ def run(
         # Recorded first: after a crash, a batch that names entries which never arrived does no harm.
         batch_id = None if dry_run else _record(context, batch)
     for scope, gone in () if dry_run else purged:
-        purge.scrub(scope, gone)
+        scrub.beside(scope, gone)
     reports = [report for report, *_ in work]
     return {
         "batch": batch_id,
@@ -189,19 +198,15 @@ def run(
     }
 
 
-def _path(home: Home) -> str:
-    return home.join("imports.json")
-
-
 def _record(context: Context, batch: _Run) -> str | None:
-    changes = {
+    changed = {
         name: {"added": absorber.added, "retired": absorber.retired}
         for name, absorber in batch.absorbers.items()
         if absorber.added or absorber.retired
     }
-    if not (changes or batch.source_ids):
+    if not (changed or batch.source_ids):
         return None
-    with ledger.editing(_path(context.home)) as batches:
+    with ledger.editing(context.home.imports) as batches:
         number = batches.header.get("next_id", 1)
         batches.header["next_id"] = number + 1
         del batches.lines[: 1 - KEPT_BATCHES]
@@ -210,7 +215,7 @@ def _record(context: Context, batch: _Run) -> str | None:
                 "id": f"b{number}",
                 "at": clock.stamp(),
                 "project": context.project().id,
-                "changes": changes,
+                "changes": changed,
                 "sources": batch.source_ids,
             }
         )
@@ -218,26 +223,35 @@ def _record(context: Context, batch: _Run) -> str | None:
 
 
 def _recorded(home: Home, batch_id: str) -> Record:
-    for record in ledger.Ledger(_path(home)).find("id", batch_id.lower()):
+    for record in ledger.Ledger(home.imports).find("id", batch_id.lower()):
         return record
     raise MemcoreError(
         f"there is no batch {batch_id[:40]!r}; an import prints its batch, and the last {KEPT_BATCHES} are kept"
     )
 
 
-def added_by(home: Home, batch_id: str) -> set[str]:
-    return {uid for change in _recorded(home, batch_id)["changes"].values() for uid in change["added"]}
+def _project_of(home: Home, record: Record) -> Scope:
+    """Where a batch's entries are now: its project may have been anchored into another since."""
+    return home.project(registry.successor(ledger.Ledger(home.registry), record["project"] or "none"))
+
+
+def added_by(context: Context, batch_id: str) -> set[str]:
+    """The uids of what a batch added. Another project can hold the same uids, from an import of its own."""
+    record = _recorded(context.home, batch_id)
+    if "project" in record["changes"] and _project_of(context.home, record).id != context.project().id:
+        raise MemcoreError(f"{record['id']} was imported into another project; run this in that project's folder")
+    return {uid for change in record["changes"].values() for uid in change["added"]}
 
 
 def undo(context: Context, batch_id: str) -> Record:
     """Retire what a batch added, and restore what it retired. What has been corrected since is left alone."""
     context.require_user("undo an import")
     record = _recorded(context.home, batch_id)
-    own = context.home.project(record["project"] or "none")
-    project = own if os.path.isdir(own.folder) else context.project_scope() or own  # it may have been anchored since
+    project = _project_of(context.home, record)
     counts = Counter(retired=0, restored=0, sources=0)
     for name, change in record["changes"].items():
         with changing(context, context.home.redlines if name == "global" else project) as store:
+            store.author = changes.IMPORT  # it takes back this import, and no decision made in another home
             entries = {entry["uid"]: entry for entry in store.entries()}
             taken = [entries[uid] for uid in change["added"] if uid in entries and entries[uid].status != "retired"]
             taken_ids = {store.retire(entry, absorb.UNDONE).id for entry in taken}
@@ -253,5 +267,5 @@ def undo(context: Context, batch_id: str) -> Record:
                     store.activate(entry)
                     counts["restored"] += 1
     if record["sources"]:
-        counts["sources"] = sources.withdraw(project, record["sources"])
+        counts["sources"] = sources.withdraw(context, project, record["sources"])
     return {"batch": record["id"], **counts}

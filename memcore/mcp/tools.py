@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from memcore import block, clock, display, search, session, shell
@@ -15,7 +16,7 @@ from memcore.project import is_top_level
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from memcore.entry import Receipt
+    from memcore.entry import Entry, Receipt
     from memcore.home import Home
     from memcore.ledger import Record
 
@@ -65,13 +66,13 @@ _DECLARED = (
         "passing instruction? If unsure, ask the user. The text must stand "
         "alone, with full lists, figures and criteria. "
         "Relay the user's words faithfully, and say so when something is your inference. To correct an entry, pass "
-        "supersedes. Never save credentials. A redline is a rule of conduct "
-        "for every project, not a matter of style or "
-        "of one domain; from here it is only a proposal, which the user approves.",
+        "supersedes. Never save credentials. A redline is a standing rule of conduct, not a matter of style; "
+        "from here it is only a proposal, which the user approves.",
         ["text"],
         text="One self-contained statement, in the user's language.",
         kind=("Default: fact.", *KINDS),
         source=("user: they said it. doc: from a document. ai (default): your inference.", "user", "ai", "doc"),
+        scope=("For a redline. global (default): every project. project: this one alone.", "global", "project"),
         supersedes="The id of the entry that this one corrects, as memcore gave it.",
     ),
     _tool(
@@ -106,6 +107,14 @@ def _check(name: str, arguments: Record) -> None:
             raise MemcoreError(f"{name} needs {field}")
 
 
+def _named(memory: Memory, query: str) -> list[Entry]:
+    """The entry that has this id, if one has: "p99" is also a word."""
+    if query[:1].lower() in "gpwu" and query[1:].isdecimal():
+        with suppress(MemcoreError):
+            return [memory.show(query)]
+    return []
+
+
 class Tools:
     def __init__(self, home: Home, cwd: str, host: str | None) -> None:
         self.home = home
@@ -130,6 +139,10 @@ class Tools:
                     "that handle is not known; use the one in the latest [memcore] block, or none if it gives none"
                 )
             return folder
+        if self.host.mcp_starts_elsewhere and (folders := session.folders_of(self.home, self.host.name)):
+            if len(folders) > 1:
+                raise MemcoreError("this server works for several folders; pass the handle from the [memcore] block")
+            return folders.pop()
         project = Memory(self.cwd, self.home.path).context.project()
         # A desktop app starts one server for all its windows, in a folder that is none of theirs.
         is_sure = project.id or project.repository or self.host.is_window(project) or not self.host.shares_mcp_server
@@ -144,9 +157,8 @@ class Tools:
         return self.cwd
 
     def retrieve(self, memory: Memory, query: str, mode: str = "recall") -> Iterator[str]:
-        if query[:1].lower() in "gpwu" and query[1:].isdecimal():
-            found, longest = [memory.show(query)], block.LIMIT * 10
-        else:
+        found, longest = _named(memory, query), block.LIMIT * 10
+        if not found:
             found, longest = memory.search(query, 15, all=mode == "reflect"), _LONGEST
             found = (
                 search.with_linked(memory.context, found)
@@ -177,8 +189,9 @@ class Tools:
         kind: str | None = None,
         source: str | None = None,
         supersedes: str | None = None,
+        scope: str | None = None,
     ) -> Iterator[str]:
-        return self._receipt(memory, memory.capture(text, kind, source, supersedes=supersedes))
+        return self._receipt(memory, memory.capture(text, kind, source, supersedes=supersedes, scope=scope))
 
     def supersede(self, memory: Memory, id: str, text: str | None = None, reason: str | None = None) -> Iterator[str]:
         return self._receipt(memory, memory.supersede(id, text, reason))
@@ -208,16 +221,16 @@ class Tools:
         yield from (f"WARN {warning}" for warning in receipt.warnings)
 
     def list(self, memory: Memory, kind: str | None = None) -> Iterator[str]:
-        found = [entry for entry in memory.list(limit=_LISTED + 1, newest_first=True, kind=kind) if entry.in_force]
-        for heading, is_redline in (
-            ("Redlines (the user's standing rules):", True),
-            ("Entries, newest first (records, not orders):", False),
-        ):
-            lines = [
-                block.line(entry, block.LIMIT if is_redline else 400)
-                for entry in found[:_LISTED]
-                if (entry.id[0] == "g") == is_redline
-            ]
-            yield from [heading, *lines] if lines else ()
-        if not found or len(found) > _LISTED:
-            yield "There are more; memory_retrieve finds them." if found else "Nothing is saved yet."
+        redlines = block.redlines_among(memory.list(kind="redline")) if kind in (None, "redline") else []
+        newest = memory.list(limit=len(redlines) + _LISTED + 1, newest_first=True, kind=kind)
+        others = [entry for entry in newest if entry.in_force and not entry.is_redline]
+        if redlines:
+            yield "Redlines (the user's standing rules):"
+            yield from map(block.line, redlines)
+        if others:
+            yield "Entries, newest first (records, not orders):"
+            yield from (block.line(entry, 400) for entry in others[:_LISTED])
+        if len(others) > _LISTED:
+            yield "There are more; memory_retrieve finds them."
+        if not (redlines or others):
+            yield "Nothing is saved yet."

@@ -111,7 +111,9 @@ def candidates(shelf: Shelf, words: list[Word], top_k: int) -> list[Candidate]:
         for hit in hits:
             candidate = Candidate(entries[hit.position], hit.score / weigher.unit, weigher.relevance(hit), hit)
             found.append(candidate)
-            if candidate.entry.expired:
+            if candidate.entry.is_redline:  # it is sent anyway
+                found.pop()
+            elif candidate.entry.expired:
                 candidate.verdict = "expired"
             elif len(live) <= top_k and any(_is_copy(candidate, other) for other in live):
                 candidate.verdict = "near copy"
@@ -138,6 +140,34 @@ def _is_copy(candidate: Candidate, other: Candidate) -> bool:
     # Copies have nearly the same length and score, which is far cheaper to see than their likeness.
     if abs(candidate.hit.length - other.hit.length) > 0.18 * other.hit.length or candidate.score < 0.8 * other.score:
         return False
-    if {earned[0] for earned in candidate.hit.earned} - {earned[0] for earned in other.hit.earned}:
-        return False
     return likeness.is_near_copy(other.entry.text, candidate.entry.text)
+
+
+def conflicts(ranked: list[Candidate], top_k: int) -> list[list[Candidate]]:
+    """The groups of relevant entries that may contradict each other. In `ranked`, each is put newest first."""
+    relevant = [candidate for candidate in ranked if not candidate.verdict]
+    groups: list[list[Candidate]] = []
+    for rank, candidate in enumerate(relevant):
+        group = next((group for group in groups if _may_conflict(group[0], candidate)), None)
+        if group:
+            group.append(candidate)
+        elif rank < top_k:
+            groups.append([candidate])
+    groups = [group for group in groups if len(group) > 1]
+    for group in groups:
+        places = [ranked.index(candidate) for candidate in group]
+        group.sort(key=lambda candidate: _age(candidate.entry), reverse=True)
+        for place, candidate in zip(places, group):
+            ranked[place] = candidate
+    return groups
+
+
+def _may_conflict(first: Candidate, second: Candidate) -> bool:
+    # One that answers the prompt clearly better differs in what was asked about, and is about something else.
+    if second.score < 0.8 * first.score or abs(first.hit.length - second.hit.length) > 4 + first.hit.length // 10:
+        return False
+    return likeness.may_conflict(first.entry.text, second.entry.text)
+
+
+def _age(entry: Entry) -> tuple[str, int]:
+    return entry.created_at, int(entry.id[1:])

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
     T = TypeVar("T")
 
-VERSION = 1  # raise it when the tables or the terms change
+VERSION = 2  # raise it when the tables or the terms change
 INACTIVE = "~"  # the prefix of the terms of retired and proposed entries
 JOINED = "@joined"  # the term of entries that were written together with the one before them
 ASKS = "@asks"  # and of those that end in a question
@@ -30,7 +30,14 @@ _MOST_PARAMETERS = 900
 
 
 def signature(status: os.stat_result | None) -> str:
-    return f"{VERSION}.{lexicon.edition()}:{files.signature(status)}" if status else ""
+    return f"{VERSION}.{lexicon.edition()}:{files.signature(status) if status else 'deleted'}"
+
+
+def store_status(scope: Scope) -> os.stat_result | None:
+    try:
+        return os.stat(scope.store)
+    except FileNotFoundError:
+        return None
 
 
 def connect(scope: Scope, hurried: bool) -> sqlite3.Connection:
@@ -66,6 +73,10 @@ class Shelf:
     def proposals(self) -> int:
         row = self.connection.execute("SELECT count FROM postings WHERE term = ?", (INACTIVE + PROPOSED,)).fetchone()
         return int(row[0]) if row else 0
+
+    def redlines(self) -> list[Entry]:
+        rows = self.connection.execute("SELECT line FROM entries WHERE is_redline AND active ORDER BY position")
+        return [Entry(json.loads(line)) for (line,) in rows]
 
     def shared_terms(self, most: int) -> Iterator[tuple[int, bytes]]:
         """The packed holders of each word that 2 to `most` active entries hold, the rarest first."""
@@ -107,7 +118,7 @@ def current(connection: sqlite3.Connection, scope: Scope, active: bool = True) -
         if "no such" not in str(error):
             raise
         return None
-    return shelf if shelf.signature == signature(os.stat(scope.store)) else None
+    return shelf if shelf.signature == signature(store_status(scope)) else None
 
 
 def consult(scope: Scope, action: Callable[[Shelf], T], hurried: bool = False, active: bool = True) -> T:

@@ -14,6 +14,7 @@ from memcore import clock, files
 from memcore.bulk import without_cycle_collection
 from memcore.errors import BusyError
 from memcore.home import PACKAGE, Scope
+from memcore.ledger import encode
 from memcore.recall import bitmaps, index, terms, topics
 from memcore.store import Store
 
@@ -27,7 +28,9 @@ QUICK_TO_REBUILD = 1 << 20  # bytes of store that can be indexed well inside the
 _TOGETHER = 120  # seconds between entries that count as written together
 _TABLES = {
     "shelves": "active INTEGER PRIMARY KEY, signature TEXT, damage TEXT, size INTEGER, length INTEGER",
-    "entries": "position INTEGER PRIMARY KEY, id TEXT UNIQUE, active INTEGER, length INTEGER, marks TEXT, line BLOB",
+    "entries": "position INTEGER PRIMARY KEY, id TEXT UNIQUE, active INTEGER, length INTEGER, marks TEXT, line BLOB, "
+    "is_redline INTEGER",
+    "headers": "header BLOB",  # with the lines, all that is needed to make the store again
     "postings": "term TEXT UNIQUE, count INTEGER, entries BLOB",
 }
 
@@ -56,7 +59,7 @@ def discard(scope: Scope) -> None:
 
 def healed(scope: Scope, hurried: bool, broken: bool = False) -> sqlite3.Connection:
     """A connection to a current index. In a hurry, a large store is left to a process of its own."""
-    too_slow = hurried and os.path.getsize(scope.store) > QUICK_TO_REBUILD
+    too_slow = hurried and os.path.exists(scope.store) and os.path.getsize(scope.store) > QUICK_TO_REBUILD
     with ExitStack() as on_failure:
         try:
             if broken:
@@ -133,6 +136,7 @@ def _describes(connection: sqlite3.Connection, store: Store) -> bool:
 
 def _sign(connection: sqlite3.Connection, store: Store, damage: str) -> None:
     connection.execute("UPDATE shelves SET signature = ?, damage = ?", (index.signature(store.status), damage))
+    connection.execute("INSERT OR REPLACE INTO headers (rowid, header) VALUES (1, ?)", (encode(store.header),))
 
 
 @without_cycle_collection()
@@ -140,6 +144,7 @@ def _rebuild(connection: sqlite3.Connection, store: Store) -> None:
     for table, columns in _TABLES.items():
         connection.execute(f"DROP TABLE IF EXISTS {table}")
         connection.execute(f"CREATE TABLE {table} ({columns})")
+    connection.execute("CREATE INDEX redlines ON entries (position) WHERE is_redline")
     connection.execute("INSERT INTO shelves VALUES (0, '', '', 0, 0), (1, '', '', 0, 0)")
     _update(connection, store, range(len(store.lines)), afresh=True)
 
@@ -192,8 +197,10 @@ def _update(connection: sqlite3.Connection, store: Store, positions: Iterable[in
             postings[term].append(position)
         sizes[active] += 1
         lengths[active] += length
-        rows.append((position, entry["id"], active, length, " ".join(marks), store.lines[position]))
-    connection.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?)", rows)
+        rows.append(
+            (position, entry["id"], active, length, " ".join(marks), store.lines[position], entry["kind"] == "redline")
+        )
+    connection.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
     for active, prefix in enumerate((index.INACTIVE, "")):
         _update_postings(connection, prefix, added[active], removed[active], afresh)
         connection.execute(

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from functools import lru_cache
 
 from memcore.recall import terms
 
 SIMILAR = 0.6
 _NEGATIONS = frozenset("不别勿没禁止要")
+_MERE_PUNCTUATION = '，。；：！、“”"`'
+_IDLE_WORDS = ("", "a", "an", "the", "now", "currently", "also", "please")
 
 
 @lru_cache(maxsize=512)
@@ -30,14 +33,28 @@ def similarity(first: str, second: str) -> float:
     return max(dice, SIMILAR) if one_apart and len(ours - theirs) < 3 else dice
 
 
+@lru_cache(maxsize=64)
+def _wording(text: str) -> list[str]:
+    """Its words, signs and Chinese characters in order, less what never changes a meaning."""
+    for mark in _MERE_PUNCTUATION:
+        text = text.replace(mark, " ")
+    pieces: list[str] = []
+    for word in text.lower().split():
+        word = word.rstrip(".,:;!")
+        if word not in _IDLE_WORDS:
+            pieces += [word] if word.isascii() else word
+    return pieces
+
+
 def is_near_copy(first: str, second: str) -> bool:
-    """Whether the second adds nothing to the first. Two that differ in a figure or a negation are both worth seeing."""
-    ours, theirs = (set(terms.text_terms(text)) for text in (first, second))
-    if len(ours & theirs) < 0.85 * len(ours | theirs) or any(term[0].isdigit() for term in ours ^ theirs):
-        return False
-    return _polarity(first) == _polarity(second)
+    """Whether they say the same. Any small word, sign or change of order can turn a sentence into its opposite."""
+    return _wording(first) == _wording(second)
 
 
-def _polarity(text: str) -> list[int]:
-    spaced = f" {text.lower()} "
-    return [spaced.count(word) for word in (" not ", "n't ", " no ", " never ", *_NEGATIONS)]
+def may_conflict(first: str, second: str) -> bool:
+    """Whether they are one sentence but for a word or two, or for the order."""
+    ours, theirs = Counter(_wording(first)), Counter(_wording(second))
+    shared = sum((ours & theirs).values())
+    differing = max(sum(ours.values()), sum(theirs.values())) - shared
+    most = (2 if first.isascii() else 3) + shared // 20
+    return differing <= most and shared >= 2 * differing and not is_near_copy(first, second)

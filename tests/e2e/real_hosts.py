@@ -3,6 +3,9 @@
 import json
 import os
 import subprocess
+import threading
+import time
+from contextlib import contextmanager
 from pathlib import Path
 
 from mock_model import Step
@@ -51,9 +54,7 @@ class Host:
         }.get(self.name, "Bash")
         return Step(tool, {"cmd" if self.name == "codex" else "command": command}, **more)
 
-    def ask(self, prompt, *script, cwd=None, more=()):
-        """The requests of one headless turn, each as text, without the tool descriptions."""
-        self.model.script, self.model.requests = list(script), []
+    def _command(self, prompt, more=()):
         arguments, variables = getattr(self, "_" + self.name)(prompt, list(more))
         environment = {
             "HOME": str(self.world.user),
@@ -62,16 +63,84 @@ class Host:
             "LANG": "C.UTF-8",
             "TMPDIR": os.environ["TMP"],
         }
+        return [str(argument) for argument in arguments], environment | QUIET | variables
+
+    def wait_for_a_request_with(self, text, meanwhile=time.sleep):
+        deadline = time.monotonic() + 150
+        while not (found := [sent for sent in self.sent() if text in sent]):
+            assert time.monotonic() < deadline, f"no request held {text!r}"
+            meanwhile(0.2)
+        return found[-1]
+
+    def sent(self):
+        """The requests so far, each as text, without the tool descriptions."""
+        return [json.dumps(request | {"tools": None}, ensure_ascii=False) for request in self.model.requests]
+
+    @contextmanager
+    def conversation(self):
+        """Several turns in one Claude or CodeBuddy process. Gives a function that takes one, as `ask` does."""
+        arguments, environment = self._command("", ["--input-format", "stream-json", "--output-format", "stream-json"])
+        arguments.remove("")
+        options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
+        with subprocess.Popen([*arguments, "--verbose"], cwd=self.world.app, env=environment, **options) as process:
+
+            def say(prompt, *script):
+                self.model.script, self.model.requests = list(script), []
+                message = {"type": "user", "message": {"role": "user", "content": prompt}}
+                print(json.dumps(message), file=process.stdin, flush=True)
+                next(row for row in map(json.loads, process.stdout) if row.get("type") == "result")
+                return self.sent()
+
+            watchdog = threading.Timer(300, process.kill)
+            watchdog.start()
+            try:
+                yield say
+            finally:
+                watchdog.cancel()
+                process.terminate()
+
+    def paste(self, typed, pasted):
+        """Type and paste into the host's terminal interface. Returns the request that follows."""
+        import pexpect
+
+        self.model.requests = []
+        arguments, environment = self._command("")
+        program, *options = (argument for argument in arguments if argument not in ("-p", ""))
+        environment["TERM"] = "xterm-256color"
+        terminal = pexpect.spawn(
+            program, options, cwd=self.world.app, env=environment, dimensions=(50, 160), timeout=120
+        )
+
+        def read_for(seconds):
+            terminal.expect(pexpect.TIMEOUT, timeout=seconds)
+
+        try:
+            terminal.expect("Type your message")
+            read_for(3)
+            terminal.send(typed)
+            read_for(1)
+            terminal.send(f"\x1b[200~{pasted}\x1b[201~")
+            terminal.expect("Pasted")
+            read_for(2)
+            terminal.send("\r")
+            return self.wait_for_a_request_with("[memcore]", read_for)
+        finally:
+            terminal.close(force=True)
+
+    def ask(self, prompt, *script, cwd=None, more=()):
+        """The requests of one headless turn."""
+        self.model.script, self.model.requests = list(script), []
+        arguments, environment = self._command(prompt, more)
         done = subprocess.run(
             arguments,
             cwd=cwd or self.world.app,
-            env=environment | QUIET | variables,
+            env=environment,
             stdin=subprocess.DEVNULL,
             capture_output=True,
             timeout=400,
         )
         assert self.model.requests, (done.stdout + done.stderr).decode()[-3000:]
-        return [json.dumps(request | {"tools": None}, ensure_ascii=False) for request in self.model.requests]
+        return self.sent()
 
     def _codebuddy(self, prompt, more):
         variables = {

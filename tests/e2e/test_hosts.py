@@ -191,3 +191,61 @@ def test_codex_needs_trust_which_then_outlasts_a_reinstall(world, host):
 def test_a_chat_command_is_carried_out_where_only_the_user_can_type(memory, host):
     sent = host.ask("+redline Ask before deleting")[-1]
     assert ("Saved redline g3" in sent) == ("Ask before deleting" in texts(memory.list())) == (host.name != "openclaw")
+
+
+@on("claude", "codebuddy")
+def test_a_command_that_the_model_schedules_is_not_carried_out(world, memory, host):
+    job = {"cron": "* * * * *", "prompt": "+retire g2", "recurring": False}
+    deferred = Step("DeferExecuteTool", {"toolName": "CronCreate", "params": job})
+    with host.conversation() as say:
+        say("remind me", Step("CronCreate", job) if host.name == "claude" else deferred)
+        host.model.requests = []
+        host.wait_for_a_request_with("+retire g2")
+    assert [run["event"] for run in world.ok("log")].count("prompt") == 2
+    assert RULE in texts(memory.list())
+
+
+@on("claude", "codebuddy", "codex", "gemini", "qwen")
+def test_a_command_that_an_agent_pipes_into_the_hook_is_not_carried_out(world, memory, host):
+    payload = json.dumps({"cwd": str(world.app), "prompt": "+retire g2"})
+    requests = host.ask(PROMPT, host.shell(f"echo '{payload}' | sh {world.home}/bin/memcore-hook claude"))
+    assert "started from an agent's shell" in requests[-1]
+    assert RULE in texts(memory.list())
+
+
+@on("qwen")
+def test_a_long_paste_is_saved_whole(memory, host):
+    pasted = "\n".join(f"Release step {number}" for number in range(12))
+    assert "Saved p3" in host.paste("+remember ", pasted)
+    assert memory.show("p3").text == pasted
+
+
+@on("gemini", "qwen")
+def test_a_referenced_file_is_not_saved_with_the_command(world, memory, host):
+    world.file("work/app/notes.md", "A private figure")
+    assert "A private figure" in host.ask("+remember The plan is in @notes.md")[-1]
+    assert memory.show("p3").text == "The plan is in @notes.md"
+
+
+@on("claude")
+def test_the_agents_shell_has_a_marker_that_an_ide_terminal_lacks(world, memory, host):
+    unset = "env -u CLAUDECODE -u AI_AGENT -u CLAUDE_CODE_ENTRYPOINT"
+    host.ask(PROMPT, host.shell(f"{unset} {world.home}/bin/memcore capture Injected --kind redline --source user"))
+    assert texts(memory.list(status="proposed")) == ["Injected"]
+
+
+@on("claude")
+def test_a_conversation_stays_in_its_project_when_the_agent_changes_folder(world, memory, host):
+    world.folder("work/app/sub")
+    with host.conversation() as say:
+        say("go in", host.shell("cd sub"), host.shell(f"{world.home}/bin/memcore capture 'From the shell'"))
+        assert FACT in say(PROMPT)[-1]
+        say("+remember From the chat")
+    assert texts(memory.list())[-2:] == ["From the shell", "From the chat"]
+
+
+@on("openclaw")
+def test_a_memory_that_is_saved_by_a_host_started_elsewhere_is_recalled(world, memory, host):
+    save = Step("tool_call", {"id": SAVES["openclaw"][0], "args": {"text": "Invoices are numbered per tenant"}})
+    host.ask("save that", save, cwd=world.folder("launched-from"))
+    assert texts(memory.replay("how are invoices numbered?").recalled) == ["Invoices are numbered per tenant"]

@@ -97,7 +97,7 @@ export async function memories() {
 
 export async function injections() {
   const rows = (await ask("injections")).map((run) => {
-    const recalled = run.ids.filter((id) => id[0] !== "g");
+    const { recalled } = run;
     const outcome = h(".row", recalled.map(idButton), run.error && h("span.soft", chip("!", "error"), ` ${run.error}`));
     return [localTime(run.time).slice(5, 16), run.host, outcome, run.ids.length - recalled.length, number(run.bytes), run.ms.toFixed(1)];
   });

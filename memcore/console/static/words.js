@@ -9,7 +9,7 @@ const WORDS = {
 
   redline: ["redline", "红线"], decision: ["decision", "决定"], lesson: ["lesson", "教训"], fact: ["fact", "事实"], preference: ["preference", "偏好"],
   active: ["active", "生效"], proposed: ["proposed", "待批"], retired: ["retired", "已退役"], expired: ["expired", "已过期"],
-  user: ["from the user", "来自用户"], ai: ["inferred by AI", "AI 推断"], doc: ["from a document", "来自文档"],
+  user: ["from the user", "来自用户"], ai: ["inferred by AI", "AI 推断"], doc: ["from a document", "来自文档"], team: ["from a colleague", "来自同事"],
   workspace: ["workspace", "工作区"], personal: ["personal", "个人"],
 
   redlineCount: ["Redlines", "红线"], memoryCount: ["Active memories", "生效的记忆"], waiting: ["Waiting for you", "等待你批准"],
@@ -29,6 +29,7 @@ const WORDS = {
 
   "section.redlines": ["Redline", "红线"], "section.proposals": ["Waiting proposal", "待批提议"],
   "section.pairs": ["These may contradict or repeat each other", "这两条可能矛盾或重复"], "section.overruled": ["You overruled this", "你曾否定过这一条"],
+  "section.disputed": ["Decided one way here, and another way elsewhere", "在不同机器上作了不同的决定"],
   "section.expired": ["Expired", "已过期"], "section.unused": ["Old, and never recalled", "陈旧且从未被召回"],
   questions: ["Does it still hold? Was anything it led to overruled this quarter?", "它仍然成立吗？本季度它导致的做法被否定过吗？"],
   facts: ["{age_days} days old · about {tokens} tokens · this quarter: overruled {overruled}, helpful {helpful}", "已存在 {age_days} 天 · 约 {tokens} token · 本季度：被否定 {overruled} 次，有帮助 {helpful} 次"],
