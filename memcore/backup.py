@@ -154,7 +154,7 @@ def _restore_scope(context: Context, old: Store, target: Scope, registry: Ledger
     with holding(context, target, registry):
         is_new = not target.has_store()
         if is_new and (found := files.read(old.path)):
-            files.replace(target.store, found[0])
+            files.replace(target.store, found[0], is_copy=True)
             counts["added"] = len(old.lines)
     if old.status and not is_new:
         with changing(context, target, registry) as store:

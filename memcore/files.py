@@ -66,24 +66,33 @@ def read(path: str, limit: int = 1 << 30) -> tuple[bytes, os.stat_result] | None
         raise MemcoreError(f"cannot read {path}: {error.strerror}") from None
 
 
-def replace(path: str, data: bytes, mode: int = 0o600) -> None:
-    """Write beside, sync, rename: the file is the old or the new one. The caller keeps other writers out."""
+def replace(path: str, data: bytes, mode: int = 0o600, is_copy: bool = False) -> None:
+    """Write beside, sync, rename: the file is the old or the new one. The caller keeps other writers out.
+
+    A copy, whose original outlasts a loss of power, need not wait for the disk.
+    """
     path = os.path.realpath(path)
     temp = path + TEMP_SUFFIX
     try:
         remove(temp)
         with open(temp, "xb", opener=private) as file:
             file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
+            if not is_copy:
+                file.flush()
+                os.fsync(file.fileno())
         os.chmod(temp, mode)
         patiently(lambda: os.replace(temp, path))
     except OSError as error:
         with suppress(OSError):
             os.remove(temp)
         raise MemcoreError(f"cannot write {path}: {error.strerror}; it is unchanged") from None
+    if not is_copy:
+        _sync_folder(os.path.dirname(path))
+
+
+def _sync_folder(path: str) -> None:
     with suppress(OSError):  # Windows and some network disks cannot sync a folder
-        folder = os.open(os.path.dirname(path), os.O_RDONLY)
+        folder = os.open(path, os.O_RDONLY)
         try:
             os.fsync(folder)
         finally:

@@ -3,7 +3,7 @@ import zipfile
 import pytest
 from support import delete, texts
 
-from memcore import Memory
+from memcore import Memory, files
 
 
 @pytest.fixture
@@ -41,6 +41,18 @@ def test_a_backup_merges_with_the_same_projects_in_a_new_home(world, memory, bac
         world.ok("backup", "restore", backup)
     assert texts(memory.list()) == ["A rule", "New here", "Kept"]
     assert texts(Memory(project="shop").list(kind="fact")) == ["New in the shop", "In the shop"]
+
+
+def test_a_restore_of_many_stores_reads_the_registry_a_few_times_and_builds_no_index(world, monkeypatch):
+    for number in range(30):
+        Memory(project=f"tenant {number}").capture("A fact")
+    world.ok("backup", "create", world.root / "all.zip")
+    delete(world.home)
+    reads = []
+    monkeypatch.setattr(files, "read", lambda path, read=files.read: reads.append(path) or read(path))
+    world.ok("backup", "restore", world.root / "all.zip")
+    assert sum(path.endswith("registry.json") for path in reads) < 15
+    assert not list(world.home.rglob("index.sqlite"))
 
 
 def rewritten(path, change):

@@ -1,6 +1,7 @@
 """What the user decided in one home stays decided, whatever another home, an import or a backup brings."""
 
 import json
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -37,22 +38,29 @@ def rule_on_both(a, b, text="First wording"):
     b.ok("approve", "--all")
 
 
-def test_a_later_import_elsewhere_undoes_no_approval_or_correction(a, b):
+def a_day_passes(monkeypatch):
+    tomorrow = clock.now() + timedelta(days=1)
+    monkeypatch.setattr(clock, "now", lambda: tomorrow)
+
+
+def test_a_later_import_elsewhere_undoes_no_approval_or_correction(a, b, monkeypatch):
     import_notes(a)
     a.memory.approve("g1")
     a.memory.supersede("p1", "Staging is on port 7654")
     sync(a)
+    a_day_passes(monkeypatch)
     import_notes(b)
     sync(b, a)
     assert a.in_force() == [a.memory.show("g1").text, "Staging is on port 7654"]
     assert b.in_force() == ["Staging is on port 7654"]
 
 
-def test_a_second_clone_that_imports_and_then_joins_undoes_no_correction(world, a):
+def test_a_second_clone_that_imports_and_then_joins_undoes_no_correction(world, a, monkeypatch):
     import_notes(a)
     a.memory.anchor("shop")
     a.memory.supersede("p1", "Staging is on port 7654")
     second = world.repository("second")
+    a_day_passes(monkeypatch)
     a.ok("import", a.folder / "CLAUDE.md", "--cwd", second)
     a.ok("anchor", "shop", "--cwd", second)
     assert a.in_force() == ["Staging is on port 7654"]
@@ -256,8 +264,8 @@ def test_two_names_for_clones_of_one_starter_stay_apart(world, a):
     sync(a)
     a.memory.anchor("acme")
     globex = Memory(world.repository("globex", a.origin), a.home)
-    globex.anchor("globex")
     globex.capture("Globex's own")
+    globex.anchor("globex")
     a.memory.capture("Acme's second")
     sync(a, a)
     assert texts(globex.list()) == ["Globex's own"]

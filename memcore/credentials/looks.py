@@ -22,7 +22,8 @@ _NAME = "|".join(
         r"[\w.$>-]+[(\[]|[A-Za-z_$][\w$]*(?:(?:\.|->|::)[A-Za-z_]\w*)+!?$|[\w.-]+(?:/[\w.-]+)+/?$",  # code, or a path
         r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+$|[a-z][\w.-]*@[a-z]+(?:-\w+)+$",  # an address
         r"[a-z@][\w./-]*@[v^~]?\d\d?$|[\w./@-]+@[v^~]?(?:\d|\d\d?(?:\.[\dx]+)+)$",  # a package's version
-        r"[A-Z]{2,10}(?:-\d+)+$|(?i:(?:issue|pr|mr|bug|ticket|release|build|order|pkcs|rfc|iso|cve|cwe)[#-]?\d[\d-]*$)",  # a ticket
+        r"[A-Z]{2,10}(?:-\d+)+$",  # a ticket
+        r"(?i:(?:issue|pr|mr|bug|ticket|release|build|order|pkcs|rfc|iso|cve|cwe)[#-]?\d[\d-]*$)",
         r"v?\d+(?:[.:~+-]\d+)+[a-z]?\d*$",  # a version, a date or a range
         r"(?i:\d{1,5}[-+]?(?:[a-z]{1,3}|chars?|characters?|digits?|bits?|bytes?|days?|mins?|hours?)$)",
         r"(?i:(?:[a-z]+[_-])*(?:argon2|bcrypt|scrypt|pbkdf2|sha3?|md|base|aes|rsa|sm|utf|ed|hs|rs|es"
