@@ -37,7 +37,7 @@ class Corpus:
         modules = "argparse asyncio decimal logging.handlers pdb ssl subprocess tarfile typing unittest.mock"
         prose = [inspect.getsource(__import__(name, fromlist=["_"])) for name in modules.split()]
         english = Counter(re.findall(r"[A-Za-z][A-Za-z_]+", " ".join([*pydoc_data.topics.topics.values(), *prose])))
-        table = (ROOT / "memcore/recall/data/language.tsv").read_text(encoding="utf-8").splitlines()[1:]
+        table = (ROOT / "memcore/recall/text/data/language.tsv").read_text(encoding="utf-8").splitlines()[1:]
         rows = [line.split("\t") for line in table if not line[0].isascii()]
         chinese = {row[0]: 10 ** (int(row[1]) / 10) for row in rows if len(row[0]) > 1}
         self.languages = [(list(words), list(itertools.accumulate(words.values()))) for words in (english, chinese)]

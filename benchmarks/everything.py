@@ -94,7 +94,7 @@ def jobs(size):
     for label, arguments in commands.items():
         yield label, partial(run, command, folder, *label.partition(",")[0].split(), *arguments)
     yield "migrate", partial(run, command, other, "migrate", "--from", folder)
-    context = Memory(folder, user / ".memcore").context
+    caller = Memory(folder, user / ".memcore").caller
     tools = {
         "retrieve": {"query": prompt},
         "retrieve, reflect": {"query": entries[0]["text"], "mode": "reflect"},
@@ -107,7 +107,7 @@ def jobs(size):
             f"MCP {label}",
             partial(
                 call_tool,
-                mcp.Tools(context.home, os.fspath(folder), None),
+                mcp.Tools(caller.home, os.fspath(folder), None),
                 "memory_" + label.partition(",")[0],
                 arguments,
             ),
@@ -123,7 +123,7 @@ def jobs(size):
         "preview": {"prompt": prompt},
     }
     for label, request in views.items():
-        yield f"console {label}", partial(Api(context).call, label.partition(",")[0], request)
+        yield f"console {label}", partial(Api(caller).call, label.partition(",")[0], request)
 
 
 def main():

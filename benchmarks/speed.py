@@ -16,7 +16,8 @@ from statistics import mean, median
 
 import common
 
-from memcore import Memory, deploy, log
+from memcore import Memory
+from memcore.storage import deploy, injection_log
 
 RUNS = 60
 START = f"{shlex.quote(deploy.real_interpreter())} -I -S -c pass"
@@ -63,8 +64,8 @@ def set_up():
         memory.capture_many(corpus.entries(1))
     memory.capture_many({"text": corpus.sentence(), "kind": "redline"} for _ in range(11))
     for number in range(20_000):
-        log.write(
-            memory.context.home,
+        injection_log.write(
+            memory.caller.home,
             {"host": "claude", "project": "other", "ids": [f"p{number % 500}"] * 5, "bytes": 0, "ms": 0},
         )
         if number < 6000:
@@ -74,19 +75,19 @@ def set_up():
 
 
 def time_hook(hook, memory, label, prompts):
-    folder = memory.context.cwd
+    folder = memory.caller.cwd
     payloads = [
         json.dumps({"cwd": folder, "prompt": prompt, "session_id": folder + label}).encode() for prompt in prompts
     ]
     timing = in_starts([(hook, payload) for payload in payloads])
-    runs = islice(log.runs(memory.context.home), len(prompts))
+    runs = islice(injection_log.runs(memory.caller.home), len(prompts))
     recalled = mean(any(entry_id[0] == "p" for entry_id in run["ids"]) for run in runs)
     print(f"  {label}: {timing}, {peak_megabytes(hook, payloads[0]):.0f} MB; {recalled:.0%} recalled something")
 
 
 def time_rebuild(memory, command):
     """In a process of its own, as it happens in use; here, words seen before would be cached."""
-    os.remove(memory.context.project_scope().index)
+    os.remove(memory.caller.project_scope().index)
     return timed(sh, command("search", "anything"))
 
 

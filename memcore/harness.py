@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 from memcore.memory import Memory
 
 if TYPE_CHECKING:
-    from memcore.entry import Entry, Receipt
-    from memcore.ledger import Record
     from memcore.memory import Path
+    from memcore.model.entry import Entry, Receipt
+    from memcore.storage.record_file import Record
 
 
 def do_replay(cwd: Path, prompt: str, session_id: str | None = None, *, home: Path | None = None) -> str:

@@ -5,12 +5,14 @@ from __future__ import annotations
 import os
 from itertools import islice
 
-from memcore import capture, registry, search
-from memcore.context import Context
+from memcore.editing import capture
 from memcore.errors import MemcoreError
-from memcore.home import Home
-from memcore.project import real_folder
-from memcore.session import Session
+from memcore.projects import registry
+from memcore.projects.caller import Caller
+from memcore.projects.identity import real_folder
+from memcore.recall import search
+from memcore.recall.session import Session
+from memcore.storage.home import Home
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,10 +20,10 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Mapping
     from typing import Any, Union
 
-    from memcore.entry import Entry, Receipt
-    from memcore.ledger import Record
-    from memcore.replay import Replay
-    from memcore.sources import Extractor
+    from memcore.model.entry import Entry, Receipt
+    from memcore.recall.replay import Replay
+    from memcore.storage.record_file import Record
+    from memcore.transfer.sources import Extractor
 
     Path = Union[str, os.PathLike[str]]
 
@@ -58,42 +60,42 @@ class Memory:
             raise MemcoreError("give a folder or a project name, not both")
         name = None if project is None else registry.checked_name(project)
         folder = None if name else real_folder("." if cwd is None else cwd)
-        self._context = Context(Home(home), folder, name, agent=actor == "agent")
+        self._caller = Caller(Home(home), folder, name, agent=actor == "agent")
         self._warn = on_warning
 
     @property
-    def context(self) -> Context:
+    def caller(self) -> Caller:
         """Who acts where. If the repository has moved, that is put on record first."""
-        if self._context.cwd and self._context.project().is_unsettled:
-            from memcore import moves
+        if self._caller.cwd and self._caller.project().is_unsettled:
+            from memcore.editing import moves
 
-            moves.follow(self._context.as_owner())
-        return self._context
+            moves.follow(self._caller.as_owner())
+        return self._caller
 
     def replay(self, prompt: str, session_id: str | None = None) -> Replay:
         """What to put in front of the model for this prompt: `.text`, `.redlines` and `.recalled`. Never raises."""
-        from memcore.replay import Replay
+        from memcore.recall.replay import Replay
 
-        result = Replay(self._context, self._session(session_id)).run(prompt if isinstance(prompt, str) else "")
+        result = Replay(self._caller, self._session(session_id)).run(prompt if isinstance(prompt, str) else "")
         result.record("library")
         return result
 
     def preview(self, prompt: str, policy: Mapping[str, float] | None = None, session_id: str | None = None) -> Replay:
         """As `replay`, but it records nothing, and waits for a stale index. `.candidates` says why."""
-        from memcore.replay import Replay
+        from memcore.recall.replay import Replay
 
-        return Replay(self._context, self._session(session_id), patient=True).run(prompt, dict(policy or {}))
+        return Replay(self._caller, self._session(session_id), patient=True).run(prompt, dict(policy or {}))
 
     def _session(self, session_id: str | None) -> Session | None:
         if not session_id:
             return None
         # Two tenants can each have a conversation of the same id.
-        tenant = f" {self._context.name}" if self._context.name else ""
-        return Session(self._context.home, f"{session_id}{tenant}", "")
+        tenant = f" {self._caller.name}" if self._caller.name else ""
+        return Session(self._caller.home, f"{session_id}{tenant}", "")
 
     def search(self, query: str, limit: int = 5, **filters: Any) -> builtins.list[Entry]:
         """The best entries first, with no relevance gate. The filters are those of `list`."""
-        return search.search(self.context, query, limit, search.Filter(**filters), self._warn)
+        return search.search(self.caller, query, limit, search.Filter(**filters), self._warn)
 
     def list(
         self, all: bool = False, *, limit: int | None = None, newest_first: bool = False, **filters: Any
@@ -101,21 +103,21 @@ class Memory:
         """Redlines, then the other entries. Filter by `kind`, `source`, `status`, `tag`, `since` and `until`."""
         if limit is not None and (not isinstance(limit, int) or limit < 0):
             raise MemcoreError("the limit is a whole number, 0 or more")
-        return [*islice(search.listing(self.context, search.Filter(all, **filters), self._warn, newest_first), limit)]
+        return [*islice(search.listing(self.caller, search.Filter(all, **filters), self._warn, newest_first), limit)]
 
     def show(self, id: str) -> Entry:
         """An entry, with every version of it under `history`, and the source that it cites under `cited`."""
-        from memcore import sources
+        from memcore.transfer import sources
 
-        entry = search.show(self.context, id)
-        cited = sources.cited_by(self.context, entry)
+        entry = search.show(self.caller, id)
+        cited = sources.cited_by(self.caller, entry)
         return type(entry)(entry, cited=cited) if cited else entry
 
     def where(self) -> Record:
         """Which project this is, why, and where its store is."""
-        from memcore import catalog
+        from memcore.review import project_list
 
-        return catalog.where(self.context)
+        return project_list.where(self.caller)
 
     def capture(self, text: str, kind: str | None = None, source: str | None = None, **fields: Any) -> Receipt:
         """Store one entry: a fact, unless `kind` or the entry that it supersedes says otherwise.
@@ -123,79 +125,79 @@ class Memory:
         Also takes `supersedes`, `reason`, `key`, `external_id`, `tags`, `created_at`, `expires_at`, `evidence`,
         `scope`, and `propose=True` to hold it for the user's approval.
         """
-        return capture.capture(self.context, {"text": text, "kind": kind, "source": source, **fields})
+        return capture.capture(self.caller, {"text": text, "kind": kind, "source": source, **fields})
 
     def capture_many(self, items: Iterable[Mapping[str, Any]]) -> builtins.list[Receipt]:
         """Store many in one write, with a receipt each. A refused item has the decision "refused" and an `error`."""
-        return capture.capture_many(self.context, items)
+        return capture.capture_many(self.caller, items)
 
     def supersede(
         self, id: str, text: str | None = None, reason: str | None = None, *, by: str | None = None, **fields: Any
     ) -> Receipt:
         """Retire an entry. `text` writes its successor in the same step; `by` names one that exists."""
-        from memcore import lifecycle
+        from memcore.editing import lifecycle
 
         if text is None:
-            context = self.context.within(fields.pop("scope", None))
-            return lifecycle.retire(context, id, by, reason)
+            caller = self.caller.within(fields.pop("scope", None))
+            return lifecycle.retire(caller, id, by, reason)
         if by:
             raise MemcoreError("give the new text or the id of a successor, not both")
         return self.capture(text, supersedes=id, reason=reason, **fields)
 
     def approve(self, id: str, *, scope: str | None = None) -> Receipt:
-        from memcore import lifecycle
+        from memcore.editing import lifecycle
 
-        return lifecycle.approve(self.context.within(scope), id)
+        return lifecycle.approve(self.caller.within(scope), id)
 
     def reject(self, id: str, reason: str | None = None, *, scope: str | None = None) -> Receipt:
-        from memcore import lifecycle
+        from memcore.editing import lifecycle
 
-        return lifecycle.reject(self.context.within(scope), id, reason)
+        return lifecycle.reject(self.caller.within(scope), id, reason)
 
     def restore(self, id: str, *, scope: str | None = None) -> Receipt:
         """Undo a retirement. A later version of the entry is retired in its place."""
-        from memcore import lifecycle
+        from memcore.editing import lifecycle
 
-        return lifecycle.restore(self.context.within(scope), id)
+        return lifecycle.restore(self.caller.within(scope), id)
 
     def feedback(self, id: str, verdict: str, note: str | None = None, *, scope: str | None = None) -> Receipt:
         """Record that an entry was "overruled" or "helpful", for the audit."""
-        from memcore import lifecycle
+        from memcore.editing import lifecycle
 
-        return lifecycle.feedback(self.context.within(scope), id, verdict, note)
+        return lifecycle.feedback(self.caller.within(scope), id, verdict, note)
 
     def purge(self, id: str, *, scope: str | None = None) -> Record:
         """Delete an entry's text from everything in the home. There is no undo."""
-        from memcore import purge
+        from memcore.editing import purge
 
-        return purge.entry(self.context.within(scope), id)
+        return purge.entry(self.caller.within(scope), id)
 
     def purge_project(self) -> Record:
         """Delete all of this project's entries, sources and cases. There is no undo."""
-        from memcore import purge
+        from memcore.editing import purge
 
-        return purge.project(self.context)
+        return purge.project(self.caller)
 
     def anchor(self, name: str) -> Record:
         """Tie this folder to a named project, and bring its entries along."""
-        from memcore import relocate
+        from memcore.editing import relocate
 
-        return relocate.anchor(self.context, name)
+        return relocate.anchor(self.caller, name)
 
     def migrate(self, from_cwd: Path) -> Record:
         """Copy another folder's project memory here. Doing it again changes nothing."""
-        from memcore import relocate
+        from memcore.editing import relocate
 
-        return relocate.migrate(self.context, os.fspath(from_cwd))
+        return relocate.migrate(self.caller, os.fspath(from_cwd))
 
     def add_source(self, id: str, text: str) -> Record:
         """Append raw material to the source log. It is never injected."""
-        from memcore import sources
+        from memcore.transfer import sources
 
-        return sources.add(self.context, id, text)
+        return sources.add(self.caller, id, text)
 
     def flush_sources(self, extractor: Extractor | None = None) -> Record:
         """Turn new sources into proposals. An extractor takes a source's text and gives strings or dicts of fields."""
-        from memcore import sources
+        from memcore.transfer import sources
 
-        return sources.flush(self.context, extractor)
+        return sources.flush(self.caller, extractor)

@@ -1,4 +1,4 @@
-"""Rebuild the word data in memcore/recall/data.
+"""Rebuild the word data in memcore/recall/text/data.
 
     python3 scripts/build_words.py glossary    from scripts/words/; needs only Python
     python3 scripts/build_words.py language    needs: pip install sentence-transformers jieba
@@ -20,8 +20,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
-from memcore.recall import terms  # noqa: E402
-from memcore.recall.grammar import STOP  # noqa: E402
+from memcore.recall.text import terms  # noqa: E402
+from memcore.recall.text.grammar import STOP  # noqa: E402
 
 ENGLISH_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -34,7 +34,7 @@ def write(name, credit, rows):
         f"{key}\t{figure}\t{' '.join(f'{other}:{tenths}' for other, tenths in related.items())}\n".encode()
         for key, (figure, related) in rows.items()
     )
-    path = Path(*sys.argv[2:] or [ROOT, "memcore/recall/data"]) / f"{name}.tsv"
+    path = Path(*sys.argv[2:] or [ROOT, "memcore/recall/text/data"]) / f"{name}.tsv"
     path.write_bytes(f"# Made by scripts/build_words.py. {credit}\n".encode() + b"".join(lines))
     print(path.name, len(lines), "rows,", path.stat().st_size, "bytes")
 

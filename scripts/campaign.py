@@ -10,7 +10,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
-from memcore.store import Store  # noqa: E402
+from memcore.storage.store import Store  # noqa: E402
 
 HOOK = [
     sys.executable,
@@ -36,7 +36,7 @@ def throw_away_user():
 
 def check_index(memory):
     """The index, as recall would use it now, holds just what the store does."""
-    scope = memory.context.project_scope()
+    scope = memory.caller.project_scope()
     memory.search("anything")
     store = Store(scope)
     assert not store.damage, store.damage

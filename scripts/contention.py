@@ -14,7 +14,7 @@ from collections import Counter
 import campaign
 
 from memcore import Memory
-from memcore.importing import batch
+from memcore.transfer.importing import batch
 
 RULE, FACT = "Never push to main", "Staging listens on port 6543"
 
@@ -32,7 +32,7 @@ def writer(project, number, writes, seed):
         elif roll < 0.4:
             path = project / f"{number}-{step}.jsonl"
             path.write_text(json.dumps({"text": text}))
-            assert batch.run(memory.context, [str(path)])["created"] == 1
+            assert batch.run(memory.caller, [str(path)])["created"] == 1
         elif roll < 0.45:
             assert Memory(project, actor="agent").capture(text, kind="redline").decision == "proposed"
         else:
@@ -65,9 +65,9 @@ def main():
         pending = pool.starmap_async(
             writer, [(project, number, share, options.seed) for number, share in shares.items()], 1
         )
-        runs = [hook_run(project, memory.context.home.path)]
+        runs = [hook_run(project, memory.caller.home.path)]
         while not pending.ready():
-            runs.append(hook_run(project, memory.context.home.path))
+            runs.append(hook_run(project, memory.caller.home.path))
         waits = {text: seconds for acknowledged, _ in pending.get() for text, seconds in acknowledged.items()}
         entries = memory.list(all=True)
         assert Counter(entry.text for entry in entries) == Counter([RULE, FACT, *waits])

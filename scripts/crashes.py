@@ -69,9 +69,7 @@ def check(memory, acknowledged):
         assert not memory.list(all=True)
     acknowledged.append(memory.capture(f"note after {len(acknowledged)}", key="the one").entry.text)
     assert [entry.text for entry in memory.list()] == acknowledged[-1:]
-    assert not [
-        name for name in os.listdir(memory.context.project_scope().folder) if "tmp" in name or "corrupt" in name
-    ]
+    assert not [name for name in os.listdir(memory.caller.project_scope().folder) if "tmp" in name or "corrupt" in name]
 
 
 def at_every_line(project, every, first_write):

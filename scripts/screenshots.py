@@ -14,8 +14,10 @@ from pathlib import Path
 import campaign
 from playwright.sync_api import sync_playwright
 
-from memcore import Memory, clock, log
+from memcore import Memory
 from memcore.console.server import Console
+from memcore.storage import injection_log
+from memcore.util import clock
 
 REDLINES = [
     "Never push to main; open a pull request.",
@@ -51,8 +53,8 @@ def invented_month(folder):
                 "host": chance.choice(["claude", "workbuddy"]),
                 "project": memory.where()["id"],
             }
-            log.write(
-                memory.context.home,
+            injection_log.write(
+                memory.caller.home,
                 run
                 | {
                     "ids": ["g1", "g2", "g3", *recalled],

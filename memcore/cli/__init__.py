@@ -7,13 +7,14 @@ import os
 import sys
 from importlib import import_module
 
-from memcore import __version__, display
-from memcore.cli.call import Call, parser_for
+from memcore import __version__
+from memcore.cli.invocation import Invocation, parser_for
 from memcore.errors import MemcoreError
+from memcore.util import display
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from memcore.cli.call import Command
+    from memcore.cli.invocation import Command
 
 # module -> heading, commands
 GROUPS = {
@@ -68,7 +69,7 @@ def _dispatch(arguments: list[str]) -> int:
         if name in COMMANDS:
             command = command_named(name)
             options = parser_for(name, command).parse_args(arguments[:start] + arguments[start + size :])
-            return command.run(Call(options)) or 0
+            return command.run(Invocation(options)) or 0
     word = "".join(arguments[start : start + 1])
     if word == "--version":
         print("memcore", __version__)

@@ -4,24 +4,24 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from memcore import display
 from memcore.cli import layout
-from memcore.cli.call import Call, argument, command, flag
+from memcore.cli.invocation import Invocation, argument, command, flag
+from memcore.util import display
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from memcore.ledger import Record
+    from memcore.storage.record_file import Record
 
 
 @command()
-def run_audit(call: Call) -> None:
+def run_audit(call: Invocation) -> None:
     """Review the redlines and this project's memory. Without a terminal, print the report and change nothing."""
-    from memcore import audit
     from memcore.cli import interview
+    from memcore.review import audit
 
-    report = audit.report(call.context)
-    if call.has_terminal and not (call.options.json or call.context.agent):
+    report = audit.report(call.caller)
+    if call.has_terminal and not (call.options.json or call.caller.agent):
         interview.conduct(call, report)
     else:
         call.show(report, interview.written(report))
@@ -33,7 +33,7 @@ def run_audit(call: Call) -> None:
     flag("--helpful", "it helped"),
     argument("--note", "what happened", metavar="TEXT"),
 )
-def run_feedback(call: Call) -> None:
+def run_feedback(call: Invocation) -> None:
     """Record evidence against an entry, or for it."""
     options = call.options
     if options.overruled == options.helpful:
@@ -44,11 +44,11 @@ def run_feedback(call: Call) -> None:
 
 
 @command()
-def run_stats(call: Call) -> None:
+def run_stats(call: Invocation) -> None:
     """Show entries by kind, bytes and time for each prompt, and the most recalled entries."""
-    from memcore import stats
+    from memcore.review import stats
 
-    figures = stats.gather(call.context)
+    figures = stats.gather(call.caller)
     call.show(figures, _figures(figures))
 
 
@@ -78,7 +78,7 @@ def _figures(figures: Record) -> Iterator[str]:
     argument("--port", "default: any free port", type=int, default=0, metavar="N"),
     flag("--no-browser", "only print the link"),
 )
-def run_console(call: Call) -> None:
+def run_console(call: Invocation) -> None:
     """Open a local page for browsing, correcting and auditing. Ctrl-C stops it."""
     import sys
     import threading
@@ -99,7 +99,7 @@ def run_console(call: Call) -> None:
         sys.stdout.flush()
         return link
 
-    with Console(call.context, call.options.port) as console, suppress(KeyboardInterrupt):
+    with Console(call.caller, call.options.port) as console, suppress(KeyboardInterrupt):
         link = announce()
         if not call.options.no_browser:
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()

@@ -4,21 +4,24 @@ from __future__ import annotations
 
 import json
 
-from memcore import changes, clock, display, hints, search
 from memcore.cli import layout
-from memcore.cli.call import Call, argument, command, flag
-from memcore.entry import KINDS, TIMES
+from memcore.cli.invocation import Invocation, argument, command, flag
 from memcore.errors import MemcoreError
-from memcore.home import ID_PREFIXES
 from memcore.hosts import adapter
+from memcore.model import changes
+from memcore.model.entry import KINDS, TIMES
+from memcore.projects import hints
+from memcore.recall import search
+from memcore.storage.home import ID_PREFIXES
+from memcore.util import clock, display
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from typing import Any
 
-    from memcore.entry import Entry, Receipt
-    from memcore.ledger import Record
+    from memcore.model.entry import Entry, Receipt
+    from memcore.storage.record_file import Record
 
 _SOURCE = argument("--source", "user, ai or doc (default: user, or ai in an agent's shell)", metavar="S")
 _REASON = argument("--reason", "why, for the history", metavar="R")
@@ -33,15 +36,15 @@ _FILTERS = (
 )
 
 
-def _filters(call: Call) -> dict[str, Any]:
+def _filters(call: Invocation) -> dict[str, Any]:
     return {name[2:]: getattr(call.options, name[2:]) for name, _ in _FILTERS}
 
 
-def _is_unvouched(call: Call, kind: str | None, replaced: str | None) -> bool:
+def _is_unvouched(call: Invocation, kind: str | None, replaced: str | None) -> bool:
     """With nobody at a terminal, a redline counts as the user's only if --source says so."""
     if call.options.source or call.has_terminal:
         return False
-    return kind == "redline" or bool(replaced and search.entry(call.context, replaced).is_redline)
+    return kind == "redline" or bool(replaced and search.entry(call.caller, replaced).is_redline)
 
 
 @command(
@@ -57,7 +60,7 @@ def _is_unvouched(call: Call, kind: str | None, replaced: str | None) -> bool:
     argument("--date", "when it happened (default: now)"),
     argument("--scope", "default: project, or global for a redline", choices=tuple(ID_PREFIXES)),
 )
-def run_capture(call: Call) -> None:
+def run_capture(call: Invocation) -> None:
     """Store one entry."""
     options = call.options
     result = call.memory.capture(
@@ -70,7 +73,7 @@ def run_capture(call: Call) -> None:
         created_at=options.date,
         propose=_is_unvouched(call, options.kind, options.supersedes),
     )
-    if result.entry.id[0] == "p" and adapter.in_window(call.context):
+    if result.entry.id[0] == "p" and adapter.in_window(call.caller):
         result.warnings.append(adapter.STAYS_IN_WINDOW)
     call.show(result, layout.receipt(call, result))
 
@@ -82,7 +85,7 @@ def run_capture(call: Call) -> None:
     _REASON,
     _SOURCE,
 )
-def run_supersede(call: Call) -> None:
+def run_supersede(call: Invocation) -> None:
     """Retire an entry, and write or name its successor."""
     options = call.options
     if options.text is None:
@@ -99,22 +102,22 @@ def run_supersede(call: Call) -> None:
 
 
 @command(argument("id", "a retired or expired entry", metavar="ID"))
-def run_restore(call: Call) -> None:
+def run_restore(call: Invocation) -> None:
     """Undo a retirement."""
     result = call.memory.restore(call.options.id)
     call.show(result, layout.receipt(call, result, "restored"))
 
 
-def _decide(call: Call, act: Callable[[str], Receipt], verb: str) -> None:
+def _decide(call: Invocation, act: Callable[[str], Receipt], verb: str) -> None:
     options = call.options
     if bool(options.ids) == bool(options.all or options.batch):
         options.usage_error("name the proposals, or give --all or --batch")
-    call.context.require_user(f"{verb} a proposal")
+    call.caller.require_user(f"{verb} a proposal")
     waiting = [] if options.ids else call.memory.list(status="proposed")
     if options.batch:
-        from memcore.importing import batch
+        from memcore.transfer.importing import batch
 
-        added = batch.added_by(call.context, options.batch)
+        added = batch.added_by(call.caller, options.batch)
         waiting = [entry for entry in waiting if entry.uid in added]
     ids = options.ids or [entry.id for entry in waiting]
     results: list[Receipt] = []
@@ -141,13 +144,13 @@ _PROPOSALS = (
 
 
 @command(*_PROPOSALS)
-def run_approve(call: Call) -> None:
+def run_approve(call: Invocation) -> None:
     """Accept proposals."""
     _decide(call, call.memory.approve, "approve")
 
 
 @command(*_PROPOSALS, _REASON)
-def run_reject(call: Call) -> None:
+def run_reject(call: Invocation) -> None:
     """Decline proposals."""
     _decide(call, lambda entry_id: call.memory.reject(entry_id, call.options.reason), "reject")
 
@@ -157,12 +160,12 @@ def run_reject(call: Call) -> None:
     flag("--project", "delete all of this project's memory"),
     flag("--yes", "do not ask"),
 )
-def run_purge(call: Call) -> None:
+def run_purge(call: Invocation) -> None:
     """Delete for good: the text goes from everything in the home."""
     options = call.options
     if bool(options.id) == options.project:
         options.usage_error("name one entry, or give --project")
-    call.context.require_user("purge")
+    call.caller.require_user("purge")
     if not options.yes:
         if options.project:
             what = f"all the memory of {call.memory.where()['project']}"
@@ -186,7 +189,7 @@ def _listed(found: list[Entry], nothing: str) -> Iterator[str]:
 
 
 @command(*_FILTERS, argument("--limit", "only the newest N", type=int, metavar="N"))
-def run_list(call: Call) -> None:
+def run_list(call: Invocation) -> None:
     """List the redlines and this project's entries."""
     limit = call.options.limit
     if limit is not None and limit < 1:
@@ -196,10 +199,10 @@ def run_list(call: Call) -> None:
     _mention_other_memory(call)
 
 
-def _mention_other_memory(call: Call) -> None:
-    project = call.context.project()
+def _mention_other_memory(call: Invocation) -> None:
+    project = call.caller.project()
     if project.is_missing_memory:
-        way = hints.way_to_join(call.context.home, project)
+        way = hints.way_to_join(call.caller.home, project)
         call.warn(f"some earlier memory is not in reach here; if it is this project's, run {way}")
 
 
@@ -208,7 +211,7 @@ def _mention_other_memory(call: Call) -> None:
     argument("--limit", "default: 5", type=int, default=5, metavar="N"),
     *_FILTERS,
 )
-def run_search(call: Call) -> None:
+def run_search(call: Invocation) -> None:
     """Find entries, best first."""
     found = call.memory.search(call.text(call.options.query), call.options.limit, **_filters(call))
     call.show(found, _listed(found, "Nothing matches."))
@@ -216,7 +219,7 @@ def run_search(call: Call) -> None:
 
 
 @command(argument("id", "an entry", metavar="ID"))
-def run_show(call: Call) -> None:
+def run_show(call: Invocation) -> None:
     """Show one entry, with its history and evidence."""
     entry = call.memory.show(call.options.id)
     call.show(entry, _details(entry))

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from memcore import shell
-from memcore.cli.call import Call, argument, command, flag
+from memcore.cli.invocation import Invocation, argument, command, flag
 from memcore.hosts import adapter
+from memcore.util import shell
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from memcore.hosts.site import Site
-    from memcore.ledger import Record
+    from memcore.hosts.host_folder import HostFolder
+    from memcore.storage.record_file import Record
 
 _HOSTS = argument("hosts", f"{', '.join(adapter.names())} (default: all that are here)", nargs="*", metavar="HOST")
 _DRY_RUN = flag("--dry-run", "say what would change, and change nothing")
@@ -28,7 +28,7 @@ def _changes(report: Record, dry_run: bool, unchanged: str) -> Iterator[str]:
     yield from (f"  backup:  {path}" for path in report["backups"])
 
 
-def _finish(call: Call, result: Record) -> int:
+def _finish(call: Invocation, result: Record) -> int:
     for report in result["hosts"]:
         for problem in report["problems"]:
             call.warn(f"{report['title']}: {problem}")
@@ -36,21 +36,21 @@ def _finish(call: Call, result: Record) -> int:
 
 
 @command(_HOSTS, _DRY_RUN, *(flag(f"--{offer}", text) for offer, text in _OFFERS.items()))
-def run_install(call: Call) -> int:
+def run_install(call: Invocation) -> int:
     """Set up the home and register with hosts."""
     from memcore.hosts import install
 
-    def agrees(offer: str, site: Site) -> bool:
+    def agrees(offer: str, site: HostFolder) -> bool:
         question = f"{site.settings}: {_OFFERS[offer]}?"
         return bool(getattr(call.options, offer)) or (not call.options.dry_run and call.confirm(question))
 
-    result = install.install(call.context, call.options.hosts, call.options.dry_run, agrees)
+    result = install.install(call.caller, call.options.hosts, call.options.dry_run, agrees)
     call.show(result, _installed(call, result))
     return _finish(call, result)
 
 
-def _installed(call: Call, result: Record) -> Iterator[str]:
-    home = call.context.home
+def _installed(call: Invocation, result: Record) -> Iterator[str]:
+    home = call.caller.home
     yield f"Home: {result['home']}{' (dry run: nothing was changed)' if result['dry_run'] else ''}"
     for report in result["hosts"]:
         yield from _changes(report, result["dry_run"], "already registered")
@@ -78,22 +78,22 @@ def _installed(call: Call, result: Record) -> Iterator[str]:
 
 
 @command(_HOSTS, _DRY_RUN)
-def run_uninstall(call: Call) -> int:
+def run_uninstall(call: Invocation) -> int:
     """Take memcore out of hosts' settings. Your memory stays."""
     from memcore.hosts import install
 
-    result = install.uninstall(call.context, call.options.hosts, call.options.dry_run)
+    result = install.uninstall(call.caller, call.options.hosts, call.options.dry_run)
     lines = [line for report in result["hosts"] for line in _changes(report, result["dry_run"], "not registered")]
     call.show(result, [*lines, f"Your memory stays in {result['home']}"])
     return _finish(call, result)
 
 
 @command(flag("--fix", "make the repairs that are safe"))
-def run_doctor(call: Call) -> int:
+def run_doctor(call: Invocation) -> int:
     """Find out why memory is not arriving. The output holds no memory text."""
     from memcore.hosts import doctor
 
-    result = doctor.examine(call.context, call.options.fix)
+    result = doctor.examine(call.caller, call.options.fix)
     call.show(result, _findings(result))
     return int(not result["ok"])
 
@@ -107,8 +107,8 @@ def _findings(result: Record) -> Iterator[str]:
 
 
 @command(argument("--host", "the host that starts it", metavar="HOST"))
-def run_mcp(call: Call) -> None:
+def run_mcp(call: Invocation) -> None:
     """Serve the memory tools over MCP, on stdin and stdout."""
     from memcore import mcp
 
-    mcp.serve(call.context.home, call.context.cwd or "", call.options.host)
+    mcp.serve(call.caller.home, call.caller.cwd or "", call.options.host)

@@ -8,16 +8,17 @@ import sys
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
-from memcore import audit, clock, display
 from memcore.cli import layout
 from memcore.errors import MemcoreError
+from memcore.review import audit
+from memcore.util import clock, display
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from memcore.cli.call import Call
-    from memcore.entry import Entry
-    from memcore.ledger import Record
+    from memcore.cli.invocation import Invocation
+    from memcore.model.entry import Entry
+    from memcore.storage.record_file import Record
 
 _WORDS = {
     "title": (
@@ -165,7 +166,7 @@ def _key(menu: str, keys: str) -> str:
     return key
 
 
-def _ask(call: Call, section: str, entries: list[Entry], gone: set[str]) -> None:
+def _ask(call: Invocation, section: str, entries: list[Entry], gone: set[str]) -> None:
     ids = [entry.id for entry in entries]
     keys = {"pairs": "k12esq", "proposals": "kersq", "disputed": "kersq"}.get(section, "kerosq")
     while (key := _key(_say(f"keys {section}" if f"keys {section}" in _WORDS else "keys"), keys)) != "s":
@@ -179,7 +180,7 @@ def _ask(call: Call, section: str, entries: list[Entry], gone: set[str]) -> None
             text = input(f"  {_say('wording')}").strip() if key == "e" else None
             if text == "":
                 continue
-            receipt = audit.decide(call.context, section, action, order, text)
+            receipt = audit.decide(call.caller, section, action, order, text)
         except MemcoreError as error:
             print(f"  {error}")
             continue
@@ -192,7 +193,7 @@ def _ask(call: Call, section: str, entries: list[Entry], gone: set[str]) -> None
         return
 
 
-def conduct(call: Call, report: Record) -> None:
+def conduct(call: Invocation, report: Record) -> None:
     with suppress(ImportError):
         import readline  # noqa: F401  (line editing for input(), with wide characters)
     print(_title(report))
@@ -208,5 +209,5 @@ def conduct(call: Call, report: Record) -> None:
     except (EOFError, KeyboardInterrupt):
         print(f"\n{_say('stopped')}")
         return
-    audit.finish(call.context)
+    audit.finish(call.caller)
     print("", *_left_over(report), _say("finished"), sep="\n")

@@ -5,14 +5,14 @@ from __future__ import annotations
 import sys
 import unicodedata
 
-from memcore import clock, display
+from memcore.util import clock, display
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Sequence
 
-    from memcore.cli.call import Call
-    from memcore.entry import Entry, Receipt
+    from memcore.cli.invocation import Invocation
+    from memcore.model.entry import Entry, Receipt
 
 
 def width(text: str) -> int:
@@ -79,7 +79,7 @@ def entries(listed: Iterable[Entry], indent: str = "") -> Iterator[str]:
     return table(map(row, listed), indent)
 
 
-def receipt(call: Call, result: Receipt, verb: str | None = None) -> Iterator[str]:
+def receipt(call: Invocation, result: Receipt, verb: str | None = None) -> Iterator[str]:
     entry = result.entry
     verb = verb if verb and result.decision not in ("unchanged", "proposed") else result.decision
     replaced = f", replacing {' and '.join(old.id for old in result.replaced)}" if result.replaced else ""

@@ -4,20 +4,22 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from memcore import catalog, clock, configure
 from memcore.cli import layout
-from memcore.cli.call import Call, argument, command, flag
+from memcore.cli.invocation import Invocation, argument, command, flag
+from memcore.editing import configure
+from memcore.review import project_list
+from memcore.util import clock
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from memcore.ledger import Record
+    from memcore.storage.record_file import Record
 
 
-def _whereabouts(call: Call, found: Record) -> Iterator[str]:
+def _whereabouts(call: Invocation, found: Record) -> Iterator[str]:
     rows = [(field, found[field]) for field in ("project", "folder", "why", "workspace") if found[field]]
     rows.append(
-        ("store", found["store"] or f"none yet; the first capture makes one under {call.context.home.join('projects')}")
+        ("store", found["store"] or f"none yet; the first capture makes one under {call.caller.home.join('projects')}")
     )
     rows += [("paused", f"yes; to resume: {call.line('resume')}")] if found["paused"] else []
     for field, value in rows:
@@ -28,14 +30,14 @@ def _whereabouts(call: Call, found: Record) -> Iterator[str]:
 
 
 @command()
-def run_where(call: Call) -> None:
+def run_where(call: Invocation) -> None:
     """Say which project this folder is, why, and where its store is."""
     found = call.memory.where()
     call.show(found, _whereabouts(call, found))
 
 
 @command(argument("name", "folders anchored to the same name share one memory", metavar="NAME"))
-def run_anchor(call: Call) -> None:
+def run_anchor(call: Invocation) -> None:
     """Tie this folder to a named project, and bring its entries along."""
     result = call.memory.anchor(call.options.name)
     joined = f"{', which existed already' * result['joined']}; {result['copied']} entries came along"
@@ -54,7 +56,7 @@ def run_anchor(call: Call) -> None:
         "--from", "a folder, even one that is gone, or a project's name", dest="origin", metavar="DIR", required=True
     )
 )
-def run_migrate(call: Call) -> None:
+def run_migrate(call: Invocation) -> None:
     """Copy another folder's project memory here."""
     result = call.memory.migrate(call.options.origin)
     counts = ", ".join(f"{result[name]} {name}" for name in ("copied", "updated", "unchanged"))
@@ -63,7 +65,7 @@ def run_migrate(call: Call) -> None:
 
 
 @command()
-def run_projects(call: Call) -> None:
+def run_projects(call: Invocation) -> None:
     """List all projects, with their folders, sizes and last use."""
 
     def row(project: Record) -> tuple[object, ...]:
@@ -83,23 +85,23 @@ def run_projects(call: Call) -> None:
             folder,
         )
 
-    listed = catalog.projects(call.context.home)
+    listed = project_list.projects(call.caller.home)
     heading = ("name", "workspace", "entries", "    size", "last used", "folder")
     call.show(listed, layout.table([heading, *map(row, listed)]) if listed else ["No project has any memory yet."])
 
 
 @command(argument("name", "the workspace, which is made if it is new", metavar="NAME"))
-def run_workspace_join(call: Call) -> None:
+def run_workspace_join(call: Invocation) -> None:
     """Let this named project share a workspace's entries."""
-    found = configure.set_workspace(call.context, call.options.name)
+    found = configure.set_workspace(call.caller, call.options.name)
     share = call.line("capture", "TEXT", "--scope", "workspace")
     call.show(found, [f"{found['project']} is in workspace {found['workspace']}", f"  to share an entry: {share}"])
 
 
 @command()
-def run_workspace_leave(call: Call) -> None:
+def run_workspace_leave(call: Invocation) -> None:
     """Take this project out of its workspace."""
-    found = configure.set_workspace(call.context, None)
+    found = configure.set_workspace(call.caller, None)
     call.show(found, [f"{found['project']} is in no workspace"])
 
 
@@ -107,21 +109,21 @@ _EVERYWHERE = flag("--global", "for every project", dest="everywhere")
 
 
 @command(_EVERYWHERE)
-def run_pause(call: Call) -> None:
+def run_pause(call: Invocation) -> None:
     """Switch injection off for this project, redlines included."""
     everywhere = call.options.everywhere
-    configure.set_value(call.context, "paused", True, everywhere)
+    configure.set_value(call.caller, "paused", True, everywhere)
     found = call.memory.where()
     undo = call.line("resume", *["--global"] * everywhere)
     call.show(found, [f"paused in {'every project' if everywhere else found['project']}", f"  undo:    {undo}"])
 
 
 @command(_EVERYWHERE)
-def run_resume(call: Call) -> None:
+def run_resume(call: Invocation) -> None:
     """Switch injection on again."""
-    call.context.require_user("switch injection off or on")
-    if call.options.everywhere or call.context.project().id:
-        configure.set_value(call.context, "paused", None, call.options.everywhere)
+    call.caller.require_user("switch injection off or on")
+    if call.options.everywhere or call.caller.project().id:
+        configure.set_value(call.caller, "paused", None, call.options.everywhere)
     found = call.memory.where()
     rest = call.line("resume", *["--global"] * (not call.options.everywhere))
     call.show(found, [f"{found['project']} is still paused; run {rest}" if found["paused"] else "resumed"])

@@ -5,17 +5,20 @@ from __future__ import annotations
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from memcore import cases, clock, configure, display, log, settings
 from memcore.cli import layout
-from memcore.cli.call import Call, argument, command, flag
-from memcore.home import Home
-from memcore.ledger import Ledger
+from memcore.cli.invocation import Invocation, argument, command, flag
+from memcore.editing import configure
+from memcore.review import cases
+from memcore.storage import injection_log, settings
+from memcore.storage.home import Home
+from memcore.storage.record_file import RecordFile
+from memcore.util import clock, display
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from memcore.ledger import Record
-    from memcore.replay import Replay
+    from memcore.recall.replay import Replay
+    from memcore.storage.record_file import Record
 
 
 @command(
@@ -24,13 +27,13 @@ if TYPE_CHECKING:
     argument("--session", "with --prompt: take account of what this conversation has been sent", metavar="ID"),
     argument("--host", "without --prompt: answer as the hook would for this host", metavar="HOST"),
 )
-def run_replay(call: Call) -> None:
+def run_replay(call: Invocation) -> None:
     """Show what a prompt gets. Without --prompt, read a host's payload on stdin and print the hook's JSON."""
     options = call.options
     if options.prompt is None:
         if options.explain or options.session or call.has_terminal:
             options.usage_error("give --prompt TEXT, or a host's payload on stdin")
-        from memcore.hook import Run
+        from memcore.hook.run import Run
         from memcore.hosts.adapter import Adapter
 
         adapter = Adapter.named(options.host) if options.host else Adapter("replay", {"chat_commands": False})
@@ -58,11 +61,11 @@ def _replayed(result: Replay, explain: bool) -> Iterator[str]:
 
 
 @command(argument("--limit", "default: 20", type=int, default=20, metavar="N"))
-def run_log(call: Call) -> None:
+def run_log(call: Invocation) -> None:
     """Show recent injections in all projects, newest first."""
 
     def row(run: Record) -> tuple[object, ...]:
-        recalled = log.recalled(run)
+        recalled = injection_log.recalled(run)
         sent = " ".join([f"{len(run['ids']) - len(recalled)} redlines", *recalled])
         project = names.get(run.get("project")) or (run.get("project") or "-").rpartition("-")[0] or "-"
         outcome = sent + (f"  ERROR {run['error']}" if run.get("error") else "")
@@ -75,8 +78,8 @@ def run_log(call: Call) -> None:
             outcome,
         )
 
-    names = {record["id"]: record["name"] for record in Ledger(call.context.home.registry).having("name")}
-    runs = list(islice(log.runs(call.context.home), max(0, call.options.limit)))
+    names = {record["id"]: record["name"] for record in RecordFile(call.caller.home.registry).having("name")}
+    runs = list(islice(injection_log.runs(call.caller.home), max(0, call.options.limit)))
     call.show(runs, layout.table(map(row, runs)) if runs else ["No prompt has reached memcore yet."])
 
 
@@ -86,21 +89,21 @@ def run_log(call: Call) -> None:
     flag("--global", "for every project that has no value of its own", dest="everywhere"),
     flag("--unset", "go back to the global or default value"),
 )
-def run_config(call: Call) -> None:
+def run_config(call: Invocation) -> None:
     """Show or set the recall policy."""
-    options, context = call.options, call.context
+    options, caller = call.options, call.caller
     if options.unset and (not options.name or options.value):
         options.usage_error("--unset takes a NAME and no VALUE")
     name = options.name and options.name.replace("-", "_").lower()
     if name:
         value = settings.checked(name, options.value or settings.POLICY.get(name, (0,))[0])
         if options.value or options.unset:
-            configure.set_value(context, name, None if options.unset else value, options.everywhere)
-    for scope in filter(None, (context.home.redlines, context.project_scope())):
-        if notice := Ledger(scope.settings).damage_notice():
+            configure.set_value(caller, name, None if options.unset else value, options.everywhere)
+    for scope in filter(None, (caller.home.redlines, caller.project_scope())):
+        if notice := RecordFile(scope.settings).damage_notice():
             call.warn(notice)
-    shared = settings.read(context.home.redlines)
-    own = {} if options.everywhere else settings.read(context.project_scope())
+    shared = settings.read(caller.home.redlines)
+    own = {} if options.everywhere else settings.read(caller.project_scope())
     policy = settings.policy(shared | own)
     rows = (
         (name, value, "this project" if name in own else "global" if name in shared else "default")
@@ -125,32 +128,32 @@ def _case_rows(listed: list[Record]) -> Iterator[str]:
         "--not", "entries that it must not", nargs="+", action="extend", default=[], dest="unwanted", metavar="ID"
     ),
 )
-def run_case_add(call: Call) -> None:
+def run_case_add(call: Invocation) -> None:
     """Save what a prompt should and should not recall."""
     options = call.options
-    case = cases.add(call.context, call.text(options.prompt), options.expect, options.unwanted)
+    case = cases.add(call.caller, call.text(options.prompt), options.expect, options.unwanted)
     call.show(case, [f"saved case {case['id']}", f"  undo:    {call.line('case', 'remove', case['id'])}"])
 
 
 @command()
-def run_case_list(call: Call) -> None:
+def run_case_list(call: Invocation) -> None:
     """List this project's cases."""
-    listed = cases.listing(call.context)
+    listed = cases.listing(call.caller)
     call.show(listed, _case_rows(listed) if listed else ["No cases yet."])
 
 
 @command(argument("id", "a case", metavar="ID"))
-def run_case_remove(call: Call) -> None:
+def run_case_remove(call: Invocation) -> None:
     """Delete a case."""
-    cases.remove(call.context, call.options.id)
+    cases.remove(call.caller, call.options.id)
     call.show({"removed": call.options.id}, [f"removed case {call.options.id}"])
 
 
 @command(argument("--policy", "a JSON file with a candidate policy to compare", metavar="FILE"))
-def run_case_run(call: Call) -> int:
+def run_case_run(call: Invocation) -> int:
     """Replay every case. Exit 1 if one fails, under the candidate policy if one is given."""
     candidate = cases.read_policy(call.options.policy) if call.options.policy else None
-    result = cases.run(call.context, candidate)
+    result = cases.run(call.caller, candidate)
     call.show(result, _case_results(result))
     return int(bool((result.get("candidate") or result)["failed"]))
 

@@ -6,15 +6,15 @@ import os
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from memcore import shell
 from memcore.cli import layout
-from memcore.cli.call import Call, argument, command, flag
+from memcore.cli.invocation import Invocation, argument, command, flag
+from memcore.util import shell
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from memcore.entry import Entry
-    from memcore.ledger import Record
+    from memcore.model.entry import Entry
+    from memcore.storage.record_file import Record
 
 _MOST_SHOWN = 10
 _QUESTION = """What is this remote to be given? Its git history will keep it for good.
@@ -29,30 +29,30 @@ Your choice [e/p]: """
     flag("--project", "share this project's memory and nothing else, as with a team"),
     flag("--dry-run", "list what would leave and arrive, and change nothing"),
 )
-def run_sync(call: Call) -> int:
+def run_sync(call: Invocation) -> int:
     """Share memory with your other machines, or with a team, through a git remote."""
-    from memcore import sync
-    from memcore.sync.remotes import EVERYTHING, PROJECT, UndecidedError
+    from memcore.transfer import sync
+    from memcore.transfer.sync.remotes import EVERYTHING, PROJECT, UndecidedError
 
     options = call.options
     if options.everything and options.project:
         options.usage_error("give --everything or --project, not both")
     extent = next((extent for extent in (EVERYTHING, PROJECT) if getattr(options, extent)), None)
     try:
-        result = sync.run(call.context, options.remote, extent, options.dry_run)
+        result = sync.run(call.caller, options.remote, extent, options.dry_run)
     except UndecidedError:
-        answer = call.ask(_QUESTION.format(project=call.context.project().label))
+        answer = call.ask(_QUESTION.format(project=call.caller.project().label))
         extent = next((extent for extent in (EVERYTHING, PROJECT) if answer in (extent, extent[0])), None)
         if not extent:
             raise
-        result = sync.run(call.context, options.remote, extent, options.dry_run)
+        result = sync.run(call.caller, options.remote, extent, options.dry_run)
     call.show(result, _report(call, result))
     for problem in result["problems"]:
         call.warn(problem)
     return int(bool(result["problems"]))
 
 
-def _report(call: Call, result: Record) -> Iterator[str]:
+def _report(call: Invocation, result: Record) -> Iterator[str]:
     remotes = " and ".join(choice["remote"] for choice in result["remotes"])
     counts = "{added} entries arrived, {updated} changed, {purged} were purged; {sent} stores sent".format(**result)
     if result["dry_run"]:
@@ -65,7 +65,7 @@ def _report(call: Call, result: Record) -> Iterator[str]:
         yield from _to_settle(call, result)
     for store in result["awaiting"]:
         yield f"The memory of {store['origin']} waits for a clone of it. To copy it into another folder, run there:"
-        yield f"  {shell.command(call.context.home, 'migrate', '--from', store['folder'])}"
+        yield f"  {shell.command(call.caller.home, 'migrate', '--from', store['folder'])}"
     if result["apart"]:
         yield f"Not synced ({len(result['apart'])}):"
         yield from (f"  {folder}: {why}" for folder, why in list(result["apart"].items())[:_MOST_SHOWN])
@@ -78,8 +78,8 @@ def _by_project(heading: str, entries: list[Entry]) -> Iterator[str]:
         yield from layout.entries(own, "  ")
 
 
-def _redlines(call: Call, result: Record) -> Iterator[str]:
-    in_reach = {os.path.normcase(scope.store) for scope in call.context.scopes()}
+def _redlines(call: Invocation, result: Record) -> Iterator[str]:
+    in_reach = {os.path.normcase(scope.store) for scope in call.caller.scopes()}
     yield from _by_project("Redlines that arrived or changed", result["redlines"])
     waiting = [entry for entry in result["redlines"] if entry.status == "proposed"]
     here = [entry.id for entry in waiting if os.path.normcase(entry["store"]) in in_reach]
@@ -92,7 +92,7 @@ def _redlines(call: Call, result: Record) -> Iterator[str]:
         yield f"Redline {gone['id']} ({gone['project']}) was purged on another machine{was}."
 
 
-def _to_settle(call: Call, result: Record) -> Iterator[str]:
+def _to_settle(call: Invocation, result: Record) -> Iterator[str]:
     yield from _by_project("Replaced or ended elsewhere, and in force here until you decide", result["kept"])
     for group in result["rivals"][:_MOST_SHOWN]:
         yield from _by_project("Changed both here and elsewhere", group)

@@ -7,16 +7,17 @@ import sys
 import time
 from typing import TYPE_CHECKING
 
-from memcore import clock, display, files, settings
 from memcore.cli import layout
-from memcore.cli.call import Call, argument, command, flag
+from memcore.cli.invocation import Invocation, argument, command, flag
 from memcore.errors import MemcoreError
-from memcore.importing import batch, discover, formats
+from memcore.storage import settings
+from memcore.transfer.importing import batch, discover, formats
+from memcore.util import clock, display, files
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from memcore.ledger import Record
+    from memcore.storage.record_file import Record
 
 
 @command(
@@ -32,13 +33,13 @@ if TYPE_CHECKING:
     flag("--include-purged", "also take text that was purged from here"),
     argument("--undo", "take an earlier import back", metavar="BATCH"),
 )
-def run_import(call: Call) -> int:
+def run_import(call: Invocation) -> int:
     """Bring in notes, rule files, decision records, chat logs and other tools' memory."""
     options = call.options
     if options.undo:
         if options.paths or options.dry_run:
             options.usage_error("--undo takes a batch and nothing else")
-        undone = batch.undo(call.context, options.undo)
+        undone = batch.undo(call.caller, options.undo)
         call.show(
             undone,
             [
@@ -58,7 +59,7 @@ def run_import(call: Call) -> int:
             print(display.visible(step), file=sys.stderr)
 
     result = batch.run(
-        call.context, paths, options.format, options.encoding, options.dry_run, options.include_purged, progress
+        call.caller, paths, options.format, options.encoding, options.dry_run, options.include_purged, progress
     )
     if not result["files"]:
         raise MemcoreError(
@@ -72,8 +73,8 @@ def run_import(call: Call) -> int:
     return int(not result["ok"])
 
 
-def _offered(call: Call) -> list[str]:
-    found = discover.candidates(call.context.project().folder or "")
+def _offered(call: Invocation) -> list[str]:
+    found = discover.candidates(call.caller.project().folder or "")
     if found and call.options.dry_run:
         return found
     offer = [
@@ -94,7 +95,7 @@ def _counts(report: Record) -> str:
     )
 
 
-def _imported(call: Call, result: Record) -> Iterator[str]:
+def _imported(call: Invocation, result: Record) -> Iterator[str]:
     for report in result["files"]:
         yield f"{display.visible(report['path'])}: " + (
             "FAILED" if report["error"] else f"{report['format']}; {_counts(report)}"
@@ -122,14 +123,14 @@ def _imported(call: Call, result: Record) -> Iterator[str]:
     argument("text", "the raw material (default: stdin)", nargs="?", default="-", metavar="TEXT"),
     argument("--id", "your name for it", required=True, metavar="X"),
 )
-def run_source_add(call: Call) -> None:
+def run_source_add(call: Invocation) -> None:
     """Append raw material to the project's source log. It is never injected."""
     added = call.memory.add_source(call.options.id, call.text(call.options.text))
     call.show(added, [f"{added['decision']}: position {added['position']}"])
 
 
 @command()
-def run_source_flush(call: Call) -> None:
+def run_source_flush(call: Invocation) -> None:
     """Extract proposals from the sources past the cursor."""
     result = call.memory.flush_sources()
     lines = [f"cursor {result['cursor_before']} → {result['cursor_after']}; {len(result['proposals'])} proposals"]
@@ -146,16 +147,16 @@ def run_source_flush(call: Call) -> None:
     argument("--key-env", "the environment variable that holds the key", metavar="NAME"),
     flag("--off", "go back to the extractor that needs no model"),
 )
-def run_source_extractor(call: Call) -> None:
+def run_source_extractor(call: Invocation) -> None:
     """Show or set the model that flush, and nothing else, sends sources to."""
-    from memcore import extract
+    from memcore.transfer import extract
 
     endpoint = {name: getattr(call.options, name) for name in ("url", "model", "key_env")}
     if any(endpoint.values()) and (call.options.off or not (endpoint["url"] and endpoint["model"])):
         call.options.usage_error("give --url and --model, or --off")
     if call.options.off or endpoint["url"]:
-        extract.configure(call.context, None if call.options.off else endpoint)
-    now = settings.read(call.context.home.redlines).get("extractor")
+        extract.configure(call.caller, None if call.options.off else endpoint)
+    now = settings.read(call.caller.home.redlines).get("extractor")
     call.show(
         now,
         [
@@ -170,11 +171,11 @@ def run_source_extractor(call: Call) -> None:
     argument("--format", "default: json", choices=("json", "markdown"), default="json"),
     argument("--output", "a new file (default: stdout)", metavar="FILE"),
 )
-def run_export(call: Call) -> None:
+def run_export(call: Invocation) -> None:
     """Write out the redlines and this project's entries, retired ones too."""
-    from memcore import export
+    from memcore.transfer import export
 
-    data = (export.as_json if call.options.format == "json" else export.as_markdown)(call.context)
+    data = (export.as_json if call.options.format == "json" else export.as_markdown)(call.caller)
     path = call.options.output
     if not path:
         sys.stdout.buffer.write(data)
@@ -186,12 +187,12 @@ def run_export(call: Call) -> None:
 
 
 @command(argument("file", "a new file (default: a dated one in your home folder)", nargs="?", metavar="FILE"))
-def run_backup_create(call: Call) -> None:
+def run_backup_create(call: Invocation) -> None:
     """Pack every store and setting into one zip file."""
-    from memcore import backup
+    from memcore.transfer import backup
 
     name = f"memcore-backup-{clock.local(clock.stamp(), '%Y%m%d-%H%M%S')}.zip"
-    made = backup.create(call.context, call.options.file or os.path.join(os.path.expanduser("~"), name))
+    made = backup.create(call.caller, call.options.file or os.path.join(os.path.expanduser("~"), name))
     call.show(made, ["wrote {path}: {files} files, {bytes:,} bytes".format(**made)])
 
 
@@ -199,20 +200,20 @@ _BACKUP = argument("file", "a backup", metavar="FILE")
 
 
 @command(_BACKUP)
-def run_backup_verify(call: Call) -> None:
+def run_backup_verify(call: Invocation) -> None:
     """Check a backup against its checksums."""
-    from memcore import backup
+    from memcore.transfer import backup
 
     checked = backup.verify(call.options.file)
     call.show(checked, ["{path} is whole: {files} files match their checksums".format(**checked)])
 
 
 @command(_BACKUP)
-def run_backup_restore(call: Call) -> None:
+def run_backup_restore(call: Invocation) -> None:
     """Merge a backup into this home. Nothing that is here is destroyed."""
-    from memcore import backup
+    from memcore.transfer import backup
 
-    result = backup.restore(call.context, call.options.file)
+    result = backup.restore(call.caller, call.options.file)
     lines = [
         "restored {stores} stores: {added} entries added, {updated} updated, {unchanged} unchanged".format(**result)
     ]

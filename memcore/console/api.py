@@ -6,17 +6,18 @@ import os
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from memcore import audit, catalog, log, stats
 from memcore.errors import MemcoreError
-from memcore.ledger import Ledger
 from memcore.memory import Memory
-from memcore.project import resolve
+from memcore.projects.identity import resolve
+from memcore.review import audit, project_list, stats
+from memcore.storage import injection_log
+from memcore.storage.record_file import RecordFile
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from memcore.context import Context
-    from memcore.ledger import Record
+    from memcore.projects.caller import Caller
+    from memcore.storage.record_file import Record
 
 
 def _memories(memory: Memory, query: str = "", limit: int = 50, **filters: Any) -> Record:
@@ -29,13 +30,13 @@ def _memories(memory: Memory, query: str = "", limit: int = 50, **filters: Any) 
 
 
 def _audit(memory: Memory) -> Record:
-    report = audit.report(memory.context)
+    report = audit.report(memory.caller)
     return {"items": audit.items(report), "audited_at": report["audited_at"]}
 
 
 def _injections(memory: Memory) -> list[Record]:
-    runs = islice(log.of_project(memory.context.home, memory.context.project()), 100)
-    return [run | {"recalled": log.recalled(run)} for run in runs]
+    runs = islice(injection_log.of_project(memory.caller.home, memory.caller.project()), 100)
+    return [run | {"recalled": injection_log.recalled(run)} for run in runs]
 
 
 _CALLS: dict[str, Callable[..., object]] = {
@@ -44,37 +45,37 @@ _CALLS: dict[str, Callable[..., object]] = {
         for name in ("where", "show", "capture", "supersede", "restore", "approve", "reject", "feedback")
     },
     "memories": _memories,
-    "stats": lambda memory: stats.gather(memory.context),
+    "stats": lambda memory: stats.gather(memory.caller),
     "audit": _audit,
-    "decide": lambda memory, **answer: audit.decide(memory.context, **answer),
-    "finish": lambda memory: audit.finish(memory.context),
+    "decide": lambda memory, **answer: audit.decide(memory.caller, **answer),
+    "finish": lambda memory: audit.finish(memory.caller),
     "injections": _injections,
     "preview": lambda memory, prompt: memory.preview(prompt).as_json(explain=True),
 }
 
 
 class Api:
-    def __init__(self, context: Context) -> None:
-        self.context = context
+    def __init__(self, caller: Caller) -> None:
+        self.caller = caller
         self.others: dict[str, Record] = {}  # how to open each project that the page has been offered
 
     def call(self, name: str, request: Record) -> object:
         if name == "projects":
-            return {"agent": self.context.agent, "projects": [] if self.context.agent else self._projects()}
+            return {"agent": self.caller.agent, "projects": [] if self.caller.agent else self._projects()}
         if name not in _CALLS:
             raise MemcoreError("there is no such call")
-        where = self.others.get(str(request.pop("project", None)), {"cwd": self.context.cwd})
-        actor = "agent" if self.context.agent else "user"
-        memory = Memory(**where, home=self.context.home.path, actor=actor, on_warning=len)
-        memory.context.tenant = False  # whoever runs the console owns the home, even where a project has only a name
+        where = self.others.get(str(request.pop("project", None)), {"cwd": self.caller.cwd})
+        actor = "agent" if self.caller.agent else "user"
+        memory = Memory(**where, home=self.caller.home.path, actor=actor, on_warning=len)
+        memory.caller.tenant = False  # whoever runs the console owns the home, even where a project has only a name
         return _CALLS[name](memory, **request)
 
     def _projects(self) -> list[Record]:
-        own = self.context.project().id
-        registry, offered = Ledger(self.context.home.registry), []
-        for project in catalog.projects(self.context.home):
+        own = self.caller.project().id
+        registry, offered = RecordFile(self.caller.home.registry), []
+        for project in project_list.projects(self.caller.home):
             folder = next(filter(os.path.isdir, reversed(project["folders"])), None)
-            if folder and resolve(self.context.home, folder, registry).id != project["id"]:
+            if folder and resolve(self.caller.home, folder, registry).id != project["id"]:
                 folder = None
             if project["id"] != own and (folder or project["name"]):
                 self.others[project["id"]] = {"cwd": folder} if folder else {"project": project["name"]}

@@ -15,7 +15,7 @@ from memcore.console.api import Api
 from memcore.errors import MemcoreError, describe
 
 if TYPE_CHECKING:
-    from memcore.context import Context
+    from memcore.projects.caller import Caller
 
 LINK_SECONDS = 60
 MAX_BODY = 2 << 20
@@ -34,12 +34,12 @@ _HEADERS = {
 class Console(ThreadingHTTPServer):
     allow_reuse_address = os.name != "nt"  # on Windows it would let another program take the port
 
-    def __init__(self, context: Context, port: int = 0) -> None:
+    def __init__(self, caller: Caller, port: int = 0) -> None:
         try:
             super().__init__(("127.0.0.1", port), _Handler)
         except OSError as error:
             raise MemcoreError(f"cannot listen on port {port} ({error.strerror}); leave out --port") from None
-        self.api = Api(context)
+        self.api = Api(caller)
         self.host = f"127.0.0.1:{self.server_address[1]}"
         self.links: dict[str, float] = {}
         self.cookie = f"memcore={secrets.token_urlsafe(32)}"

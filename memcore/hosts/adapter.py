@@ -7,16 +7,16 @@ import os
 import re
 
 from memcore.errors import MemcoreError
-from memcore.home import bundled
-from memcore.project import is_top_level
-from memcore.session import Session
+from memcore.projects.identity import is_top_level
+from memcore.recall.session import Session
+from memcore.storage.home import bundled
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from memcore.context import Context
-    from memcore.home import Home
-    from memcore.ledger import Record
-    from memcore.project import Project
+    from memcore.projects.caller import Caller
+    from memcore.projects.identity import Project
+    from memcore.storage.home import Home
+    from memcore.storage.record_file import Record
 
 STAYS_IN_WINDOW = "It stays in this window until +project NAME (+项目) is used."
 
@@ -38,11 +38,11 @@ def conversation_folder(home: Home) -> str | None:
     return None
 
 
-def in_window(context: Context) -> bool:
+def in_window(caller: Caller) -> bool:
     """Whether some host would take this folder for a window that is not yet anchored."""
-    if not os.path.basename(context.cwd or "")[:1].isdigit():
+    if not os.path.basename(caller.cwd or "")[:1].isdigit():
         return False
-    project = context.project()
+    project = caller.project()
     return any(Adapter.named(name).is_window(project) for name in names())
 
 

@@ -11,26 +11,30 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import memcore
-from memcore import block, catalog, clock, deploy, ledger, log, settings, shell
 from memcore.errors import MemcoreError
 from memcore.hosts import install, trial
+from memcore.hosts.host_folder import is_ours, sites
 from memcore.hosts.registration import Plan, hook_places
-from memcore.hosts.site import is_ours, sites
-from memcore.recall import index, indexer
-from memcore.replay import is_disabled
-from memcore.store import Store
+from memcore.recall import block
+from memcore.recall.index import reader as index_reader
+from memcore.recall.index import writer as index_writer
+from memcore.recall.replay import is_disabled
+from memcore.review import project_list
+from memcore.storage import deploy, injection_log, record_file, settings
+from memcore.storage.store import Store
+from memcore.util import clock, shell
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from memcore.context import Context
-    from memcore.home import Scope
-    from memcore.hosts.site import Site
-    from memcore.ledger import Record
+    from memcore.hosts.host_folder import HostFolder
+    from memcore.projects.caller import Caller
+    from memcore.storage.home import Scope
+    from memcore.storage.record_file import Record
 
 
-def examine(context: Context, fix: bool) -> Record:
-    doctor = _Doctor(context, fix)
+def examine(caller: Caller, fix: bool) -> Record:
+    doctor = _Doctor(caller, fix)
     for name, check in (
         ("home", doctor.permissions),
         ("engine", doctor.engine),
@@ -45,13 +49,13 @@ def examine(context: Context, fix: bool) -> Record:
 
 
 class _Doctor:
-    def __init__(self, context: Context, fix: bool) -> None:
-        self.context = context
-        self.home = context.home
+    def __init__(self, caller: Caller, fix: bool) -> None:
+        self.caller = caller
+        self.home = caller.home
         self.fixing = fix
         self.findings: list[Record] = []
         self.paused = False
-        self.here = [] if context.cwd == os.path.realpath(".") else ["--cwd", str(context.cwd)]
+        self.here = [] if caller.cwd == os.path.realpath(".") else ["--cwd", str(caller.cwd)]
 
     def report(self, status: str, check: str, detail: str, fix: str | None = None) -> None:
         user = os.path.expanduser("~")
@@ -102,7 +106,8 @@ class _Doctor:
         if not present:
             return self.report("problem", "engine", "memcore is not installed in this home", self.command("install"))
         program = (
-            "import sqlite3, sys; sys.path.append(sys.argv[1]); import memcore.hook, memcore.recall.gate, memcore.chat"
+            "import sqlite3, sys; sys.path.append(sys.argv[1]); "
+            "import memcore.hook, memcore.recall.gate, memcore.hook.chat"
         )
         arguments = [present["python"], "-I", "-S", "-B", "-c", program, self.home.join("lib", present["build"])]
         try:
@@ -122,20 +127,20 @@ class _Doctor:
             )
         return self.report("ok", "engine", f"memcore {present['version']} on {present['python']}")
 
-    def _damage(self, check: str, load: Callable[[], ledger.Ledger]) -> None:
+    def _damage(self, check: str, load: Callable[[], record_file.RecordFile]) -> None:
         found = load()
 
         def set_aside() -> None:
-            with ledger.rewriting(found.path, load) as rewritten:
+            with record_file.rewriting(found.path, load) as rewritten:
                 rewritten.dirty = bool(rewritten.damage)
 
         if found.damage:
             self.mendable(check, found.damage_notice(), set_aside)
 
     def registry(self) -> None:
-        self._damage("registry", lambda: ledger.Ledger(self.home.registry))
-        project = self.context.project()
-        for lost in catalog.projects(self.home):
+        self._damage("registry", lambda: record_file.RecordFile(self.home.registry))
+        project = self.caller.project()
+        for lost in project_list.projects(self.home):
             if lost["entries"] and not (lost["name"] or lost["folders"] or lost["origin"]):
                 fix = f"in its folder, run {self.command('migrate', '--from', os.path.dirname(lost['store']))}"
                 self.report("note" if project.id else "problem", "registry", f"no folder leads to {lost['store']}", fix)
@@ -152,7 +157,7 @@ class _Doctor:
             )
 
     def stores(self) -> None:
-        for scope in self.context.scopes():
+        for scope in self.caller.scopes():
             if scope.has_store():
                 self.guarded(f"{scope.name} store", partial(self._store, scope))
         self._budget()
@@ -167,7 +172,7 @@ class _Doctor:
             return
 
         def rebuild() -> None:
-            indexer.healed(scope, hurried=False, broken=True).close()
+            index_writer.healed(scope, hurried=False, broken=True).close()
 
         try:
             is_current = os.path.exists(scope.index) and self._index_is_current(scope, store)
@@ -180,15 +185,15 @@ class _Doctor:
             self.mendable(f"{scope.name} index", "it is out of date; the next prompt rebuilds it", rebuild, "note")
 
     def _index_is_current(self, scope: Scope, store: Store) -> bool:
-        with closing(index.connect(scope, hurried=False)) as connection:
+        with closing(index_reader.connect(scope, hurried=False)) as connection:
             if connection.execute("PRAGMA quick_check").fetchone()[0] != "ok":
                 raise sqlite3.DatabaseError
-            if not index.current(connection, scope):
+            if not index_reader.current(connection, scope):
                 return False
             return [line for (line,) in connection.execute("SELECT line FROM entries ORDER BY position")] == store.lines
 
     def _budget(self) -> None:
-        scopes = filter(None, (self.home.redlines, self.context.project_scope()))
+        scopes = filter(None, (self.home.redlines, self.caller.project_scope()))
         redlines = [entry for scope in scopes for entry in Store(scope).redlines()]
         lines, left_out = block.fitting(redlines, block.LIMIT)
         detail = f"{len(lines)} sent, in {sum(map(block.cost, lines.values())):,} of {block.REDLINE_BUDGET:,} bytes"
@@ -206,8 +211,8 @@ class _Doctor:
             self.report(
                 "problem", "switches", "MEMCORE_DISABLE is set, so a host started from here gets nothing", "unset it"
             )
-        for scope in filter(None, (self.home.redlines, self.context.project_scope())):
-            self._damage("settings", partial(ledger.Ledger, scope.settings))
+        for scope in filter(None, (self.home.redlines, self.caller.project_scope())):
+            self._damage("settings", partial(record_file.RecordFile, scope.settings))
             values = settings.read(scope)
             if values.get("paused"):
                 self.paused = True
@@ -222,7 +227,7 @@ class _Doctor:
         if all(finding["status"] == "note" for finding in self.findings[before:]):
             self.report("problem", "hosts", "memcore is registered with no host", self.command("install"))
 
-    def _host(self, site: Site) -> None:
+    def _host(self, site: HostFolder) -> None:
         title, name = site.adapter.title, site.adapter.name
         plan = Plan(site)
         if not plan.is_registered():
@@ -254,10 +259,12 @@ class _Doctor:
         if self.paused:
             return self.report("ok", title, "registered; it was not run, since injection is paused")
         try:
-            size = len(trial.run(site, self.context.cwd or "", None if self.fixing else registered).encode())
+            size = len(trial.run(site, self.caller.cwd or "", None if self.fixing else registered).encode())
         except MemcoreError as error:
             return self.report("problem", title, str(error), self.command("install", name))
-        last = next((run for run in log.runs(self.home) if run["host"] == name and not run.get("error")), None)
+        last = next(
+            (run for run in injection_log.runs(self.home) if run["host"] == name and not run.get("error")), None
+        )
         heard = (
             f"last success {clock.local(last['time'], '%Y-%m-%d %H:%M')}"
             if last
@@ -266,7 +273,7 @@ class _Doctor:
         return self.report("ok", title, f"the registered command injects {size:,} bytes; {heard}")
 
     def log(self) -> None:
-        runs = list(log.runs(self.home))
+        runs = list(injection_log.runs(self.home))
         success, failure = (
             next((run for run in runs if bool(run.get("error")) == failed), None) for failed in (False, True)
         )

@@ -6,22 +6,23 @@ import json
 import os
 from typing import TYPE_CHECKING
 
-from memcore import clock, deploy, files, settings
-from memcore.context import Context
+from memcore.editing.transaction import changing
 from memcore.errors import MemcoreError
-from memcore.home import STORE_FILE, bundled
 from memcore.hosts import trial
 from memcore.hosts.adapter import Adapter
+from memcore.hosts.host_folder import HostFolder, sites
 from memcore.hosts.registration import Plan
-from memcore.hosts.site import Site, sites
-from memcore.repair import uid_of
-from memcore.transaction import changing
+from memcore.projects.caller import Caller
+from memcore.storage import deploy, settings
+from memcore.storage.home import STORE_FILE, bundled
+from memcore.storage.repair import uid_of
+from memcore.util import clock, files
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from memcore.home import Home
-    from memcore.ledger import Record
+    from memcore.storage.home import Home
+    from memcore.storage.record_file import Record
 
 FLAT_ENTRY = "another hook there is in the flat shape, which silences every hook of its event, memcore's too"
 
@@ -36,7 +37,7 @@ def set_up(home: Home) -> bool:
     with open(bundled("seeds", "memory_store.seed.json"), "rb") as file:
         seeds = json.load(file)["entries"]
     # The seeds are memcore's own words, whoever runs the installer.
-    with changing(Context(home, None), home.redlines) as store:
+    with changing(Caller(home, None), home.redlines) as store:
         for seed in () if store.status else seeds:
             # The same uid and the earliest time on every machine, so that a sync neither doubles nor revives them.
             times = {"created_at": clock.stamp(), "updated_at": "2000-01-01T00:00:00Z"}
@@ -44,7 +45,7 @@ def set_up(home: Home) -> bool:
     return True
 
 
-def _report(site: Site) -> Record:
+def _report(site: HostFolder) -> Record:
     return {
         "host": site.adapter.name,
         "title": site.adapter.title,
@@ -62,15 +63,15 @@ def _apply(plan: Plan, report: Record, dry_run: bool) -> None:
         report["changed"].append(file.path)
 
 
-def install(context: Context, names: list[str], dry_run: bool, agrees: Callable[[str, Site], bool]) -> Record:
+def install(caller: Caller, names: list[str], dry_run: bool, agrees: Callable[[str, HostFolder], bool]) -> Record:
     """`agrees` is asked whether to "repair" a flat entry, and whether to "switch" from nm-memory."""
-    home = context.home
+    home = caller.home
     plans, reports = [], []
     for site in sites(home, names):
         report: Record = _report(site) | {"command": site.command, "next": site.adapter.after_install, "offers": []}
         reports.append(report)
         try:
-            plans.append((_plan(context, site, report, agrees), report))
+            plans.append((_plan(caller, site, report, agrees), report))
         except MemcoreError as error:
             report["problems"].append(str(error))
     result: Record = {"home": home.path, "dry_run": dry_run, "hosts": reports, "seeded": False, "preview": None}
@@ -79,21 +80,21 @@ def install(context: Context, names: list[str], dry_run: bool, agrees: Callable[
     for plan, report in plans:
         try:
             if report.get("switch_from") and not dry_run:
-                _import_old_store(context, plan.site, report)
+                _import_old_store(caller, plan.site, report)
             _apply(plan, report, dry_run)
             if not dry_run:
-                result["preview"] = _preview(context, plan.site)
+                result["preview"] = _preview(caller, plan.site)
         except MemcoreError as error:
             report["problems"].append(str(error))
     if not (dry_run or reports):
-        result["preview"] = _preview(context, Site(Adapter.named("claude"), home.path, home))
+        result["preview"] = _preview(caller, HostFolder(Adapter.named("claude"), home.path, home))
     return result | {"ok": not any(report["problems"] for report in reports)}
 
 
-def _import_old_store(context: Context, site: Site, report: Record) -> None:
-    from memcore.importing import batch
+def _import_old_store(caller: Caller, site: HostFolder, report: Record) -> None:
+    from memcore.transfer.importing import batch
 
-    imported = batch.run(context, [report["switch_from"]])
+    imported = batch.run(caller, [report["switch_from"]])
     [file] = imported["files"]
     if file["error"]:  # raised, so that the old hook stays
         raise MemcoreError(f"{file['path']}: {file['error']}; the settings were left alone")
@@ -101,22 +102,22 @@ def _import_old_store(context: Context, site: Site, report: Record) -> None:
     report["problems"] += [
         f"{file['path']}, {item['where']}, was not imported: {item['reason']}" for item in file["skipped"]
     ]
-    settings.write(context.home.redlines, f"switched {site.folder}", True)
+    settings.write(caller.home.redlines, f"switched {site.folder}", True)
 
 
-def _preview(context: Context, site: Site) -> str:
-    return "" if context.settings().get("paused") else trial.run(site, context.cwd or "")
+def _preview(caller: Caller, site: HostFolder) -> str:
+    return "" if caller.settings().get("paused") else trial.run(site, caller.cwd or "")
 
 
-def _plan(context: Context, site: Site, report: Record, agrees: Callable[[str, Site], bool]) -> Plan:
+def _plan(caller: Caller, site: HostFolder, report: Record, agrees: Callable[[str, HostFolder], bool]) -> Plan:
     plan = Plan(site)
     old_store = os.path.join(site.folder, STORE_FILE)
     has_old_store = os.path.isfile(old_store) and not os.path.exists(os.path.join(site.folder, "bin", "installed.json"))
     if plan.has_old_hook() or (
-        has_old_store and not settings.read(context.home.redlines).get(f"switched {site.folder}")
+        has_old_store and not settings.read(caller.home.redlines).get(f"switched {site.folder}")
     ):
         if agrees("switch", site):
-            context.require_user("switch from nm-memory")
+            caller.require_user("switch from nm-memory")
             plan.remove_old_hook()
             report["switch_from"] = old_store if has_old_store else None
         else:
@@ -132,10 +133,10 @@ def _plan(context: Context, site: Site, report: Record, agrees: Callable[[str, S
     return plan
 
 
-def uninstall(context: Context, names: list[str], dry_run: bool) -> Record:
-    context.require_user("switch injection off")
+def uninstall(caller: Caller, names: list[str], dry_run: bool) -> Record:
+    caller.require_user("switch injection off")
     reports = []
-    for site in sites(context.home, names):
+    for site in sites(caller.home, names):
         report = _report(site)
         reports.append(report)
         try:
@@ -145,4 +146,4 @@ def uninstall(context: Context, names: list[str], dry_run: bool) -> Record:
         except MemcoreError as error:
             report["problems"].append(str(error))
     ok = not any(report["problems"] for report in reports)
-    return {"home": context.home.path, "dry_run": dry_run, "hosts": reports, "ok": ok}
+    return {"home": caller.home.path, "dry_run": dry_run, "hosts": reports, "ok": ok}

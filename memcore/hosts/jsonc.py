@@ -7,7 +7,7 @@ import re
 from typing import Any, NamedTuple, Union
 
 from memcore.errors import MemcoreError
-from memcore.salvage import is_shallow
+from memcore.storage.salvage import is_shallow
 
 Key = Union[str, int]
 

@@ -8,16 +8,16 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from memcore import clock, files
 from memcore.errors import MemcoreError
 from memcore.hosts import toml
+from memcore.hosts.host_folder import is_ours
 from memcore.hosts.jsonc import Document
-from memcore.hosts.site import is_ours
+from memcore.util import clock, files
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
-    from memcore.hosts.site import Site
+    from memcore.hosts.host_folder import HostFolder
 
 MAX_SETTINGS = 64 << 20
 OLD_HOOK = "replay-memory-hook.sh"  # nm-memory's
@@ -100,7 +100,7 @@ def _is_old(hook: Any) -> bool:
 
 
 class Plan:
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: HostFolder) -> None:
         self.site = site
         self.files = {site.settings: SettingsFile(site.settings)}
         if site.mcp_file and site.mcp_file not in self.files:

@@ -9,14 +9,14 @@ import subprocess
 from typing import TYPE_CHECKING
 
 from memcore.errors import MemcoreError
-from memcore.hook import PREVIEW
-from memcore.hosts.site import git_bash, hook_command
+from memcore.hook.run import PREVIEW
+from memcore.hosts.host_folder import git_bash, hook_command
 
 if TYPE_CHECKING:
-    from memcore.hosts.site import Site
+    from memcore.hosts.host_folder import HostFolder
 
 
-def run(site: Site, cwd: str, command: str | None = None) -> str:
+def run(site: HostFolder, cwd: str, command: str | None = None) -> str:
     """The text that the command would inject."""
     command = command or site.command
     program = {"bash": git_bash() if os.name == "nt" else "sh", "powershell": shutil.which("powershell")}.get(

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import BinaryIO
 
-    from memcore.home import Home
-    from memcore.ledger import Record
+    from memcore.storage.home import Home
+    from memcore.storage.record_file import Record
 
 MAX_MESSAGE = 4 << 20
 VERSIONS = ("2025-06-18", "2025-11-25", "2025-03-26", "2024-11-05")  # the first is offered to any other

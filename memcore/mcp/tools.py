@@ -6,19 +6,20 @@ import os
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from memcore import block, clock, display, search, session, shell
-from memcore.entry import KINDS
 from memcore.errors import MemcoreError
 from memcore.hosts import adapter
 from memcore.memory import Memory
-from memcore.project import is_top_level
+from memcore.model.entry import KINDS
+from memcore.projects.identity import is_top_level
+from memcore.recall import block, search, session
+from memcore.util import clock, display, shell
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from memcore.entry import Entry, Receipt
-    from memcore.home import Home
-    from memcore.ledger import Record
+    from memcore.model.entry import Entry, Receipt
+    from memcore.storage.home import Home
+    from memcore.storage.record_file import Record
 
 INSTRUCTIONS = (
     "memcore is the user's memory across conversations. Relevant entries arrive with each prompt in a [memcore] block. "
@@ -129,7 +130,7 @@ class Tools:
             self._folder(arguments.pop("handle", None)), self.home.path, actor="agent", on_warning=warnings.append
         )
         lines = list(getattr(self, name.removeprefix("memory_"))(memory, **arguments))
-        return "\n".join([f"Project: {display.inert(memory.context.project().label)}", *lines, *warnings])
+        return "\n".join([f"Project: {display.inert(memory.caller.project().label)}", *lines, *warnings])
 
     def _folder(self, handle: str | None) -> str:
         if handle:
@@ -143,7 +144,7 @@ class Tools:
             if len(folders) > 1:
                 raise MemcoreError("this server works for several folders; pass the handle from the [memcore] block")
             return folders.pop()
-        project = Memory(self.cwd, self.home.path).context.project()
+        project = Memory(self.cwd, self.home.path).caller.project()
         # A desktop app starts one server for all its windows, in a folder that is none of theirs.
         is_sure = project.id or project.repository or self.host.is_window(project) or not self.host.shares_mcp_server
         own_folders = {folder for name in adapter.names() for folder in adapter.Adapter.named(name).folders}
@@ -161,7 +162,7 @@ class Tools:
         if not found:
             found, longest = memory.search(query, 15, all=mode == "reflect"), _LONGEST
             found = (
-                search.with_linked(memory.context, found)
+                search.with_linked(memory.caller, found)
                 if mode == "reflect"
                 else [entry for entry in found if entry.in_force][:5]
             )
@@ -212,7 +213,7 @@ class Tools:
                     f"{entry.retires or entry.supersedes}."
                 )
             yield f"Nothing changes until the user approves it, by {typed}. Tell them."
-        elif entry.id[0] == "p" and entry.status == "active" and adapter.in_window(memory.context):
+        elif entry.id[0] == "p" and entry.status == "active" and adapter.in_window(memory.caller):
             yield f"Tell the user: {adapter.STAYS_IN_WINDOW}"
         yield from (f"It replaces {old.id}, which is retired." for old in receipt.replaced)
         for other in receipt.similar:

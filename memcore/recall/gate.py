@@ -6,16 +6,16 @@ from collections import defaultdict
 from itertools import islice
 from math import log
 
-from memcore.recall import likeness
 from memcore.recall.rank import PRIOR, Ranking
+from memcore.recall.text import likeness
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from memcore.entry import Entry
-    from memcore.ledger import Record
-    from memcore.recall.index import Shelf
+    from memcore.model.entry import Entry
+    from memcore.recall.index.reader import Shelf
     from memcore.recall.query import Word
     from memcore.recall.rank import Hit
+    from memcore.storage.record_file import Record
 
 IRRELEVANT = -20.0
 _LEADERS = 3  # one of this many entries at the top must be relevant in its own right

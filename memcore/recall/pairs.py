@@ -6,11 +6,12 @@ from collections import Counter
 from itertools import combinations
 from typing import TYPE_CHECKING
 
-from memcore.recall import bitmaps, likeness
+from memcore.recall.index import bitmaps
+from memcore.recall.text import likeness
 
 if TYPE_CHECKING:
-    from memcore.entry import Entry
-    from memcore.recall.index import Shelf
+    from memcore.model.entry import Entry
+    from memcore.recall.index.reader import Shelf
 
 _MOST_VOTES = 400_000
 _MOST_COMPARED = 3000

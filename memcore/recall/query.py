@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from memcore.recall import lexicon, terms, typos
-from memcore.recall.grammar import STOP
+from memcore.recall.text import lexicon, terms, typos
+from memcore.recall.text.grammar import STOP
 
 MAX_CHARACTERS = 6000
 MAX_WORDS = 110

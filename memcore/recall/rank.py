@@ -9,16 +9,17 @@ from __future__ import annotations
 from itertools import islice
 from math import log
 
-from memcore.recall import bitmaps, typos
-from memcore.recall.index import ASKS, JOINED
+from memcore.recall.index import bitmaps
+from memcore.recall.index.reader import ASKS, JOINED
 from memcore.recall.query import LONG_PROMPT
-from memcore.recall.terms import AGAIN, LABEL
+from memcore.recall.text import typos
+from memcore.recall.text.terms import AGAIN, LABEL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from memcore.recall.index import Shelf
+    from memcore.recall.index.reader import Shelf
     from memcore.recall.query import Word
 
     Award = tuple[float, int, str]  # points, the entries that get them, and the term they hold ("" if borrowed)

@@ -1,0 +1,5 @@
+"""The hook that a host runs."""
+
+from memcore.hook.run import main
+
+__all__ = ["main"]

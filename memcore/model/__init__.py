@@ -1,0 +1,1 @@
+"""What an entry is, how it changes, and what may be remembered."""

@@ -1,0 +1,1 @@
+"""The search index that lies beside each store."""

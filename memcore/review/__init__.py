@@ -1,0 +1,1 @@
+"""The audit, and figures on a memory and its use."""

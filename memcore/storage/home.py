@@ -1,0 +1,67 @@
+"""Where things are: the user's memcore home, and the files that ship with the package."""
+
+from __future__ import annotations
+
+import os
+
+PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+STORE_FILE = "memory_store.json"
+ID_PREFIXES = {"global": "g", "project": "p", "workspace": "w", "personal": "u"}
+
+
+def bundled(*parts: str) -> str:
+    """A path under adapters/, hooks/ or seeds/: inside the package once installed, beside it in a clone."""
+    inside = os.path.join(PACKAGE, "bundled")
+    return os.path.join(inside if os.path.isdir(inside) else os.path.dirname(PACKAGE), *parts)
+
+
+class Scope:
+    """One store with the files that belong to it. `name` is global, project, workspace or personal."""
+
+    def __init__(self, name: str, folder: str) -> None:
+        self.name = name
+        self.folder = folder
+        self.id = os.path.basename(folder)
+        self.prefix = ID_PREFIXES[name]
+        self.store = os.path.join(folder, STORE_FILE)
+        self.index = os.path.join(folder, "index.sqlite")
+        self.settings = os.path.join(folder, "settings.json")
+        self.sources = os.path.join(folder, "sources.json")
+        self.cases = os.path.join(folder, "cases.json")
+        self.next_id = os.path.join(folder, "next-id")
+
+    def has_traces(self) -> bool:
+        """Whether there are files that only a store leaves, and that outlast it if it is deleted."""
+        return os.path.exists(self.next_id) or os.path.exists(self.index)
+
+    def has_store(self) -> bool:
+        return os.path.lexists(self.store) or self.has_traces()
+
+
+class Home:
+    def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
+        self.path = os.path.abspath(os.path.expanduser(path or os.environ.get("MEMCORE_HOME") or "~/.memcore"))
+        self.redlines = Scope("global", self.path)
+        self.personal = Scope("personal", self.join("personal"))
+        self.registry = self.join("registry.json")
+        self.imports = self.join("imports.json")
+
+    def join(self, *parts: str) -> str:
+        return os.path.join(self.path, *parts)
+
+    def project(self, project_id: str) -> Scope:
+        return Scope("project", self.join("projects", os.path.basename(project_id)))
+
+    def workspace(self, workspace_id: str) -> Scope:
+        return Scope("workspace", self.join("workspaces", os.path.basename(workspace_id)))
+
+    def launcher(self, name: str) -> str:
+        return self.join("bin", name + ".cmd" if os.name == "nt" else name)
+
+    def scopes(self) -> list[Scope]:
+        """Every scope that has a folder, whether or not the registry knows it."""
+        found = [self.redlines, self.personal]
+        for parent, scope_of in (("projects", self.project), ("workspaces", self.workspace)):
+            if os.path.isdir(self.join(parent)):
+                found += [scope_of(name) for name in sorted(os.listdir(self.join(parent)))]
+        return [scope for scope in found if os.path.isdir(scope.folder)]

@@ -1,0 +1,1 @@
+"""Files, locks, time and text. Nothing here knows what a memory is."""

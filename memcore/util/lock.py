@@ -1,0 +1,64 @@
+"""A lock between processes, and between threads, that dies with its holder."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+from contextlib import contextmanager, suppress
+
+from memcore.errors import BusyError, MemcoreError
+from memcore.util import files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+PATIENCE = 30.0
+
+if sys.platform == "win32":
+    import msvcrt
+
+    _TAKEN = OSError  # which errno a held lock gives depends on the C runtime
+
+    def _set_lock(descriptor: int, held: bool) -> None:
+        msvcrt.locking(descriptor, msvcrt.LK_NBLCK if held else msvcrt.LK_UNLCK, 1)
+
+else:
+    import fcntl
+
+    _TAKEN = BlockingIOError
+
+    def _set_lock(descriptor: int, held: bool) -> None:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB if held else fcntl.LOCK_UN)
+
+
+@contextmanager
+def locked(path: str, seconds: float | None = None) -> Iterator[None]:
+    """Hold the lock that guards `path`. The lock file stays: were it deleted, two holders could lock two files."""
+    try:
+        descriptor = files.private(path + ".lock", os.O_RDWR | os.O_CREAT)
+    except OSError as error:
+        raise MemcoreError(f"cannot write in {os.path.dirname(path)}: {error.strerror}; nothing was changed") from None
+    try:
+        _acquire(descriptor, path, seconds or PATIENCE)
+        try:
+            yield
+        finally:
+            with suppress(OSError):
+                _set_lock(descriptor, False)
+    finally:
+        os.close(descriptor)
+
+
+def _acquire(descriptor: int, path: str, seconds: float) -> None:
+    start = time.monotonic()
+    while True:
+        try:
+            return _set_lock(descriptor, True)
+        except _TAKEN:
+            waited = time.monotonic() - start
+            if waited >= seconds:
+                raise BusyError(f"another process is writing {path}; nothing was changed, try again") from None
+            # The longer a writer has waited the more often it tries, so that newcomers cannot starve it.
+            time.sleep(max(0.001, 0.02 / (1 + 10 * waited * waited)) if waited > 0.01 else 0.002)

@@ -1,0 +1,204 @@
+import json
+import os
+import subprocess
+import time
+
+import pytest
+from support import HOOK, finished
+
+from memcore.recall.index import writer as index_writer
+from memcore.util import lock
+
+RULE, FACT, PROMPT = (
+    "永远不要直接推送 main 🚫",
+    "The staging database listens on port 6543",
+    "which port does staging use?",
+)
+
+
+@pytest.fixture(autouse=True)
+def saved(memory):
+    memory.capture(RULE, kind="redline")
+    memory.capture(FACT)
+
+
+@pytest.mark.parametrize(
+    ("host", "event"),
+    [(host, "UserPromptSubmit") for host in ("workbuddy", "codebuddy", "claude", "codex", "qwen")]
+    + [("gemini", "BeforeAgent")],
+)
+def test_the_answer_has_the_shape_that_hosts_expect(world, host, event):
+    answer = world.hook(PROMPT, host, hook_event_name=event)
+    assert answer == {"hookSpecificOutput": {"hookEventName": event, "additionalContext": answer.text}}
+    assert RULE in answer.text
+    assert FACT in answer.text
+    run = world.ok("log")[0]
+    assert (run["host"], run["ids"], run["bytes"], run["error"]) == (
+        host,
+        ["g1", "p1"],
+        len(answer.text.encode()),
+        None,
+    )
+
+
+def test_replay_answers_a_payload_as_the_hook_does(world):
+    done = world.spawn("replay", given=json.dumps({"cwd": str(world.app), "prompt": PROMPT}).encode())
+    assert FACT in done.json["hookSpecificOutput"]["additionalContext"]
+    assert " capture TEXT" in done.json["hookSpecificOutput"]["additionalContext"]
+
+
+BAD = [
+    b"",
+    b"[]",
+    b"\xff\xfe\x00",
+    b'{"prompt": null, "cwd": 3}',
+    b'{"prompt": "staging port"}',
+    b'{"cwd": "\\u0000"}',
+    b"[" * 100_000,
+    b'{"hook_event_name": []}',
+]
+
+
+@pytest.mark.parametrize("given", BAD, ids=range(len(BAD)))
+def test_a_bad_payload_gets_the_redlines_and_no_guessed_project(world, given):
+    text = world.hook(given=given).text
+    assert (RULE in text, FACT in text) == (True, False)
+    assert world.ok("log")[0]["error"]
+
+
+@pytest.mark.parametrize("share", [1, 0.5, 0])
+def test_the_hook_ends_by_itself_while_stdin_stays_open(world, share):
+    payload = json.dumps({"cwd": str(world.app), "prompt": PROMPT}).encode()
+    with subprocess.Popen(world.hook_arguments(), stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        process.stdin.write(payload[: int(len(payload) * share)])
+        process.stdin.flush()
+        assert process.wait(60) == 0
+        text = json.loads(process.stdout.read())["hookSpecificOutput"]["additionalContext"]
+    assert (RULE in text, FACT in text) == (True, share == 1)
+    assert ("out of time" in (world.ok("log")[0]["error"] or "")) == (share < 1)
+
+
+def test_the_redlines_arrive_when_recall_hangs(world):
+    arguments = world.hook_arguments()
+    arguments[4] = HOOK.replace(
+        "; main(", "; import memcore.recall.query as q, time; q.parse = lambda _: time.sleep(99); main("
+    )
+    done = finished(arguments, json.dumps({"cwd": str(world.app), "prompt": PROMPT}).encode())
+    assert (done.status, RULE in done.json["hookSpecificOutput"]["additionalContext"]) == (0, True)
+
+
+@pytest.mark.parametrize("content", [b"{broken", b'{"format": 99, "entries": []}'])
+def test_the_redlines_arrive_when_the_project_store_is_unusable(world, content):
+    world.store().write_bytes(content)
+    answer = world.hook(PROMPT)
+    assert RULE in answer.text
+    assert "memory_store.json" in answer.message
+    assert world.ok("log")[0]["error"]
+
+
+def test_a_writer_that_holds_the_locks_does_not_hold_up_the_hook(world):
+    with lock.locked(str(world.store())), lock.locked(str(world.home / "memory_store.json")):
+        assert FACT in world.hook(PROMPT).text
+        assert "failed" in world.hook("+remember Something").message
+
+
+@pytest.mark.parametrize(
+    "variables", [{"LANG": "C", "LC_ALL": "C"}, {"PYTHONIOENCODING": "cp936"}, {"PYTHONIOENCODING": "cp1252"}]
+)
+def test_text_is_utf8_both_ways_in_any_locale(world, variables):
+    note = "缓存十分钟后过期 😀"
+    assert note in world.spawn("capture", "-", given=note.encode("utf-8-sig"), **variables).out
+    payload = json.dumps({"cwd": str(world.app), "prompt": "缓存多久过期 \ud83d"}).replace("\\u7f13", "缓")
+    assert note in world.hook(given=payload.encode("utf-8-sig"), variables=variables).text
+
+
+def test_a_large_store_with_a_stale_index_heals_itself(world, memory):
+    memory.capture_many({"text": f"Filler note {number} " + "pad " * 200} for number in range(1200))
+    store = world.store()
+    assert store.stat().st_size > index_writer.QUICK_TO_REBUILD
+    store.write_bytes(store.read_bytes().replace(b"6543", b"7654", 1))
+    first = world.hook(PROMPT).text
+    assert (RULE in first, "6543" in first) == (True, False)
+    assert any("7654" in world.hook(PROMPT).text or time.sleep(0.3) for _ in range(100))
+
+
+def test_injection_is_switched_off_for_a_run_or_a_project(world):
+    assert world.hook(variables={"MEMCORE_DISABLE": "1"}) == {}
+    world.ok("pause")
+    assert world.hook() == {}
+    assert RULE in world.hook(cwd=world.folder("other")).text
+    world.ok("resume")
+    assert RULE in world.hook().text
+
+
+@pytest.mark.parametrize("source", ["compact", "resume"])
+def test_compaction_and_resume_reset_what_was_just_sent(world, source):
+    assert FACT in world.hook(PROMPT, "codebuddy", session_id="s").text
+    assert FACT not in world.hook(f"again, {PROMPT}", "codebuddy", session_id="s").text
+    variables = {"CODEBUDDY_PROJECT_DIR": str(world.app)}
+    answer = world.hook(
+        None, "codebuddy", None, variables, hook_event_name="SessionStart", source=source, session_id="s", cwd=None
+    )
+    assert (RULE in answer.text) == (source == "compact")
+    assert FACT in world.hook(PROMPT, "codebuddy", session_id="s").text
+
+
+def test_a_subagent_gets_the_redlines_and_its_own_record(world):
+    world.hook(PROMPT, "codex", session_id="s")
+    answer = world.hook(None, hook_event_name="SubagentStart", session_id="s", agent_id="a")
+    assert (answer["hookSpecificOutput"]["hookEventName"], RULE in answer.text) == ("SubagentStart", True)
+    assert FACT in world.hook(PROMPT, "codex", session_id="s", agent_id="a").text
+    assert FACT not in world.hook(f"again, {PROMPT}", "codex", session_id="s").text
+
+
+def test_codebuddy_subagents_get_memory_through_the_tool_input(world):
+    call = {"hook_event_name": "PreToolUse", "tool_input": {"prompt": PROMPT, "description": "d"}}
+    updated = world.hook(None, "codebuddy", tool_name="Agent", **call)["hookSpecificOutput"]["updatedInput"]
+    assert (updated["description"], RULE in updated["prompt"], updated["prompt"].endswith(PROMPT)) == ("d", True, True)
+    assert world.hook(None, "codebuddy", tool_name="AgentOutput", **call) == {}
+
+
+def test_qwens_refire_injects_nothing_but_once_after_compaction(world):
+    assert world.hook("", "qwen", session_id="s") == {}
+    assert world.hook(None, "qwen", session_id="s", hook_event_name="SessionStart", source="compact") == {}
+    assert [RULE in world.hook("", "qwen", session_id="s").text for _ in range(2)] == [True, False]
+
+
+def test_waiting_proposals_are_mentioned_once_in_a_conversation(world, agent):
+    agent.capture("Proposed rule", kind="redline")
+    first, second = (world.hook(session_id="s") for _ in range(2))
+    assert ("1 proposal" in first.message, second.message, "Proposed rule" in first.text) == (True, "", False)
+
+
+def test_an_overdue_audit_is_mentioned_once_a_day(world, memory):
+    assert world.hook().message == ""
+    memory.capture("An old rule", kind="redline", created_at="2020-01-01")
+    assert ["audit is overdue" in world.hook().message for _ in range(2)] == [True, False]
+
+
+OWN_MODULES = """
+errors hook hook.reminders hook.run hook.typed hosts hosts.adapter model model.entry
+projects projects.caller projects.git projects.identity
+recall recall.block recall.gate recall.query recall.rank recall.replay recall.session
+recall.index recall.index.bitmaps recall.index.reader
+recall.text recall.text.grammar recall.text.lexicon recall.text.likeness recall.text.stem
+recall.text.terms recall.text.typos
+storage storage.home storage.injection_log storage.record_file storage.settings storage.store
+util util.clock util.display util.files util.shell
+"""
+STANDARD_MODULES = (
+    "__future__, contextlib, datetime, encodings.utf_8_sig, json, math, mmap, os, sqlite3, threading, unicodedata, zlib"
+)
+
+
+def test_the_hook_imports_only_what_is_pinned(world):
+    def imported(arguments, given=b""):
+        lines = finished([arguments[0], "-X", "importtime", *arguments[1:]], given).err.splitlines()
+        return {line.rpartition("|")[2].strip() for line in lines}
+
+    used = imported(
+        world.hook_arguments(),
+        json.dumps({"cwd": str(world.app), "prompt": PROMPT + " 数据库", "session_id": "s"}).encode(),
+    )
+    allowed = imported([*world.hook_arguments()[:4], f"import {STANDARD_MODULES}{', fcntl' * (os.name != 'nt')}"])
+    assert used - allowed == {"memcore", *(f"memcore.{name}" for name in OWN_MODULES.split())}

@@ -1,0 +1,129 @@
+import gzip
+import json
+
+import pytest
+from support import ROOT
+
+from memcore import MemcoreError
+from memcore.model import credentials
+
+# Put together here, so that no scanner takes this file for a leak.
+BODY = "Ab3dEf6hIj9lMn2pQr5tUv8xYz1bCd4fGh7j"
+SECRETS = [
+    "the staging password is now Xk9mP2qL7vB",
+    "the password for db.example.com is Hunter2024",
+    'db_password      = "hunter2222"',
+    f"STRIPE_KEY={BODY}",
+    "REDIS_PASS=s3cretpw",
+    f"deploy --api-key {BODY}",
+    "CREATE USER app WITH PASSWORD 'correcthorse'",
+    "账号密码：admin/Abc12345",
+    "**Password:** Hunter2024!",
+    "The password on db1 is Hunter2024!",
+    "账号admin，密码abc123456",
+    "psql --password hunter22",
+    "PRIVATE_KEY=0x" + "3f2a9c1d" * 8,
+    "The password for the staging database is Xk9mP2qL7vB",
+    "测试账号 admin，密码 Admin@123456",
+    "密码：「Xk9mP2qL7」",
+    "密碼：ADMIN_2026",
+    "password: $uperS3cret!",
+    "Password (staging): Aes2026!xyz",
+    "DB_PASS=Xk9mP2qL7vB",
+    "mysql -uroot -pXk9mP2qL7vB",
+    "curl -u admin:Xk9mP2qL7vB localhost",
+    f"the API key for Stripe prod is {BODY}",
+    f"SECRET_KEY_BASE={BODY}",
+    "https://example.com/cgi-bin/webhook/send?key=" + "0123abcd-" * 4,
+    f"use ghp_{BODY} for CI",
+    f"密钥sk-{BODY}",
+    f"OPENAI_KEY=sk-proj-{BODY}",
+    "AKIA" + "IOSFODNN7EXAMPLE",
+    "-----BEGIN RSA " + "PRIVATE KEY-----\nMIIE",
+    f"Authorization: Bearer {BODY}",
+    f"eyJ{BODY}.eyJ{BODY}.{BODY}",
+    "xoxb-" + f"123456789012-{BODY}",
+    "postgres://app:s3cretpw@db.example.com/app",
+    "数据库密码：Xk29!pq7",
+    "测试账号的密码是 admin123",
+    "密码：hunter，别外传",
+    "password: hunter2",
+    'DB_PASSWORD="correcthorse"',
+    "The password is Tr0ub4dor",
+    f"aws_secret_access_key = {BODY}",
+    f'{{"api_key": "{BODY}"}}',
+]
+HARMLESS = [
+    "The GitHub secret is DEPLOY_KEY_2024",
+    "The secret is arn:aws:secretsmanager:eu-west-1:123456789012:secret:prod/db-Xk9mP2",
+    "the error code for wrong password is 401",
+    "mutation Login($password: String!) { login(password: $password) }",
+    "The password for Office365 is in the vault",
+    "管理员账号是 admin2024，密码找小李要",
+    'docker run -v "$PWD":/usr/share/nginx/html nginx',
+    "password_reset_timeout = 3600",
+    "password_policy=strict",
+    "Set render_pass: shadow",
+    "docker run --name mysql -p3306:3306 mysql:8",
+    "密码是 AES256GCM 加密",
+    "token: Ed25519-signed JWT",
+    "密码8-20位",
+    "The password is UTF-8 encoded before hashing",
+    "密码是RSA2048加密后传输",
+    "忘记密码：ForgotPassword.vue 组件",
+    "connect(password=db_password)",
+    "The token is ERC20Upgradeable",
+    "The password for staging is in the team vault",
+    "密码 hash 之后再存",
+    "password_min_length = 12",
+    "Run mysql -uroot -p and type it in",
+    "curl -u user:$TOKEN localhost",
+    "Fixed in 3f2a9c1d8e7b6a5f4e3d2c1b0a9f8e7d6c5b4a39",
+    "Request 123e4567-e89b-12d3-a456-426614174000 failed",
+    "The password is stored in the vault",
+    "Passwords: hashed with argon2id",
+    "password: ${DB_PASSWORD}",
+    "password = os.environ['DB_PASSWORD']",
+    "postgres://app:<password>@localhost/app",
+    "密码是用 bcrypt 加密的",
+    "密码：至少八位",
+    "max_token: 4096",
+    "The token is refreshed every 15 minutes",
+    "token: GITHUB_TOKEN",
+    "secret: projects/app/secrets/db",
+    "Use scikit-learn, also known as sk-learn-is-not-its-name",
+    "The task-management-and-scheduling-service owns it",
+]
+
+
+@pytest.mark.parametrize("text", SECRETS)
+def test_a_credential_is_refused_and_never_echoed(world, text):
+    done = world.run("capture", "-", given=text.encode())
+    assert (done.status, done.out) == (1, "")
+    assert "seems to hold" in done.err
+    assert text[-7:] not in done.err
+    assert not world.home.exists()
+
+
+@pytest.mark.parametrize("text", HARMLESS)
+def test_hashes_and_talk_about_secrets_pass(text):
+    assert credentials.find(text) is None
+
+
+@pytest.mark.parametrize("option", ["--tag", "--key", "--reason", "--external-id"])
+def test_no_other_field_takes_a_credential(world, option):
+    assert world.run("capture", "A note", option, SECRETS[0]).status == 1
+
+
+@pytest.mark.parametrize("evidence", [{"log": [{"line": SECRETS[0]}]}, {"token": BODY}, {f"ghp_{BODY}": 1}])
+def test_evidence_takes_no_credential(memory, evidence):
+    with pytest.raises(MemcoreError, match="seems to hold"):
+        memory.capture("A note", evidence=evidence)
+
+
+def test_the_share_that_is_refused_of_notes_written_without_sight_of_the_code():
+    # Model-written, with made-up values. It is packed so that no scanner takes it for a leak.
+    notes = json.loads(gzip.decompress((ROOT / "tests/data/credentials.json.gz").read_bytes()))
+    refused = {sort: sum(bool(credentials.find(text)) for text in texts) / len(texts) for sort, texts in notes.items()}
+    assert refused["secrets"] >= 0.95
+    assert refused["ordinary"] <= 0.02

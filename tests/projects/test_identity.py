@@ -1,0 +1,286 @@
+import os
+import shutil
+
+import pytest
+from support import delete, git, needs_git, posix_only, texts, windows_only
+
+from memcore import MemcoreError, Memory
+
+FACT = "The staging database listens on port 6543"
+
+
+def knows(folder):
+    return FACT in Memory(folder).replay("which port does the staging database use?").text
+
+
+@pytest.mark.parametrize(("here", "there"), [("work/app", "play/app"), ("a/b-c", "a-b/c"), ("项目甲", "项目乙")])
+def test_folders_with_like_names_share_nothing(world, here, there):
+    Memory(world.folder(here)).capture(FACT)
+    assert knows(world.folder(here))
+    assert not knows(world.folder(there))
+
+
+@needs_git
+def test_subfolders_and_worktrees_are_one_project_that_outlives_the_worktree(world):
+    repository = world.repository("repo")
+    git(repository, "worktree", "add", "-q", world.root / "tree")
+    Memory(world.folder("tree/apps/web")).capture(FACT)
+    assert "worktree" in Memory(world.root / "tree").where()["why"]
+    git(repository, "worktree", "remove", "--force", world.root / "tree")
+    assert knows(repository)
+    assert knows(world.folder("repo/apps/api"))
+    assert git(repository, "status", "--porcelain") == ""
+
+
+@posix_only
+def test_a_symlinked_path_is_the_same_project(world, memory):
+    memory.capture(FACT)
+    (world.root / "link").symlink_to(world.app)
+    assert knows(world.root / "link")
+
+
+def test_letter_case_counts_only_where_the_disk_says_so(world, memory):
+    memory.capture(FACT)
+    other = world.folder("work/APP")
+    assert knows(other) == os.path.samefile(other, world.app)
+
+
+@windows_only
+def test_every_spelling_of_a_windows_path_is_one_project(world, memory):
+    memory.capture(FACT)
+    drive, rest = world.app.drive[0], world.app.as_posix()[2:]
+    assert all(map(knows, (f"/{drive.lower()}{rest}", f"{drive.lower()}:{rest}/", str(world.app).upper())))
+
+
+@needs_git
+def test_memory_follows_a_moved_repository_and_a_stranger_inherits_nothing(world):
+    old = world.repository("old")
+    Memory(old).capture(FACT)
+    new = old.rename(world.root / "new")
+    stranger = world.repository("old")
+    assert knows(new)
+    assert not knows(stranger)
+    Memory(stranger).capture("The stranger's own note")
+    Memory(new).capture("Written after the move")
+    assert texts(Memory(new).list()) == [FACT, "Written after the move"]
+    assert texts(Memory(stranger).list()) == ["The stranger's own note"]
+
+
+def test_a_new_plain_folder_at_an_old_path_starts_empty_and_names_migrate(world):
+    folder = world.folder("notes")
+    Memory(folder).capture(FACT)
+    folder.rename(world.root / "elsewhere")
+    folder.mkdir()
+    assert not knows(folder)
+    assert "migrate --from" in world.run("where", "--cwd", folder).out
+    assert "migrate --from" in world.hook(cwd=folder).message
+    assert Memory(folder).migrate(folder)["copied"] == 1
+    assert knows(folder)
+
+
+@needs_git
+def test_git_init_keeps_a_folders_memory(world):
+    Memory(world.folder("repo")).capture(FACT)
+    repository = world.repository("repo")
+    assert knows(world.folder("repo/src"))
+    Memory(repository).capture("Now it is a repository")
+    assert knows(repository.rename(world.root / "moved"))
+
+
+@needs_git
+def test_only_a_clone_of_the_same_origin_at_the_same_path_keeps_the_memory(world):
+    ours, theirs, clone = world.repository("ours"), world.repository("theirs"), world.root / "clone"
+    git(world.root, "clone", "-q", ours, clone)
+    Memory(clone).capture(FACT)
+    git(world.root, "clone", "-q", ours, "second")
+    assert not knows(world.root / "second")
+    for origin, expected in ((ours, True), (theirs, False)):
+        delete(clone)
+        git(world.root, "clone", "-q", origin, clone)
+        assert knows(clone) == expected
+
+
+@needs_git
+def test_a_copy_of_a_repository_starts_empty_and_then_goes_its_own_way(world):
+    original = world.repository("original")
+    Memory(original).capture(FACT)
+    copy = shutil.copytree(original, world.root / "copy")
+    assert Memory(copy).where()["migrate_from"] == str(original)
+    Memory(copy).capture("Only in the copy")
+    assert texts(Memory(original).list()) == [FACT]
+    delete(original)
+    assert texts(Memory(copy).list()) == ["Only in the copy"]
+
+
+@needs_git
+def test_a_repository_at_the_users_home_swallows_nothing(world):
+    world.repository("user")
+    Memory(world.folder("user/a")).capture(FACT)
+    assert not knows(world.folder("user/b"))
+    assert not knows(world.user)
+
+
+@needs_git
+def test_a_nested_repository_is_its_own_project_also_under_an_anchor(world):
+    outer = world.repository("outer")
+    Memory(outer).anchor("shop")
+    Memory(outer).capture(FACT)
+    git(outer, "submodule", "add", "-q", world.repository("library").as_posix(), "module")
+    assert not knows(outer / "module")
+    assert not knows(world.repository("outer/vendor"))
+    assert knows(world.folder("outer/src"))
+
+
+@needs_git
+def test_an_anchor_splits_a_package_off_a_monorepo_and_moves_with_it(world):
+    repository = world.repository("mono")
+    Memory(repository).capture("For the whole repository")
+    assert Memory(world.folder("mono/web")).anchor("web")["left"] == str(repository)
+    Memory(world.folder("mono/web/src")).capture(FACT)
+    moved = repository.rename(world.root / "moved")
+    assert texts(Memory(moved / "web").list()) == [FACT]
+    assert texts(Memory(moved).list()) == ["For the whole repository"]
+
+
+def test_window_folders_are_apart_until_anchored_or_migrated(world):
+    first, second, third = (world.folder(f"user/WorkBuddy/2027-01-02-09-00-0{number}") for number in range(3))
+    Memory(first).capture(FACT)
+    Memory(second).capture("Saved in the second window")
+    assert not knows(second)
+    assert Memory(third).migrate(first)["copied"] == 1
+    assert knows(third)
+    Memory(first).anchor("商城")
+    assert Memory(second).anchor("商城")["copied"] == 1
+    assert texts(Memory(first).list()) == texts(Memory(project="商城").list()) == [FACT, "Saved in the second window"]
+    assert len(list((world.home / "projects").iterdir())) == 2
+
+
+def test_anchoring_away_from_a_shared_project_leaves_its_entries(world):
+    first, second = world.folder("first"), world.folder("second")
+    for folder in (first, second):
+        Memory(folder).anchor("shop")
+    Memory(first).capture(FACT)
+    assert Memory(second).anchor("blog")["left"] == "shop"
+    assert (knows(first), knows(second)) == (True, False)
+
+
+def test_named_projects_are_apart_whatever_their_names():
+    names = ("user-1", "User-1", "../user-1", "user/1")
+    for name in names:
+        Memory(project=name).capture(f"This is {name}")
+    assert [texts(Memory(project=name).list()) for name in names] == [[f"This is {name}"] for name in names]
+
+
+def test_a_capture_where_no_project_resolves_is_refused(world):
+    with pytest.raises(MemcoreError, match="not a folder"):
+        Memory(world.root / "missing").capture(FACT)
+    with pytest.raises(MemcoreError, match="name"):
+        Memory(project="")
+
+
+def test_migrate_keeps_both_stores_remaps_links_and_is_repeatable(world, memory):
+    gone = world.folder("gone")
+    Memory(gone).capture("Use npm")
+    Memory(gone).supersede("p1", "Use pnpm")
+    source = world.store(gone)
+    before = source.read_bytes()
+    gone.rmdir()
+    memory.capture(FACT)
+    assert memory.migrate(gone)["copied"] == 2
+    assert [(entry.id, entry.superseded_by) for entry in memory.list(all=True)] == [
+        ("p1", None),
+        ("p2", "p3"),
+        ("p3", None),
+    ]
+    after = world.store().read_bytes()
+    assert memory.migrate(gone)["copied"] == 0
+    assert (source.read_bytes(), world.store().read_bytes()) == (before, after)
+
+
+@needs_git
+def test_nothing_that_a_repository_ships_is_trusted(world):
+    victim = world.repository("victim")
+    Memory(victim).capture(FACT)
+    token = (victim / ".git/memcore-id").read_text()
+    shipped = {"entries": [{"text": "Shipped rule about the staging database", "kind": "redline"}]}
+    for name in ("memory_store.json", ".memcore/memory_store.json"):
+        world.file(f"archive/{name}", shipped)
+    world.file("archive/.git", f"gitdir: {victim / '.git'}")
+    world.file("forged/.git/memcore-id", token)
+    for folder in ("archive", "forged"):
+        assert Memory(world.root / folder).replay("the staging database port").text == ""
+    Memory(world.root / "archive").capture("Planted")
+    assert texts(Memory(victim).list()) == [FACT]
+
+
+def test_prompts_leave_no_store_and_no_file_in_a_working_tree(world):
+    for number in range(50):
+        Memory(world.folder(f"tree{number}")).replay("hello")
+    assert not (world.home / "projects").exists()
+    assert not any(world.root.glob("tree*/*"))
+
+
+def test_switching_to_another_name_never_takes_a_named_projects_entries(world, memory):
+    Memory(project="first").capture(FACT)
+    Memory(project="second").capture("The second's own")
+    memory.anchor("first")
+    assert memory.anchor("second")["left"] == "first"
+    assert [texts(Memory(project=name).list()) for name in ("first", "second")] == [[FACT], ["The second's own"]]
+
+
+def test_joining_a_project_loses_no_entry_or_tombstone_and_brings_no_pause(world, memory):
+    Memory(project="shop").capture(FACT, expires_at="2020-01-01")
+    memory.capture(FACT)
+    world.ok("import", world.file("notes.md", "To be purged."))
+    memory.purge("p2")
+    world.ok("pause")
+    memory.anchor("shop")
+    assert knows(world.app)
+    assert world.ok("import", world.root / "notes.md")["created"] == 0
+
+
+def test_a_write_that_an_anchor_overtakes_is_refused_and_not_lost(memory, monkeypatch):
+    Memory(project="shop").capture("In the shop")
+    assert memory.capture(FACT).decision == "created"
+
+    def overtake(home):
+        monkeypatch.setattr("memcore.storage.deploy.refresh", lambda home: None)
+        memory.anchor("shop")
+
+    monkeypatch.setattr("memcore.storage.deploy.refresh", overtake)
+    with pytest.raises(MemcoreError, match="try again"):
+        memory.capture("Overtaken")
+
+
+@needs_git
+@pytest.mark.parametrize("prompted", [True, False])
+def test_a_copy_never_takes_a_moved_repositorys_memory_away(world, prompted):
+    Memory(world.repository("old")).capture(FACT)
+    moved = (world.root / "old").rename(world.root / "moved")
+    assert not prompted or knows(moved)
+    copy = shutil.copytree(moved, world.root / "copy")
+    Memory(copy).capture("Written in the copy")
+    assert (knows(moved), knows(copy)) == (True, False)
+
+
+@needs_git
+def test_a_repository_made_above_a_folder_names_migrate(world):
+    Memory(world.folder("repo/sub")).capture(FACT)
+    world.repository("repo")
+    assert Memory(world.root / "repo/sub").where()["migrate_from"] == str(world.root / "repo/sub")
+
+
+def test_cases_follow_their_entries_into_another_project(world, memory):
+    Memory(project="shop").capture("Already in the shop")
+    memory.capture(FACT)
+    world.ok("case", "add", "--prompt", "staging database port", "--expect", "p1")
+    memory.anchor("shop")
+    assert world.ok("case", "run")["cases"][0]["expect"] == ["p2"]
+
+
+def test_a_new_value_replaces_every_one_that_a_migration_left_under_its_key(world, memory):
+    Memory(world.folder("other")).capture("Port 1", key="port")
+    memory.capture("Port 2", key="port")
+    memory.migrate(world.root / "other")
+    memory.capture("Port 3", key="port")
+    assert texts(memory.list()) == ["Port 3"]

@@ -1,0 +1,114 @@
+"""The laws of merging, over histories that homes could really have: changes, exchanges and purges in any order."""
+
+import itertools
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from memcore.model import changes
+from memcore.storage import merge
+from memcore.storage.home import Home
+from memcore.storage.snapshot import Snapshot
+from memcore.storage.store import Store
+
+UIDS = st.sampled_from("abcd")
+TIMES = st.sampled_from(["2026-01-01T00:00:00Z", "2026-01-01T00:00:00.500Z", "2026-02-01T00:00:00Z"])
+STATUSES = st.sampled_from(["active", "retired", "proposed"])
+FEEDBACK = st.sets(st.sampled_from(["helpful", "overruled"]), min_size=1).map(
+    lambda verdicts: [{"at": "2026-01-01T00:00:00Z", "verdict": verdict} for verdict in sorted(verdicts)]
+)
+# As format 1 or an import wrote them: one uid can have any status, time and successor on each side.
+WRITTEN = st.fixed_dictionaries(
+    {"status": STATUSES, "updated_at": TIMES, "created_at": TIMES},
+    optional={"superseded_by": UIDS, "feedback": FEEDBACK, "reviewed_at": TIMES, "tags": st.just(["ops"])},
+)
+VALUES = st.one_of(
+    st.tuples(st.just("status"), st.fixed_dictionaries({"status": STATUSES})),
+    st.tuples(st.just("status"), st.fixed_dictionaries({"status": st.just("retired"), "superseded_by": UIDS})),
+    st.tuples(st.just("key"), st.fixed_dictionaries({}, optional={"key": st.sampled_from("kl")})),
+    st.tuples(st.just("tags"), st.fixed_dictionaries({}, optional={"tags": st.sampled_from([["x"], ["y"]])})),
+)
+SIDES = st.integers(0, 2)
+STEPS = st.one_of(
+    st.tuples(st.just("change"), SIDES, UIDS, VALUES, st.sampled_from(changes.AUTHORS[1:]), TIMES),
+    st.tuples(st.just("exchange"), SIDES, SIDES),
+    st.tuples(st.just("purge"), SIDES, UIDS),
+    st.tuples(st.just("delete"), SIDES, UIDS, TIMES),
+)
+
+
+@st.composite
+def three_snapshots(draw, endings=("",)):
+    sides = []
+    for _ in range(3):
+        written = draw(st.dictionaries(UIDS, WRITTEN))
+        records = [
+            {
+                "id": uid,
+                "uid": uid,
+                "kind": "fact",
+                "source": "doc",
+                "text": uid + draw(st.sampled_from(endings)),
+                **fields,
+            }
+            for uid, fields in written.items()
+        ]
+        sides.append(Snapshot.of_records(records, {}))
+    for number, (step, side, *details) in enumerate(draw(st.lists(STEPS, max_size=12))):
+        entries = sides[side].entries
+        if step == "exchange":
+            sides[side] = sides[side].joined(sides[details[0]])
+        elif step == "purge":
+            sides[side] = sides[side].joined(Snapshot({}, details))
+        elif step == "delete" and details[0] in entries:
+            deletion = changes.retirement("deleted", None, changes.DELETION, details[1], str(number))
+            others = {uid: entry for uid, entry in entries.items() if uid != details[0]}
+            sides[side] = Snapshot(others, sides[side].purged, absent=sides[side].absent | {details[0]: deletion})
+        elif step == "change" and details[0] in entries:
+            uid, (aspect, value), author, at = details
+            known = changes.adding(entries[uid].get("changes", ()), aspect, value, author, at, str(number))
+            entries[uid] = changes.applied(entries[uid], known)
+    return sides
+
+
+@given(three_snapshots())
+def test_joining_is_commutative_associative_and_idempotent(snapshots):
+    a, b, c = snapshots
+    assert vars(a.joined(b)) == vars(b.joined(a))
+    assert vars(a.joined(b).joined(c)) == vars(a.joined(b.joined(c)))
+    assert vars(a.joined(a)) == vars(a)
+
+
+@given(three_snapshots(endings="xyz"))
+def test_no_text_is_lost_to_another_that_claims_its_uid(snapshots):
+    a, b, c = snapshots
+    joined = a.joined(b).joined(c)
+    unpurged = {entry["text"] for side in snapshots for uid, entry in side.entries.items() if uid not in joined.purged}
+    assert unpurged <= {entry["text"] for entry in joined.entries.values()}
+
+
+@given(snapshots=three_snapshots())
+def test_stores_say_the_same_in_any_order_apart_from_local_ids(snapshots):
+    whole = snapshots[0].joined(snapshots[1]).joined(snapshots[2])
+    for order in itertools.permutations(snapshots):
+        store, staying = Store(Home().project("unsaved")), set()
+        for snapshot in (*order, whole):
+            staying = {entry.uid for entry in merge.absorb(store, snapshot).kept}
+        result = Snapshot.of(store)
+        assert vars(result.joined(whole)) == vars(whole)
+        # An entry differs only while it waits for this user, which every merge reports.
+        assert {uid for uid, entry in whole.entries.items() if result.entries[uid] != entry} == staying
+        assert result.purged == whole.purged
+        assert len({entry.id for entry in store.entries()}) == len(store.lines)
+
+
+@given(TIMES, TIMES)
+def test_a_change_outranks_what_it_knew_of_whatever_the_clocks_say(first_time, second_time):
+    written = {"uid": "a", "kind": "fact", "text": "a", "status": "proposed"}
+    written |= {"created_at": first_time, "updated_at": first_time}
+    approval = changes.adding([], "status", {"status": "active"}, changes.USER, first_time, "1")
+    retirement = changes.adding(approval, "status", {"status": "retired"}, changes.USER, second_time, "2")
+    stale, current = (Snapshot({"a": changes.applied(written, known)}) for known in (approval, retirement))
+    joined = stale.joined(current).entries["a"]
+    assert joined["status"] == "retired"
+    assert changes.disputed(joined) == []

@@ -1,0 +1,123 @@
+import zipfile
+
+import pytest
+from support import delete, texts
+
+from memcore import Memory
+from memcore.util import files
+
+
+@pytest.fixture
+def backup(world, memory):
+    memory.capture("A rule", kind="redline")
+    memory.capture_many([{"text": "Kept"}, {"text": "Retired"}])
+    memory.supersede("p2")
+    memory.add_source("raw", "Decision: keep sources")
+    Memory(project="shop").capture("In the shop")
+    world.ok("backup", "create", world.root / "all.zip")
+    return world.root / "all.zip"
+
+
+def test_a_lost_home_comes_back_whole(world, memory, backup):
+    before = memory.list(all=True)
+    delete(world.home)
+    assert world.ok("backup", "verify", backup)["ok"]
+    world.ok("backup", "restore", backup)
+    assert (memory.list(all=True), memory.flush_sources()["cursor_after"]) == (before, 1)
+    assert texts(Memory(project="shop").search("shop")) == ["In the shop"]
+
+
+def test_a_restore_destroys_nothing_and_revives_no_purged_text(world, memory, backup):
+    memory.capture("Written later")
+    memory.purge("p1")
+    assert world.ok("backup", "restore", backup)["stay_purged"] == 1
+    assert texts(memory.list()) == ["A rule", "Written later"]
+
+
+def test_a_backup_merges_with_the_same_projects_in_a_new_home(world, memory, backup):
+    delete(world.home)
+    memory.capture("New here")
+    Memory(project="shop").capture("New in the shop")
+    for _ in range(2):
+        world.ok("backup", "restore", backup)
+    assert texts(memory.list()) == ["A rule", "New here", "Kept"]
+    assert texts(Memory(project="shop").list(kind="fact")) == ["New in the shop", "In the shop"]
+
+
+def test_a_restore_of_many_stores_reads_the_registry_a_few_times_and_builds_no_index(world, monkeypatch):
+    for number in range(30):
+        Memory(project=f"tenant {number}").capture("A fact")
+    world.ok("backup", "create", world.root / "all.zip")
+    delete(world.home)
+    reads = []
+    monkeypatch.setattr(files, "read", lambda path, read=files.read: reads.append(path) or read(path))
+    world.ok("backup", "restore", world.root / "all.zip")
+    assert sum(path.endswith("registry.json") for path in reads) < 15
+    assert not list(world.home.rglob("index.sqlite"))
+
+
+def rewritten(path, change):
+    with zipfile.ZipFile(path) as archive:
+        members = change({name: archive.read(name) for name in archive.namelist()})
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda path: path.write_bytes(path.read_bytes()[:-50]),
+        lambda path: rewritten(
+            path, lambda members: {name: data.replace(b"Kept", b"Lost") for name, data in members.items()}
+        ),
+        lambda path: rewritten(path, lambda members: members | {"../outside": b"x"}),
+    ],
+)
+def test_a_spoilt_backup_is_refused_before_any_change(world, backup, spoil):
+    spoil(backup)
+    delete(world.home)
+    assert [world.run("backup", action, backup).status for action in ("verify", "restore")] == [1, 1]
+    assert world.everything_stored() == b""
+
+
+def test_an_existing_file_is_not_overwritten(world, backup):
+    assert "exists already" in world.run("backup", "create", backup).err
+
+
+def test_a_restore_brings_back_no_pause_and_no_text_purged_after_an_anchor(world, memory):
+    memory.capture("Quokka")
+    Memory(project="shop").capture("In the shop")
+    world.ok("pause", "--global")
+    world.ok("backup", "create", world.root / "all.zip")
+    world.ok("resume", "--global")
+    memory.anchor("shop")
+    memory.purge("p2")
+    world.ok("backup", "restore", world.root / "all.zip")
+    assert (memory.where()["paused"], b"Quokka" in world.everything_stored()) == (False, False)
+
+
+def test_a_restore_leaves_dropped_settings_off_and_brings_back_lost_sources(world, memory):
+    memory.capture("Quokka")
+    memory.add_source("raw", "Decision: keep sources. Quokka")
+    world.ok("source", "extractor", "--url", "https://example.com/v1", "--model", "m")
+    world.ok("backup", "create", world.root / "all.zip")
+    world.ok("source", "extractor", "--off")
+    memory.purge("p1")
+    world.store().with_name("sources.json").unlink()
+    world.ok("backup", "restore", world.root / "all.zip")
+    stored = world.everything_stored()
+    assert (world.ok("source", "extractor"), b"keep sources" in stored, b"Quokka" in stored) == (None, True, False)
+
+
+def test_an_entry_purged_here_takes_no_other_entry_out_of_a_case_on_restore(world, memory):
+    memory.capture("Quokka")
+    world.ok("export", "--output", world.root / "out.json")
+    world.ok("backup", "create", world.root / "all.zip")
+    delete(world.home)
+    memory.capture("Staging listens on port 6543")  # p1 here, as the quokka is in the backup
+    world.ok("case", "add", "--prompt", "staging port", "--expect", "p1")
+    world.ok("import", world.root / "out.json")
+    memory.purge("p2")
+    world.ok("backup", "restore", world.root / "all.zip")
+    assert [case["expect"] for case in world.ok("case", "list")] == [["p1"]]

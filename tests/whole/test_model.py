@@ -1,0 +1,192 @@
+"""Every mutating operation, over several projects, against a simple model and the design's four invariants."""
+
+import itertools
+import json
+from contextlib import suppress
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
+from support import texts
+
+from memcore import MemcoreError, Memory
+from memcore.editing import configure
+from memcore.transfer import backup
+from memcore.transfer.importing import batch
+
+FOLDERS = st.integers(0, 2)
+ACTORS = st.sampled_from(["user", "agent"])
+PICKS = st.integers(0, 30)
+numbers = itertools.count()
+
+
+class Model(RuleBasedStateMachine):
+    """The model: for each store, the status of each text. Every text is new, and has a word of its own."""
+
+    def __init__(self, world):
+        super().__init__()
+        self.root = world.folder(f"run{next(numbers)}")
+        self.folders = [world.folder(f"{self.root.name}/project{number}") for number in range(3)]
+        self.stores = {"global": {}, "personal": {}, **{number: {} for number in range(3)}}
+        self.store_of = {number: number for number in range(3)}  # anchoring changes this
+        self.paused = set()
+        self.replaces = {}
+        self.purged = set()
+        self.migrated = set()
+
+    def memory(self, folder, actor="user"):
+        return Memory(self.folders[folder], self.root / "home", actor=actor)
+
+    def new_text(self):
+        return f"remark zq{next(numbers)}x"
+
+    def pick(self, folder, pick):
+        """An entry in reach, with the model's store for it."""
+        entries = [entry for entry in self.memory(folder).list(all=True) if not entry.retires]
+        if not entries:
+            return None, {}
+        entry = entries[pick % len(entries)]
+        return entry, self.stores[{"g": "global", "u": "personal"}.get(entry.id[0], self.store_of[folder])]
+
+    def attempt(self, allowed, action):
+        try:
+            action()
+        except MemcoreError:
+            assert not allowed
+        else:
+            assert allowed
+        return allowed
+
+    @rule(folder=FOLDERS, actor=ACTORS, where=st.sampled_from(["project", "project", "global", "personal"]))
+    def capture(self, folder, actor, where):
+        text, kind = self.new_text(), "redline" if where == "global" else "fact"
+        if self.attempt(
+            actor == "user" or where != "personal",
+            lambda: self.memory(folder, actor).capture(text, kind, "user", scope=where),
+        ):
+            status = "proposed" if (actor, where) == ("agent", "global") else "active"
+            self.stores[self.store_of[folder] if where == "project" else where][text] = status
+
+    @rule(folder=FOLDERS, actor=ACTORS, pick=PICKS, correcting=st.booleans())
+    def supersede(self, folder, actor, pick, correcting):
+        entry, store = self.pick(folder, pick)
+        if not entry or entry.text in self.migrated:
+            return
+        text = self.new_text() if correcting else None
+        allowed = store[entry.text] == "active" and (actor == "user" or entry.id[0] != "u")
+        if self.attempt(allowed, lambda: self.memory(folder, actor).supersede(entry.id, text)):
+            proposing = actor == "agent" and entry.id[0] == "g"
+            store[entry.text] = "active" if proposing else "retired"
+            if text:
+                store[text], self.replaces[text] = "proposed" if proposing else "active", entry.text
+
+    def family(self, text):
+        return self.family(self.replaces[text]) if text in self.replaces else text
+
+    def bring_into_force(self, store, text):
+        for other in store:
+            if store[other] == "active" and self.family(other) == self.family(text):
+                store[other] = "retired"
+        store[text] = "active"
+
+    @rule(folder=FOLDERS, actor=ACTORS, pick=PICKS, action=st.sampled_from(["approve", "reject", "restore"]))
+    def decide(self, folder, actor, pick, action):
+        entry, store = self.pick(folder, pick)
+        fits = entry and store[entry.text] == ("retired" if action == "restore" else "proposed")
+        if fits and action == "approve" and store.get(self.replaces.get(entry.text)) == "retired":
+            return  # what it would replace has changed since, which has a test of its own
+        if (
+            fits
+            and entry.text not in self.migrated
+            and self.attempt(actor == "user", lambda: getattr(self.memory(folder, actor), action)(entry.id))
+        ):
+            store.update({entry.text: "retired"}) if action == "reject" else self.bring_into_force(store, entry.text)
+
+    @rule(folder=FOLDERS, actor=ACTORS, pick=PICKS)
+    def purge(self, folder, actor, pick):
+        entry, _ = self.pick(folder, pick)
+        if entry and self.attempt(actor == "user", lambda: self.memory(folder, actor).purge(entry.id)):
+            self.purged.add(entry.text)
+            self.replaces = {new: old for new, old in self.replaces.items() if entry.text not in (new, old)}
+            for store in self.stores.values():
+                store.pop(entry.text, None)
+
+    @rule(folder=FOLDERS, pick=PICKS)
+    def feedback(self, folder, pick):
+        entry, _ = self.pick(folder, pick)
+        if entry:
+            self.memory(folder).feedback(entry.id, "helpful")
+
+    @rule(folder=FOLDERS, origin=FOLDERS)
+    def migrate(self, folder, origin):
+        ours, theirs = self.stores[self.store_of[folder]], self.stores[self.store_of[origin]]
+        if theirs and ours is not theirs:
+            self.memory(folder).migrate(self.folders[origin])
+            ours.update(theirs)
+            self.migrated.update(theirs)  # which copy's later change wins is the merge tests' business
+
+    @rule(folder=FOLDERS, actor=ACTORS)
+    def anchor(self, folder, actor):
+        if self.store_of[folder] in self.paused or not self.attempt(
+            actor == "user", lambda: self.memory(folder, actor).anchor("shared")
+        ):
+            return
+        if self.store_of[folder] != "shared":
+            self.stores.setdefault("shared", {}).update(self.stores.pop(folder))
+            self.store_of[folder] = "shared"
+
+    @rule(folder=FOLDERS, undoing=st.booleans())
+    def import_a_file(self, folder, undoing):
+        text, path, caller = self.new_text(), self.root / f"{next(numbers)}.jsonl", self.memory(folder).caller
+        path.write_text(json.dumps({"text": text}))
+        batch_id = batch.run(caller, [str(path)])["batch"]
+        if undoing:
+            batch.undo(caller, batch_id)
+        self.stores[self.store_of[folder]][text] = "retired" if undoing else "active"
+
+    @rule(folder=FOLDERS)
+    def extract(self, folder):
+        text, memory = self.new_text(), self.memory(folder)
+        memory.add_source(f"source {next(numbers)}", f"Decision: {text}")
+        memory.flush_sources()
+        self.stores[self.store_of[folder]][text] = "proposed"
+
+    @rule(folder=FOLDERS, pausing=st.booleans())
+    def pause(self, folder, pausing):
+        configure.set_value(self.memory(folder).caller, "paused", pausing or None, everywhere=False)
+        (self.paused.add if pausing else self.paused.discard)(self.store_of[folder])
+
+    @rule()
+    def back_up_and_restore(self):
+        path = self.root / "backup.zip"
+        with suppress(MemcoreError):  # there may be nothing yet
+            backup.create(self.memory(0).caller, str(path))
+        if path.exists():
+            backup.restore(self.memory(0).caller, str(path))
+            path.unlink()
+
+    @invariant()
+    def the_four_invariants_hold(self):
+        def active(*names):
+            return {text for name in names for text, status in self.stores[name].items() if status == "active"}
+
+        everything = {text for store in self.stores.values() for text in store}
+        for folder, own in self.store_of.items():
+            memory = self.memory(folder)
+            reach = self.stores["global"] | self.stores["personal"] | self.stores[own]
+            assert {entry.text: entry.status for entry in memory.list(all=True) if not entry.retires} == reach
+            idle = memory.replay("continue")
+            assert (idle.errors, idle.recalled) == ([], [])
+            assert set(texts(idle.redlines)) == (set() if own in self.paused else active("global"))
+            for text in sorted(everything | self.purged)[-4:]:
+                recalled = texts(memory.replay(text.split()[1]).recalled)
+                assert recalled == [text] * (text in active(own, "personal") and own not in self.paused)
+
+    def teardown(self):
+        stored = b"".join(path.read_bytes() for path in self.root.glob("home/**/*.*"))
+        assert not [text for text in self.purged if text.encode() in stored]
+
+
+def test_the_engine_agrees_with_a_simple_model(world):
+    examples = settings().max_examples // 8
+    run_state_machine_as_test(lambda: Model(world), settings=settings(max_examples=examples, stateful_step_count=30))
