@@ -28,6 +28,9 @@ if TYPE_CHECKING:
     Path = Union[str, os.PathLike[str]]
 
 
+_NOT_GIVEN: Any = object()
+
+
 def _warn(notice: str) -> None:
     import warnings
 
@@ -50,12 +53,16 @@ class Memory:
         cwd: Path | None = None,
         home: Path | None = None,
         *,
-        project: str | None = None,
+        project: str | None = _NOT_GIVEN,
         actor: str = "user",
         on_warning: Callable[[str], object] = _warn,
     ) -> None:
         if actor not in ("user", "agent"):
             raise MemcoreError('the actor must be "user" or "agent"')
+        if project is None and cwd is None:  # as from a request that lacks its user; all such would share one memory
+            raise MemcoreError("the project's name is None; give a name, or leave it out to use a folder")
+        if project is _NOT_GIVEN:
+            project = None
         if project is not None and cwd is not None:
             raise MemcoreError("give a folder or a project name, not both")
         name = None if project is None else registry.checked_name(project)

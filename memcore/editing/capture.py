@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from memcore.editing import budget
+from memcore.editing import budget, decisions
 from memcore.editing.transaction import changing, scope_to_write
 from memcore.errors import MemcoreError
 from memcore.model import changes, validation
@@ -145,8 +145,10 @@ def write(caller: Caller, store: Store, draft: Record) -> Receipt:
     same_text = [entry for entry in store.where("text", draft["text"]) if not entry.retires]
     twin = _twin([entry for entry in same_text if entry.is_redline == is_redline], draft)
     proposing = bool(draft.get("propose")) or (is_redline and (caller.agent or draft["source"] != "user"))
-    if store.author != changes.USER and not (twin and twin.in_force):
-        proposing = proposing or _would_undo_a_decision(store, same_text, old)
+    if store.author != changes.USER and not proposing:
+        proposing = _would_undo_a_decision(store, draft, old, twin)
+        if proposing and twin and twin.in_force and not old:
+            return _add(caller, store, draft, twin, proposing)
     if not twin:
         return _add(caller, store, draft, old, proposing)
     if twin.status == "proposed":
@@ -167,25 +169,30 @@ def _is_redline(store: Store, draft: Record) -> bool:
     return store.scope.name == "global" or draft.get("kind") == "redline"
 
 
-def is_users_decision(entry: Entry) -> bool:
-    """Whether the user approved, restored, retired or edited the entry, or wrote it as a correction."""
-    if entry.edit_of or (entry.supersedes and entry.source == "user" and "file" not in (entry.evidence or ())):
+def _would_undo_a_decision(store: Store, draft: Record, old: Entry | None, twin: Entry | None) -> bool:
+    """Whether an agent or an import would bring back what the user ended, or end what they decided on."""
+    if old and not (twin and twin.id == old.id) and decisions.stands_by_the_user(store, old):
         return True
-    return changes.status_author(entry) in (changes.USER, changes.DELETION)
+    if twin and twin.status == "active":
+        changes_its_end = twin.expired or draft.get("expires_at", twin.expires_at) != twin.expires_at
+        return changes_its_end and twin.source != "ai"
+    # An import has its own rules for that, since the user can ask it for what they purged.
+    return store.author == changes.AGENT and decisions.was_withdrawn(store, draft["text"])
 
 
-def _would_undo_a_decision(store: Store, same_text: list[Entry], old: Entry | None) -> bool:
-    """Whether an agent or an import would bring back what the user retired, or an import replace their decision."""
-    for entry in same_text:
-        if entry.status == "retired" and changes.status_author(entry) not in (changes.AGENT, changes.IMPORT):
-            return True
-    return store.author == changes.IMPORT and bool(old and is_users_decision(old))
+def external_uid(external_id: str) -> str:
+    """What stays of a purged entry's external id, so that a retry does not bring the entry back."""
+    from memcore.storage.repair import uid_of
+
+    return uid_of(f"external id {external_id}")
 
 
 def _retried(store: Store, draft: Record) -> Entry | None:
     """The entry that an earlier try with this external id made or found."""
     if "external_id" not in draft:
         return None
+    if store.header.get("purged") and external_uid(draft["external_id"]) in store.header["purged"]:
+        raise MemcoreError("the entry with that external id was purged; use a new id to save it again")
     alias = store.header.get("external_ids", {}).get(draft["external_id"])
     for earlier in store.where("id", alias) if alias else store.where("external_id", draft["external_id"]):
         if earlier.text != draft["text"]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from memcore.editing import budget
+from memcore.editing import budget, decisions
 from memcore.editing.capture import key_holders, receipt, replace, require_active, with_warnings
 from memcore.editing.transaction import changing
 from memcore.errors import MemcoreError
@@ -40,7 +40,7 @@ def retire(caller: Caller, entry_id: str, by: str | None = None, reason: str | N
         successor = require_active(store.get(by.strip().lower())) if by else None
         if successor and successor.id == entry.id:
             raise MemcoreError(f"{entry.id} cannot take its own place; name another entry")
-        if caller.agent and entry.is_redline:
+        if caller.agent and (entry.is_redline or decisions.stands_by_the_user(store, entry)):
             return _propose_retirement(store, entry, reason or (f"{successor.id} covers it" if successor else None))
         return receipt(store, "updated", store.retire(entry, reason, successor), "restore", entry.id)
 

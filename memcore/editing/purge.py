@@ -8,6 +8,7 @@ import shutil
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
+from memcore.editing.capture import external_uid
 from memcore.editing.transaction import changing, holding
 from memcore.errors import MemcoreError
 from memcore.model import changes
@@ -89,10 +90,24 @@ def _purge_from(caller: Caller, scope: Scope, entries: list[Entry]) -> list[str]
     cleaned = scrub.beside(scope, entries)
     with changing(caller.as_owner(), scope) as store:
         uids = {entry.uid for entry in entries}
-        store.purge(uids | _absent_versions(store, uids), with_copies=uids)
+        store.purge(uids | _absent_versions(store, uids) | _other_ways_back(store, entries), with_copies=uids)
     if store.damage:  # saving it has just set its bytes aside
         cleaned += scrub.beside(scope, entries)
     return [scope.store, scope.index, *cleaned]
+
+
+def _other_ways_back(store: Store, entries: list[Entry]) -> set[str]:
+    """The digests by which a retry, or an import under another heading, is known for one of these entries."""
+    ids = {entry.id for entry in entries}
+    aliases = store.header.get("external_ids", {})
+    external_ids = [name for name, entry_id in aliases.items() if entry_id in ids]
+    for name in external_ids:
+        del aliases[name]
+    external_ids += [entry.external_id for entry in entries if entry.external_id]
+    own_words = [
+        str(entry.evidence["own_words"]) for entry in entries if entry.evidence and "own_words" in entry.evidence
+    ]
+    return {*map(external_uid, external_ids), *(uid for uid in own_words if not store.where("uid", uid))}
 
 
 def _absent_versions(store: Store, uids: set[str]) -> set[str]:
@@ -159,19 +174,28 @@ def project(caller: Caller) -> Record:
     found = caller.project()
     scope = caller.project_scope(found)
     _forget_use(caller.home, {found.tag, found.id or found.tag})
+    if found.damage and not scope:
+        raise MemcoreError(found.damage)
+    if not scope and caller.tenant:
+        return _receipt(caller, caller.home.redlines, [])
     if not scope:
         raise MemcoreError("this project has no memory to purge")
     _finish_moves(caller.home)
     with changing(caller, scope) as store:
         gone = store.purge({*store.absent, *(entry.uid for entry in store.entries())})
-        store.header.pop("external_ids", None)
+        for field in ("external_ids", "name"):
+            store.header.pop(field, None)
     result = _receipt(caller, scope, gone)
     result["purged"] = [entry.id for entry in gone]
     result["cleaned"] = [scope.store, scope.index, *_empty_folder(caller, scope)]
     uids = {entry.uid for entry in gone}
-    for other, data in () if caller.tenant else _stores(caller.home):
+    kin = registry.kin(record_file.RecordFile(caller.home.registry), scope.id)
+    for other, data in _stores(caller.home):
         if other.store != scope.store and not uids.isdisjoint(map(os.fsdecode, _UID.findall(data))):
-            result["out_of_reach"].append(f"another project's copies, in {other.store}")
+            if not caller.tenant:
+                result["out_of_reach"].append(f"another project's copies, in {other.store}")
+            elif other.id in kin:
+                result["out_of_reach"].append("the copies that `migrate` made between this project and another")
     forget_emptied(caller, [scope])
     return result
 
@@ -208,6 +232,9 @@ def _forget_name(caller: Caller, known: RecordFile, scope: Scope, record: Record
     with holding(caller, scope, known):
         if Store(scope).lines:  # written to meanwhile
             return
+        emptied = Store(scope)
+        if emptied.header.pop("name", None):
+            emptied.save()
         for name in ("store", "sources", "cases", "settings"):
             if found := files.read(getattr(scope, name)):
                 files.replace(getattr(nameless, name), found[0])

@@ -8,6 +8,7 @@ import shutil
 from memcore.editing import purge, side_files
 from memcore.editing.transaction import changing, holding, scope_to_write
 from memcore.errors import MemcoreError
+from memcore.model import validation
 from memcore.projects import git, identity
 from memcore.projects import registry as registries
 from memcore.storage import merge, record_file
@@ -100,7 +101,7 @@ def migrate(caller: Caller, origin: str) -> Record:
 
 def anchor(caller: Caller, name: str) -> Record:
     caller.require_user("anchor a folder")
-    name = registries.checked_name(name)
+    name = validation.checked_text(registries.checked_name(name), "the name")
     folder = identity.real_folder(caller.cwd or "")
     if not os.path.isdir(folder):
         raise MemcoreError(f"{folder} is not a folder; check --cwd")

@@ -67,6 +67,8 @@ def changing(caller: Caller, scope: Scope, known: record_file.RecordFile | None 
         if store.dirty:
             if caller.agent and not _is_open_to_agents(store):
                 caller.require_user("make this change")
+            if caller.name and not store.status and scope.id == caller.project().id:
+                store.header["name"] = caller.name  # should the registry be lost, nothing else would tell whose it is
             if store.reshuffled:  # something was purged, and SQLite keeps deleted text in its free pages
                 index_writer.discard(scope)
             index_writer.save_with_index(store, caller.hurried)

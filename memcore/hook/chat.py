@@ -51,7 +51,7 @@ _IN_CHINESE = {
     (
         "This folder is now in project {name}; {copied} entries came along."
     ): "本文件夹已归入项目 {name}，带入 {copied} 条记忆。",
-    "The entries of {left} stay where they are.": "{left} 的记忆仍留在原处。",
+    "The entries and redlines of {left} stay there, and no longer apply here.": "{left} 的记忆和红线仍留在原处，在这里不再生效。",
     "Waiting for +approve ID or +reject ID:": "等待 +批准 ID 或 +拒绝 ID：",
     "Redlines:": "红线：",
     "Project {project}, newest first:": "项目 {project}（最新在前）：",
@@ -66,10 +66,15 @@ _LISTED = 15
 def carry_out(caller: Caller, adapter: Adapter, command: Command, typed: Typed, payload: Record) -> str:
     """Returns the receipt."""
     chat = _Chat(caller, adapter, command.is_chinese)
+    chat.rest = command.rest
     try:
         # Chinese has no spaces, so "+个人中心…" may be no command at all, and these reach far.
         if command.name in ("redline", "rule", "personal", "project") and not command.is_set_off:
             raise MemcoreError("如果这是一条命令，请在命令后面加一个空格或冒号")
+        if command.may_be_code:
+            raise MemcoreError(
+                "it reads as code or a diff; if it is a command, word it as a sentence, and put any code in a ``` fence"
+            )
         folders = [folder for folder in (caller.cwd, payload.get("cwd")) if isinstance(folder, str)]
         impersonation.refuse(adapter, payload, folders, typed.first_line)
         text = typed.filled(command.text)
@@ -99,6 +104,7 @@ class _Chat:
         self.caller = caller
         self.adapter = adapter
         self.chinese = chinese
+        self.rest = ""
         self.lines: list[str] = []
 
     def _words(self, wording: str, **values: object) -> str:
@@ -145,8 +151,10 @@ class _Chat:
             for old in receipt.replaced:
                 self.say("Retired {id}: {text}", old)
             self.lines += receipt.warnings
-        if mentioned := re.match(r"(?i)[gpwu][0-9]+", note):
-            self.say("{id} was left as it is; to include it, send it by itself.", id=mentioned[0])
+        if others := [
+            other for other in chat_syntax.mentioned_ids(f"{note} {self.rest}") if other not in map(str.lower, ids)
+        ]:
+            self.say("{id} was left as it is; to include it, send it by itself.", id=", ".join(others[:20]))
 
     def approve(self, text: str) -> None:
         for entry in self._for_each_id(text, lambda id, _: lifecycle.approve(self.caller, id), allows_reason=False):
@@ -182,7 +190,7 @@ class _Chat:
         own = "This folder is now in project {name}; {copied} entries came along."
         self.say(own, name=result["name"], copied=result["copied"])
         if result["left"]:
-            self.say("The entries of {left} stay where they are.", left=result["left"])
+            self.say("The entries and redlines of {left} stay there, and no longer apply here.", left=result["left"])
         for folder in result["below"]:
             self.say("{folder} has memory of its own, which is now out of sight.", folder=folder)
 

@@ -175,7 +175,7 @@ class Run:
             return None
         self.pending = "the command ran out of time and may not have been carried out; +list shows what is saved"
         self.pending = chat.carry_out(self.caller, self.adapter, command, typed, self.payload)
-        return typed.filled(command.rest, skipping=command.text)
+        return typed.query if command.may_be_code else typed.filled(command.rest, skipping=command.text)
 
     def _relay(self) -> None:
         notice, self.pending = self.pending, ""

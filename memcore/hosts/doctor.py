@@ -142,9 +142,16 @@ class _Doctor:
         project = self.caller.project()
         for lost in project_list.projects(self.home):
             if lost["entries"] and not (lost["name"] or lost["folders"] or lost["origin"]):
-                fix = f"in its folder, run {self.command('migrate', '--from', os.path.dirname(lost['store']))}"
+                folder = os.path.dirname(lost["store"])
+                fix = f"in its folder, run {self.command('migrate', '--from', folder)}"
+                if name := Store(self.home.project(lost["id"])).header.get("name"):
+                    fix = f"in Python, run Memory(project={name!r}).migrate({folder!r})"
                 self.report("note" if project.id else "problem", "registry", f"no folder leads to {lost['store']}", fix)
-        if project.relative:
+        if project.damage and not os.path.exists(self.home.registry):
+            self.report("problem", "registry", project.damage, self.command("backup", "restore", "FILE"))
+        if project.is_deleted:
+            self.report("problem", "project", project.damage, self.command("backup", "restore", "FILE"))
+        elif project.relative:
             self.report(
                 "note",
                 "project",

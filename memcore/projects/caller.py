@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from memcore.errors import MemcoreError
 from memcore.projects import identity
 from memcore.storage import settings
@@ -68,6 +70,12 @@ class Caller:
         )
         if registry.damage:
             project.damage = f"{registry.damage_notice()}; `doctor` finds any memory that has lost its folder"
+        elif not registry.status and os.path.isdir(self.home.join("projects")):
+            project.damage = f"{registry.path} has been deleted; `doctor` finds the memory that has lost its folder"
+        elif (
+            project.id and project.has_had_folder and not os.path.isdir(folder := self.home.project(project.id).folder)
+        ):
+            project.damage, project.is_deleted = f"this project's memory, {folder}, has been deleted", True
         return project
 
     def project_scope(self, project: Project | None = None) -> Scope | None:

@@ -38,6 +38,8 @@ class Project:
         self.why = "a git repository" if repository else "a plain folder, with no anchor or repository above it"
         self.damage = ""  # of the registry, which may then have lost this folder
         self.relative: str | None = None  # a folder whose memory may or may not be this one's
+        self.has_had_folder = False  # in the home
+        self.is_deleted = False
         self.hides_memory = False  # `relative` lies within this project, and had memory of its own
         self.lost_anchor: tuple[str, str] | None = None  # a name, and the folder above that seems to have had it
         self.has_heirs = False  # another repository was given this one's memory while this one was out of sight
@@ -74,6 +76,7 @@ class Project:
         self.id = project_id
         for record in registry.find("id", project_id):
             self.name, self.workspace = record.get("name", self.name), record.get("workspace")
+            self.has_had_folder = "has_folder" in record
         return self
 
 
@@ -264,6 +267,7 @@ def repository_places(registry: RecordFile, project: Project, repository: git.Re
         if _is_same(place, root) and ("git" in place or not repository.may_be_clone()):
             return [place], "a git repository"
         project.relative = project.relative or root
+    _note_name_of_origin(registry, project, repository)
     return _awaiting(registry, repository), "a clone of a repository whose memory was synced here"
 
 
@@ -283,6 +287,13 @@ def _renamed(place: Record) -> str | None:
             if place["token"] in git.tokens(os.path.join(parent, name, ".git")):
                 return os.path.join(parent, name)
     return None
+
+
+def _note_name_of_origin(registry: RecordFile, project: Project, repository: git.Repository) -> None:
+    """Memory that was waiting for this origin may have been given a name since, and then waits no longer."""
+    for record in registry.having("awaited"):
+        if "name" in record and set(record["awaited"]) & set(repository.origins()):
+            project.relative, project.lost_anchor = record["name"], (record["name"], repository.top)
 
 
 def _awaiting(registry: RecordFile, repository: git.Repository) -> list[Record]:

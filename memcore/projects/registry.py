@@ -11,6 +11,7 @@ from memcore.errors import MemcoreError
 from memcore.projects import git, identity
 from memcore.storage.record_file import RecordFile, editing
 from memcore.storage.store import Store
+from memcore.util import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,7 +46,7 @@ def add_project(registry: RecordFile, label: str, **fields: object) -> str:
 def register(caller: Caller) -> Project:
     """The context's project, recorded as it is now. A write comes through here first."""
     project = caller.project()
-    if project.id and _is_current(project, caller):
+    if project.id and project.has_had_folder and _is_current(project, caller):
         return project
     if project.folder and not os.path.isdir(project.folder):
         raise MemcoreError(f"{project.folder} is not a folder; check --cwd")
@@ -55,6 +56,9 @@ def register(caller: Caller) -> Project:
         project_id = project.id or add_project(registry, "" if caller.name else project.label, name=project.name)
         if caller.name:
             give_name(registry, project_id, caller.name)
+        files.make_folder(caller.home.project(project_id).folder)
+        for record in registry.find("id", project_id):
+            registry.put(record | {"has_folder": True})
         if project.folder:
             folder = project.folder
             if project.repository:

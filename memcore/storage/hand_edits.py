@@ -21,10 +21,14 @@ _DIGITS = _TEXT_DIGITS + _ASPECT_DIGITS * len(changes.ASPECTS)
 
 def fingerprint(entry: Record) -> str:
     """The uid, a checksum of the text, and a shorter one of each aspect."""
-    checksums = f"{zlib.crc32(entry['text'].encode('utf-8', 'replace')):08x}"
+    checksums = text_checksum(entry["text"])
     for fields in changes.ASPECTS.values():
         checksums += _checksum(ascii([*map(entry.get, fields)]))
     return f"{entry['uid']}{checksums}"
+
+
+def text_checksum(text: str) -> str:
+    return f"{zlib.crc32(text.encode('utf-8', 'replace')):08x}"
 
 
 def _checksum(text: str) -> str:
@@ -55,6 +59,9 @@ class Edits:
             for aspect in edited[entry["id"]]:
                 if aspect != "text":
                     self._change(entry, aspect, uids)
+        for uid, known in absent.items():
+            for change in known:
+                change["text_checksum"] = self.written[uid][:_TEXT_DIGITS]
         return absent
 
     def _differences(self, entry: Record) -> list[str]:

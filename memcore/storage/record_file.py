@@ -58,6 +58,7 @@ class RecordFile:
         self.lines: list[bytes] = []
         self.ending = b""  # the fields that follow the records, which most readers have no use for
         self.damage = ""
+        self.salvaged = 0
         self.set_aside = ""
         self.dirty = False
         self.replaced: dict[int, bytes | None] = {}  # position -> its line when read, or None if new
@@ -83,9 +84,10 @@ class RecordFile:
 
         header, records, self.damage = salvage.read(data, self.required)
         self._take_header(header)
-        self.lines = [encode(record) for record in self.complete(records, str(header.get("checksum")))]
         if self.damage:
             self._damaged_bytes = data
+        self.lines = [encode(record) for record in self.complete(records, str(header.get("checksum")))]
+        self.salvaged = len(self.lines)
 
     def _take_header(self, header: Record) -> None:
         check_format(header, self.path)
@@ -99,9 +101,9 @@ class RecordFile:
         if not self.damage:
             return ""
         if self._damaged_bytes is None:
-            return f"{self.path} has been deleted; {len(self.lines)} entries were recovered from its index"
+            return f"{self.path} has been deleted; {self.salvaged} entries were recovered from its index"
         kept = f"its bytes are kept in {self.set_aside}" if self.set_aside else "the next write sets its bytes aside"
-        return f"{self.path} is damaged ({self.damage}); {len(self.lines)} entries were salvaged, and {kept}"
+        return f"{self.path} is damaged ({self.damage}); {self.salvaged} entries were salvaged, and {kept}"
 
     def records(self) -> list[Record]:
         records: list[Record] = json.loads(b"[%s]" % b",".join(self.lines))

@@ -113,6 +113,32 @@ def from_traces(scope: Scope) -> tuple[Record, list[Record]]:
     return header, records
 
 
+def with_indexed(scope: Scope, data: bytes, header: Record, salvaged: list[Record]) -> tuple[list[Record], bool]:
+    """What was salvaged of a store, with what its damage took and its index still holds. The header is filled too.
+
+    Also returns whether any entry that is still missing was deleted on purpose.
+    """
+    indexed_header, indexed = from_traces(scope)
+    for name, value in indexed_header.items():
+        header.setdefault(name, value)
+    if isinstance(header.get("next_id"), int):
+        header["next_id"] = max(header["next_id"], indexed_header.get("next_id", 1))
+    # A file that still has its end has a slip of the hand in it, such as the comma before a deleted line.
+    has_its_end = "fingerprints" in header and b"\0" not in data
+    entries_part = data.partition(b'"fingerprints"')[0]
+    mentioned = set(re.findall(rb'"uid":\s*"(\w+)', entries_part))
+    known = {str(record.get("uid")) for record in salvaged}.union(map(str, header.get("purged") or ()))
+    lost = [record for record in indexed if record["uid"] not in known]
+    if has_its_end:
+        lost = [record for record in lost if record["uid"].encode() in mentioned]
+    positions = {record["id"]: position for position, record in enumerate(indexed)}
+    records = salvaged
+    if lost:
+        records = sorted(salvaged + lost, key=lambda record: positions.get(str(record.get("id")), len(positions)))
+    found = {str(record.get("uid")).encode() for record in records}
+    return records, has_its_end and mentioned <= found
+
+
 def redlines_in(data: bytes) -> list[Record]:
     """The redlines of a store that is too large to be read in time, found without parsing the rest."""
     text, decode = data.decode("utf-8-sig", "replace"), json.JSONDecoder().raw_decode

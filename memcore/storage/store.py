@@ -35,28 +35,31 @@ class Store(RecordFile):
         self.was_edited = False
         super().__init__(scope.store)
         if not self.status and scope.has_traces():
-            self._recover()
+            self._load_deleted()
 
-    def _recover(self) -> None:
-        """The file is gone. Take what the index still holds, as the entries of a damaged file are taken."""
+    def _load_deleted(self) -> None:
         from memcore.storage import salvage
 
-        header, records = salvage.from_traces(self.scope)
+        has_had_entries = any(salvage.from_traces(self.scope))
         found = files.read(self.path)
         if found:  # its first write has just ended
             self.status = found[1]
             self._load(found[0])
-        elif header or records:
+        elif has_had_entries:
             self.damage = "it has been deleted"
-            self.header = header
-            self.lines = [encode(record) for record in self.complete(records, "")]
+            self.lines = [encode(record) for record in self.complete([], "")]
+            self.salvaged = len(self.lines)
 
     def complete(self, records: list[Record], checksum: str) -> list[Record]:
-        from memcore.storage import repair
+        from memcore.storage import repair, salvage
 
         self.was_edited = not self.damage
+        is_whole = True
+        if self.damage:
+            data = self._damaged_bytes or b""
+            records, is_whole = salvage.with_indexed(self.scope, data, self.header, records)
         saved = self.status.st_mtime if self.status else 0
-        return repair.complete(records, self.header, self.scope, saved, checksum, is_whole=not self.damage)
+        return repair.complete(records, self.header, self.scope, saved, checksum, is_whole)
 
     def save(self) -> None:
         self.ending = _FINGERPRINTS + encode(self._fingerprints())

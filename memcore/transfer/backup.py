@@ -141,6 +141,7 @@ def _restore_registry(home: Home, old: RecordFile) -> dict[str, str]:
         taken = {spot(record) for record in known.values() if "project" in record}
         for record in new:
             if record["id"] not in renamed and spot(record) not in taken:
+                record.pop("has_folder", None)  # an empty one is not in the backup
                 registry.put(registries.with_ids(record, renamed))
     return renamed
 

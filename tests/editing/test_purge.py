@@ -3,7 +3,7 @@ import json
 import pytest
 from support import needs_git, texts
 
-from memcore import Memory
+from memcore import MemcoreError, Memory
 from memcore.util import lock
 
 TEXT = "Quokka merger closes in 三月"
@@ -193,3 +193,20 @@ def test_a_tenants_receipt_tells_nothing_of_another(world):
     alice.capture(TEXT)
     assert bob.purge("p1")["out_of_reach"] == alone["out_of_reach"]
     assert texts(alice.list()) == [TEXT]
+
+
+def test_purged_text_does_not_come_back_under_a_new_heading_or_by_a_retry(world, memory):
+    world.ok("import", world.file("notes.md", f"# Deals\n\n{TEXT}"))
+    memory.capture("Sent twice", external_id="message-1")
+    memory.purge("p1")
+    memory.purge("p2")
+    assert world.ok("import", world.file("notes.md", f"# Notes\n\n{TEXT}"))["created"] == 0
+    with pytest.raises(MemcoreError, match="purged"):
+        memory.capture("Sent twice", external_id="message-1")
+
+
+def test_a_tenant_hears_of_its_own_migrated_copies():
+    Memory(project="old").capture(TEXT)
+    Memory(project="new").migrate("old")
+    assert any("migrate" in place for place in Memory(project="new").purge_project()["out_of_reach"])
+    assert Memory(project="never seen").purge_project()["purged"] == []

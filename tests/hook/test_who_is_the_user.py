@@ -67,6 +67,7 @@ def test_a_host_that_an_agent_started_carries_out_nothing(world, memory, variabl
         '+project: "shop",',
         "+project: string;",
         "+project (shop)",
+        "+rule: required\n context: x",
         '+rule "deny" {',
         "+rule all:\n+    input: 'a.txt'",
         "+project shop\n+version 1.0",
@@ -79,7 +80,8 @@ def test_a_host_that_an_agent_started_carries_out_nothing(world, memory, variabl
     ],
 )
 def test_code_or_a_diff_is_never_a_command(world, memory, prompt):
-    assert world.hook(prompt).message == ""
+    message = world.hook(prompt).message
+    assert not message or "reads as code" in message
     assert memory.list(all=True) == []
     assert memory.where()["name"] is None
 
@@ -100,6 +102,15 @@ def test_code_or_a_diff_is_never_a_command(world, memory, prompt):
         ("+remember .env is never committed", ".env is never committed"),
         ("+remember timeout = 30 in prod (see config)", "timeout = 30 in prod (see config)"),
         ("+remember Squash merges\n\n--- a/x\n+++ b/x\n@@ -1 +1 @@", "Squash merges"),
+        ("+规则 提交前：\n-跑测试\n-跑lint", "提交前：\n-跑测试\n-跑lint"),
+        ("+remember Office phones:\n+1 415 555 0100", "Office phones:\n+1 415 555 0100"),
+        ("+remember {id} in the URL is the tenant", "{id} in the URL is the tenant"),
+        ("+记住 =SUM 公式不要改", "=SUM 公式不要改"),
+        ("+remember, the VPN is WireGuard", "the VPN is WireGuard"),
+        ("+rule Never touch these:\na.yml\nMakefile\nNow fix it", "Never touch these:\na.yml\nMakefile"),
+        ("+规则 不要改：\n生产配置\n证书\n帮我看看报错", "不要改：\n生产配置\n证书"),
+        ("+rule Never edit vendor\nunless I say so", "Never edit vendor\nunless I say so"),
+        ("+红线 不要动生产库，\n帮我看看这个报错", "不要动生产库，"),
         ("+remember First\n+remember Second", "First"),
     ],
 )
@@ -122,6 +133,11 @@ def test_the_task_after_a_command_gets_its_entries(world, memory):
         ("+retire p1 p2 replaces it", ["p2", "p3"]),
         ("+retire p1, p2 and p3 are right", ["p2", "p3"]),
         ("+退役 p1，p2 才是对的", ["p2", "p3"]),
+        ("+退役 p1，p2（新的那条）保留", ["p2", "p3"]),
+        ("+retire p1, p2 - that one is right", ["p2", "p3"]),
+        ("+retire p1, p2, on the other hand, stays", ["p2", "p3"]),
+        ("+retire [p1] (old), p2 (a copy)", ["p2", "p3"]),
+        ("+retire p1\np2", ["p2", "p3"]),
         ("+retire p1 because p2 covers it", ["p2", "p3"]),
         ("+retire p1, p2, p3 is the right one", ["p3"]),
         ("+retire p1 p2 no longer true", ["p3"]),
@@ -132,8 +148,9 @@ def test_the_task_after_a_command_gets_its_entries(world, memory):
 )
 def test_an_id_in_the_reason_is_not_acted_on(world, memory, prompt, left):
     memory.capture_many({"text": text} for text in ("One", "Two", "Three"))
-    world.hook(prompt)
+    message = world.hook(prompt).message
     assert ids(memory.list()) == left
+    assert all(entry_id in message for entry_id in left if entry_id in prompt)
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,9 @@ SECRETS = [
     'db_password      = "hunter2222"',
     f"STRIPE_KEY={BODY}",
     "REDIS_PASS=s3cretpw",
+    "Staging password:\nXk9mP2qL",
+    "Xk9mP2qL is the staging password",
+    "密码：Ｘｋ９ｍＰ２ｑＬ",
     f"deploy --api-key {BODY}",
     "CREATE USER app WITH PASSWORD 'correcthorse'",
     "账号密码：admin/Abc12345",
@@ -54,6 +57,7 @@ SECRETS = [
     f'{{"api_key": "{BODY}"}}',
 ]
 HARMLESS = [
+    "The password policy is NIST-800-63B",
     "The GitHub secret is DEPLOY_KEY_2024",
     "The secret is arn:aws:secretsmanager:eu-west-1:123456789012:secret:prod/db-Xk9mP2",
     "the error code for wrong password is 401",

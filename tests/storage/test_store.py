@@ -92,6 +92,7 @@ DAMAGE = {
 @pytest.mark.parametrize(("damage", "salvaged"), DAMAGE.values(), ids=DAMAGE)
 def test_a_damaged_store_is_salvaged_and_set_aside_by_the_next_write(world, store, damage, salvaged):
     damaged = damage(store.read_bytes())
+    store.with_name("index.sqlite").unlink()
     store.write_bytes(damaged)
     listed = world.run("list", "--json")
     assert (texts(listed.json), "damaged" in listed.err, store.read_bytes()) == (salvaged, True, damaged)
@@ -100,7 +101,7 @@ def test_a_damaged_store_is_salvaged_and_set_aside_by_the_next_write(world, stor
     assert aside.read_bytes() == damaged
     assert aside.name in receipt["warnings"][0]
     assert texts(world.ok("list")) == [*salvaged, "After the damage"]
-    assert receipt["entry"]["id"] == ("p4" if salvaged else "p1")
+    assert receipt["entry"]["id"] == "p4"
 
 
 @pytest.mark.parametrize("ending", [b"\n]}\n", b""])
@@ -198,6 +199,7 @@ def test_salvage_keeps_the_tombstones_and_takes_no_field_for_an_entry(memory, st
     memory.capture("Outer", evidence={"text": "Inner"})
     uid = memory.show("p1").uid
     memory.purge("p1")
+    store.with_name("index.sqlite").unlink()
     store.write_text(json.dumps(json.loads(store.read_bytes()), indent=2).replace('"Outer"', "Outer"))
     memory.capture("After")
     assert (texts(memory.list()), json.loads(store.read_bytes())["purged"]) == ([*NOTES[1:], "After"], [uid])

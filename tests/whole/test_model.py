@@ -33,6 +33,7 @@ class Model(RuleBasedStateMachine):
         self.replaces = {}
         self.purged = set()
         self.migrated = set()
+        self.decided = set()  # what an agent can only propose to replace
 
     def memory(self, folder, actor="user"):
         return Memory(self.folders[folder], self.root / "home", actor=actor)
@@ -75,7 +76,9 @@ class Model(RuleBasedStateMachine):
         text = self.new_text() if correcting else None
         allowed = store[entry.text] == "active" and (actor == "user" or entry.id[0] != "u")
         if self.attempt(allowed, lambda: self.memory(folder, actor).supersede(entry.id, text)):
-            proposing = actor == "agent" and entry.id[0] == "g"
+            proposing = actor == "agent" and (entry.id[0] == "g" or entry.text in self.decided)
+            if text and actor == "user":
+                self.decided.add(text)
             store[entry.text] = "active" if proposing else "retired"
             if text:
                 store[text], self.replaces[text] = "proposed" if proposing else "active", entry.text
@@ -88,6 +91,7 @@ class Model(RuleBasedStateMachine):
             if store[other] == "active" and self.family(other) == self.family(text):
                 store[other] = "retired"
         store[text] = "active"
+        self.decided.add(text)
 
     @rule(folder=FOLDERS, actor=ACTORS, pick=PICKS, action=st.sampled_from(["approve", "reject", "restore"]))
     def decide(self, folder, actor, pick, action):
@@ -107,6 +111,8 @@ class Model(RuleBasedStateMachine):
         entry, _ = self.pick(folder, pick)
         if entry and self.attempt(actor == "user", lambda: self.memory(folder, actor).purge(entry.id)):
             self.purged.add(entry.text)
+            orphans = {new for new, old in self.replaces.items() if old == entry.text}
+            self.migrated |= orphans  # whether those were the user's corrections has gone with it
             self.replaces = {new: old for new, old in self.replaces.items() if entry.text not in (new, old)}
             for store in self.stores.values():
                 store.pop(entry.text, None)

@@ -98,11 +98,11 @@ class Homes(RuleBasedStateMachine):
         if not entry:
             return
         text = self.new_text(seat, entry.id[0] == "g", entry.text) if correcting else None
-        self.memory(seat, actor).supersede(entry.id, text)
+        receipt = self.memory(seat, actor).supersede(entry.id, text)
         if actor == "user":
             self.accepted[seat.home].add(text)
             self.end(seat, entry.text, correcting)
-        elif not entry.is_redline:
+        elif receipt.decision != "proposed":
             self.replaced.add(entry.text)
 
     @rule(seat=PICKS, pick=PICKS, action=st.sampled_from(["approve", "approve", "reject", "restore"]))
@@ -275,6 +275,8 @@ class Homes(RuleBasedStateMachine):
             assert set(texts(result.recalled)) == {text} & {text for text in in_force if not in_force[text].is_redline}
 
     def what_was_decided_stays(self, seat, in_force):
+        if self.memory(seat).where()["to_join"] and not self.memory(seat).where()["id"]:
+            return  # a clone that has written nothing is only told of a name that was given elsewhere
         families = {self.family[text] for text in in_force}
         for text in seat.in_force.keys() - in_force.keys():
             if self.family[text] not in self.withdrawn:

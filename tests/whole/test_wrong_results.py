@@ -4,7 +4,7 @@ import json
 import zlib
 
 import pytest
-from support import ids, posix_only, texts
+from support import delete, ids, posix_only, texts
 
 from memcore import MemcoreError, Memory
 from memcore.recall import session
@@ -157,3 +157,38 @@ def test_a_folders_name_is_printed_as_plain_text(world, command):
     Memory(folder).capture(FACT)
     done = world.run(*command.split(), "--cwd", folder)
     assert "\x1b" not in done.out + done.err
+
+
+@pytest.mark.parametrize("damage", [b"", b"{}", b'{"entries": [{"te'])
+def test_what_damage_took_is_recovered_from_the_index(world, memory, damage):
+    memory.capture("Never run migrations on prod", kind="redline", scope="project")
+    world.store().write_bytes(damage)
+    for _ in range(2):
+        assert "Never run migrations" in world.hook().text
+    assert memory.capture("After").entry.id == "p2"
+
+
+def test_a_last_line_that_is_deleted_with_its_comma_left_behind_stays_deleted(world, memory):
+    memory.capture_many([{"text": "Kept"}, {"text": "Deleted"}])
+    lines = world.store().read_bytes().splitlines(keepends=True)
+    world.store().write_bytes(b"".join(line for line in lines if b"Deleted" not in line))
+    assert texts(world.ok("list")) == ["Kept"]
+
+
+@pytest.mark.parametrize("lost", ["the registry", "the project's folder"])
+def test_the_user_is_told_of_a_deleted_registry_or_project_folder(world, memory, lost):
+    memory.capture(FACT)
+    if lost == "the registry":
+        (world.home / "registry.json").unlink()
+    else:
+        delete(world.store().parent)
+    assert "has been deleted" in world.hook().message
+    assert "has been deleted" in world.run("doctor").out
+
+
+def test_doctor_names_a_tenant_whose_registry_is_lost(world):
+    Memory(project="carol").capture(FACT)
+    (world.home / "registry.json").unlink()
+    with pytest.raises(MemcoreError, match="has been deleted"):
+        Memory(project="carol").purge_project()
+    assert "Memory(project='carol').migrate(" in world.run("doctor").out

@@ -22,7 +22,7 @@ _NAME = "|".join(
         r"[\w.$>-]+[(\[]|[A-Za-z_$][\w$]*(?:(?:\.|->|::)[A-Za-z_]\w*)+!?$|[\w.-]+(?:/[\w.-]+)+/?$",  # code, or a path
         r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+$|[a-z][\w.-]*@[a-z]+(?:-\w+)+$",  # an address
         r"[a-z@][\w./-]*@[v^~]?\d\d?$|[\w./@-]+@[v^~]?(?:\d|\d\d?(?:\.[\dx]+)+)$",  # a package's version
-        r"[A-Z]{2,10}(?:-\d+)+$",  # a ticket
+        r"[A-Z]{2,10}(?:-\d+)+[A-Z]?$",  # a ticket
         r"(?i:(?:issue|pr|mr|bug|ticket|release|build|order|pkcs|rfc|iso|cve|cwe)[#-]?\d[\d-]*$)",
         r"v?\d+(?:[.:~+-]\d+)+[a-z]?\d*$",  # a version, a date or a range
         r"(?i:\d{1,5}[-+]?(?:[a-z]{1,3}|chars?|characters?|digits?|bits?|bytes?|days?|mins?|hours?)$)",
@@ -98,7 +98,12 @@ def reads_as_a_name(value: str) -> bool:
 def is_made_up(value: str) -> bool:
     """For a word with figures: whether it is spelt as passwords are, and products are not."""
     is_respelt = re.search(r"(?:[A-Z][a-z]?|[a-z]{2})[01345]{1,2}[a-z][a-z_]", value) and not value.islower()
-    return bool(is_respelt or re.fullmatch(r"(?:[A-Z][a-z]{2,}_?){1,3}(?:_\d{1,8}|_[A-Z][a-z]+\d+)[a-z]?", value))
+    is_scrambled = len(re.findall(r"[a-z](?=[A-Z\d])|\d(?=[A-Za-z])", value)) >= 5 and value.isalnum() and not value.islower()
+    return bool(
+        is_respelt
+        or is_scrambled
+        or re.fullmatch(r"(?:[A-Z][a-z]{2,}_?){1,3}(?:_\d{1,8}|_[A-Z][a-z]+\d+)[a-z]?", value)
+    )
 
 
 def is_surely_a_password(value: str) -> bool:

@@ -20,7 +20,7 @@ _LINK = any_of(
     r"(?<=[^ -~])",  # Chinese needs no space
 )
 _VALUE = r"(?P<quote>[NbB]?[\"'`“「]|q\{)?(?P<value>[!#-&(-+\--:<-_a-~]{2,200})(?P<after>.{0,40})"
-_STATEMENT = rf"(?i)%s{_LINK}(?:\*\* )?[ \t]{{0,40}}(?={_VALUE})"
+_STATEMENT = rf"(?i)%s{_LINK}(?:\*\* )?(?:(?<=[:：])\n(?=\S+(?:\n|$)))?[ \t]{{0,40}}(?={_VALUE})"
 
 _UNIT = r"(?i) ?(?:[位个秒次天年分]|char|digit|bit|byte|sec|min|hour|day|ms\b|time|round|iter|attempt|%)"
 _ADJECTIVE = r"(?i).*(?:ed|ing|ive|ble|ory|ary|al|ent|ant|ous|ly|ic|ion|less|ful|ure|own|ten|where|ate|que|side|only)$"
@@ -107,7 +107,7 @@ def _is_set_down(said: _Statement) -> bool:
     if not (ends_there and word.isalpha()) or re.match(_ADJECTIVE, word):
         return False
     if said.sign in (":", "："):
-        return word.islower() and len(word) >= 6
+        return (word.islower() and len(word) >= 6) or (word.isupper() and len(word) >= 14)
     return said.is_plain and not said.sign and len(word) >= (9 if said.cue.isascii() else 7)
 
 

@@ -34,7 +34,7 @@ def similarity(first: str, second: str) -> float:
 
 
 @lru_cache(maxsize=64)
-def _wording(text: str) -> list[str]:
+def wording(text: str) -> tuple[str, ...]:
     """Its words, signs and Chinese characters in order, less what never changes a meaning."""
     for mark in _MERE_PUNCTUATION:
         text = text.replace(mark, " ")
@@ -43,17 +43,17 @@ def _wording(text: str) -> list[str]:
         word = word.rstrip(".,:;!")
         if word not in _IDLE_WORDS:
             pieces += [word] if word.isascii() else word
-    return pieces
+    return tuple(pieces)
 
 
 def is_near_copy(first: str, second: str) -> bool:
     """Whether they say the same. Any small word, sign or change of order can turn a sentence into its opposite."""
-    return _wording(first) == _wording(second)
+    return wording(first) == wording(second)
 
 
 def may_conflict(first: str, second: str) -> bool:
     """Whether they are one sentence but for a word or two, or for the order."""
-    ours, theirs = Counter(_wording(first)), Counter(_wording(second))
+    ours, theirs = Counter(wording(first)), Counter(wording(second))
     shared = sum((ours & theirs).values())
     differing = max(sum(ours.values()), sum(theirs.values())) - shared
     most = (2 if first.isascii() else 3) + shared // 20

@@ -6,7 +6,7 @@ import os
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from memcore.editing import capture
+from memcore.editing import capture, decisions
 from memcore.errors import MemcoreError, SecretError
 from memcore.model import validation
 from memcore.recall.text.likeness import similarity
@@ -44,6 +44,8 @@ def drafted(found: Found, path: str, place: str | None) -> Drafted:
         # The uid comes from the text, so that two machines that import one file make one entry.
         draft["uid"] = uid_of(draft["text"])
         extra = {"place": place, "record": piece.name, "status": piece.status if piece.status != "active" else None}
+        if piece.section and draft["text"].startswith(piece.section):
+            extra["own_words"] = uid_of(draft["text"][len(piece.section) :].strip())
         draft["evidence"] = {"file": path, "lines": list(piece.lines), "digest": draft["uid"][:16]}
         draft["evidence"].update((name, value) for name, value in extra.items() if value)
         result.append((piece, draft))
@@ -103,7 +105,7 @@ class Absorber:
                     self._note_repeat(draft, entry)
                 elif draft["uid"] in self.absent and not self.revive_purged:
                     found.skip(piece.lines, REMOVED)
-                elif draft["uid"] in self.purged and not self.revive_purged:
+                elif self._was_purged(draft) and not self.revive_purged:
                     found.skip(piece.lines, PURGED)
                 else:
                     self._add(counts, piece, draft, old)
@@ -115,6 +117,10 @@ class Absorber:
         counts["gone_from_file"] = sum(not self._is_absorbed(entry, arriving) for entry in left)
         self._link(pieces)
         return counts
+
+    def _was_purged(self, draft: Record) -> bool:
+        """Also under another heading."""
+        return draft["uid"] in self.purged or draft["evidence"].get("own_words") in self.purged
 
     def _note_repeat(self, draft: Record, entry: Entry) -> None:
         """The text is here under another uid. What the user decides of that entry then goes for this import too."""
@@ -151,7 +157,7 @@ class Absorber:
 
     def _is_users(self, entry: Entry) -> bool:
         """Whether only the user may change the entry, so that an import can do no more than propose."""
-        return entry.is_redline or capture.is_users_decision(entry)
+        return entry.is_redline or decisions.stands_by_the_user(self.store, entry)
 
     def _is_proposal(self, piece: Piece, old: Entry | None, is_redline: bool) -> bool:
         return is_redline or piece.status == "proposed" or bool(old and (old.status != "active" or self._is_users(old)))

@@ -191,6 +191,9 @@ class Pairing:
         if existing:
             self.moves.append((record["id"], existing))
         registries.give_name(self.registry, existing or record["id"], name)
+        if "awaits" in record:
+            [named] = self.registry.find("name", name)
+            self.registry.put(named | {"awaited": [record["awaits"], *record.get("also", ())]})
 
     def _make_room(self) -> None:
         """Register what has arrived. A repository's memory waits for the first clone of its origin."""
