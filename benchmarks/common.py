@@ -36,11 +36,22 @@ class Corpus:
         self.random = random.Random(seed)
         modules = "argparse asyncio decimal logging.handlers pdb ssl subprocess tarfile typing unittest.mock"
         prose = [inspect.getsource(__import__(name, fromlist=["_"])) for name in modules.split()]
-        english = Counter(re.findall(r"[A-Za-z][A-Za-z_]+", " ".join([*pydoc_data.topics.topics.values(), *prose])))
-        table = (ROOT / "memcore/recall/text/data/language.tsv").read_text(encoding="utf-8").splitlines()[1:]
+        english = Counter(
+            re.findall(
+                r"[A-Za-z][A-Za-z_]+", " ".join([*pydoc_data.topics.topics.values(), *prose])
+            )
+        )
+        table = (
+            (ROOT / "memcore/recall/text/data/language.tsv")
+            .read_text(encoding="utf-8")
+            .splitlines()[1:]
+        )
         rows = [line.split("\t") for line in table if not line[0].isascii()]
         chinese = {row[0]: 10 ** (int(row[1]) / 10) for row in rows if len(row[0]) > 1}
-        self.languages = [(list(words), list(itertools.accumulate(words.values()))) for words in (english, chinese)]
+        self.languages = [
+            (list(words), list(itertools.accumulate(words.values())))
+            for words in (english, chinese)
+        ]
 
     def sentence(self, least=10, most=28):
         is_chinese = self.random.random() < 0.25
@@ -51,7 +62,8 @@ class Corpus:
     def entries(self, count):
         """Each has an identifier of its own, so that the vocabulary grows with the store."""
         return [
-            {"text": f"{self.sentence()} job-{self.random.getrandbits(32):x}", "source": "doc"} for _ in range(count)
+            {"text": f"{self.sentence()} job-{self.random.getrandbits(32):x}", "source": "doc"}
+            for _ in range(count)
         ]
 
     def prompt_for(self, text):

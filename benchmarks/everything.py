@@ -29,12 +29,19 @@ def run(program, folder, *arguments):
         capture_output=True,
         stdin=subprocess.DEVNULL,
     )
-    assert done.returncode == 0 or arguments[0] == "case", (arguments, done.stdout[-999:], done.stderr)
+    assert done.returncode == 0 or arguments[0] == "case", (
+        arguments,
+        done.stdout[-999:],
+        done.stderr,
+    )
 
 
 def call_tool(tools, name, arguments):
     reply = mcp.answer(
-        tools, json.dumps({"id": 1, "method": "tools/call", "params": {"name": name, "arguments": arguments}}).encode()
+        tools,
+        json.dumps(
+            {"id": 1, "method": "tools/call", "params": {"name": name, "arguments": arguments}}
+        ).encode(),
     )
     assert not reply["result"]["isError"], reply
 
@@ -42,7 +49,12 @@ def call_tool(tools, name, arguments):
 def jobs(size):
     """Labels and actions, in an order in which each can run."""
     user = common.folder("user")
-    folder, other, remote, lines = user / "project", user / "other", user / "remote.git", user / "entries.jsonl"
+    folder, other, remote, lines = (
+        user / "project",
+        user / "other",
+        user / "remote.git",
+        user / "entries.jsonl",
+    )
     for path in (folder, other, *(user / f"small{number}" for number in range(500))):
         path.mkdir()
     for path in user.glob("small*"):

@@ -38,8 +38,12 @@ def recall_at_5(found, relevant):
 
 def bm25s_tokens(text):
     runs = re.findall(r"[\u4e00-\u9fff]+|[^\W\u4e00-\u9fff]{2,}", text.lower())
-    words = [word for run in runs for word in ([run] if run.isascii() else jieba.lcut_for_search(run))]
-    return STEMMER.stemWords([word for word in words if word not in bm25s.stopwords.STOPWORDS_EN]) or ["?"]
+    words = [
+        word for run in runs for word in ([run] if run.isascii() else jieba.lcut_for_search(run))
+    ]
+    return STEMMER.stemWords(
+        [word for word in words if word not in bm25s.stopwords.STOPWORDS_EN]
+    ) or ["?"]
 
 
 def baselines(memories):
@@ -48,7 +52,9 @@ def baselines(memories):
     ranker.index([bm25s_tokens(item["text"]) for item in memories], show_progress=False)
     fts5 = common.fts5([item["text"] for item in memories])
     return {
-        "bm25s": lambda prompt: [ids[index] for index in (-ranker.get_scores(bm25s_tokens(prompt))).argsort()[:5]],
+        "bm25s": lambda prompt: [
+            ids[index] for index in (-ranker.get_scores(bm25s_tokens(prompt))).argsort()[:5]
+        ],
         "fts5": lambda prompt: [ids[index] for index in fts5(prompt)],
     }
 
@@ -57,7 +63,10 @@ class Project:
     def __init__(self, memories, padding=()):
         self.memory = Memory(project="benchmark", home=common.folder("home"))
         self.memory.capture_many(padding)
-        items = [{"text": item["text"], "source": "doc", "created_at": item.get("date")} for item in memories]
+        items = [
+            {"text": item["text"], "source": "doc", "created_at": item.get("date")}
+            for item in memories
+        ]
         self.labels = {}
         for item, receipt in zip(memories, self.memory.capture_many(items)):
             if receipt.entry:
@@ -65,7 +74,10 @@ class Project:
 
     def named(self, entries, relevant):
         """Memories with the same text are one entry, which counts once."""
-        return [max(self.labels.get(entry.id, ["padding"]), key=relevant.__contains__) for entry in entries]
+        return [
+            max(self.labels.get(entry.id, ["padding"]), key=relevant.__contains__)
+            for entry in entries
+        ]
 
     def searched(self, prompt, relevant):
         return recall_at_5(self.named(self.memory.search(prompt), relevant), relevant)
@@ -77,16 +89,26 @@ class Project:
 def with_filler(prompt, chance):
     before, after = chance.sample(FILLER["en" if prompt.isascii() else "zh"], 2)
     return chance.choice(
-        [f"{before} {prompt}", f"{prompt} {after}", f"{before} {prompt} {after}", f"{before} {prompt} {after}"]
+        [
+            f"{before} {prompt}",
+            f"{prompt} {after}",
+            f"{before} {prompt} {after}",
+            f"{before} {prompt} {after}",
+        ]
     )
 
 
 def gate_cost_when_small(memories, query, chance):
     """In a project of 5 to 30 entries, the answer among them."""
     relevant = query["relevant"][:3]
-    kept = {*relevant, *chance.sample([item["id"] for item in memories], chance.randint(5, 30) - len(relevant))}
+    kept = {
+        *relevant,
+        *chance.sample([item["id"] for item in memories], chance.randint(5, 30) - len(relevant)),
+    }
     project = Project([item for item in memories if item["id"] in kept])
-    return project.searched(query["prompt"], relevant) - project.delivered(query["prompt"], relevant)
+    return project.searched(query["prompt"], relevant) - project.delivered(
+        query["prompt"], relevant
+    )
 
 
 def measure(projects):
@@ -114,14 +136,23 @@ def measure(projects):
 def cost_of_bounding(sets):
     """Recall@5 among 100,000 entries, as shipped and with every matching entry given its full score."""
     chance = random.Random(0)
-    texts = [item["text"] for projects in sets.values() for data in projects for item in data["memories"]]
+    texts = [
+        item["text"] for projects in sets.values() for data in projects for item in data["memories"]
+    ]
     halves = [(chance.choice(texts), chance.choice(texts)) for _ in range(100_000)]
     padding = [
-        {"text": first[: len(first) // 3] + second[len(second) // 3 :][:120], "created_at": "2020-01-01"}
+        {
+            "text": first[: len(first) // 3] + second[len(second) // 3 :][:120],
+            "created_at": "2020-01-01",
+        }
         for first, second in halves
     ]
     firsts = {name: projects[0] for name, projects in sets.items()}
-    memories = [item | {"id": name + item["id"]} for name, data in firsts.items() for item in data["memories"]]
+    memories = [
+        item | {"id": name + item["id"]}
+        for name, data in firsts.items()
+        for item in data["memories"]
+    ]
     project = Project(memories, padding[len(memories) :])
     queries = [
         (query["prompt"], [name + label for label in query["relevant"]])
@@ -130,26 +161,40 @@ def cost_of_bounding(sets):
     ]
     for label, batch in {"as shipped": rank.FIRST_BATCH, "exhaustive": 10**6}.items():
         rank.FIRST_BATCH = batch
-        print(f"{label}: {mean(project.searched(*query) for query in queries):.1f} over {len(queries)} prompts")
+        print(
+            f"{label}: {mean(project.searched(*query) for query in queries):.1f} over {len(queries)} prompts"
+        )
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("folder", nargs="?", type=Path)
-    parser.add_argument("--held-out", action="store_true", help="only the prompts that no constant was chosen on")
-    parser.add_argument("--large", action="store_true", help="instead, what bounded work costs at 100,000 entries")
+    parser.add_argument(
+        "--held-out", action="store_true", help="only the prompts that no constant was chosen on"
+    )
+    parser.add_argument(
+        "--large", action="store_true", help="instead, what bounded work costs at 100,000 entries"
+    )
     options = parser.parse_args()
     sets = {}
-    for path in [*sorted(options.folder.glob("*.jsonl") if options.folder else ()), DATA / "projects.jsonl"]:
+    for path in [
+        *sorted(options.folder.glob("*.jsonl") if options.folder else ()),
+        DATA / "projects.jsonl",
+    ]:
         sets[path.stem] = [json.loads(line) for line in path.read_bytes().splitlines()]
         for data in sets[path.stem] if options.held_out and path.stem not in MODEL_WRITTEN else ():
-            data["queries"] = [query for query in data["queries"] if zlib.crc32(query["prompt"].encode()) % 2]
+            data["queries"] = [
+                query for query in data["queries"] if zlib.crc32(query["prompt"].encode()) % 2
+            ]
     if options.large:
         return cost_of_bounding(sets)
 
     def show(name, row):
         print(
-            f"{name:16}" + "".join(f"{row[column]:8.1f}" if column in row else f"{'':8}" for column in COLUMNS),
+            f"{name:16}"
+            + "".join(f"{row[column]:8.1f}" if column in row else f"{'':8}" for column in COLUMNS),
             flush=True,
         )
 

@@ -46,7 +46,10 @@ def in_starts(runs):
 def peak_megabytes(command, given):
     # Asked of a small go-between, since a child's peak starts at the size of the process that forked it.
     program = "import os, sys; print(os.wait4(os.posix_spawnp('sh', sys.argv[1:], os.environ), 0)[2].ru_maxrss)"
-    output = sh(shlex.join([deploy.real_interpreter(), "-I", "-S", "-c", program, "sh", "-c", command]), given)
+    output = sh(
+        shlex.join([deploy.real_interpreter(), "-I", "-S", "-c", program, "sh", "-c", command]),
+        given,
+    )
     return int(output.splitlines()[-1]) / (1 << (20 if sys.platform == "darwin" else 10))
 
 
@@ -66,7 +69,13 @@ def set_up():
     for number in range(20_000):
         injection_log.write(
             memory.caller.home,
-            {"host": "claude", "project": "other", "ids": [f"p{number % 500}"] * 5, "bytes": 0, "ms": 0},
+            {
+                "host": "claude",
+                "project": "other",
+                "ids": [f"p{number % 500}"] * 5,
+                "bytes": 0,
+                "ms": 0,
+            },
         )
         if number < 6000:
             memory.replay("", f"earlier-{number}")
@@ -77,12 +86,15 @@ def set_up():
 def time_hook(hook, memory, label, prompts):
     folder = memory.caller.cwd
     payloads = [
-        json.dumps({"cwd": folder, "prompt": prompt, "session_id": folder + label}).encode() for prompt in prompts
+        json.dumps({"cwd": folder, "prompt": prompt, "session_id": folder + label}).encode()
+        for prompt in prompts
     ]
     timing = in_starts([(hook, payload) for payload in payloads])
     runs = islice(injection_log.runs(memory.caller.home), len(prompts))
     recalled = mean(any(entry_id[0] == "p" for entry_id in run["ids"]) for run in runs)
-    print(f"  {label}: {timing}, {peak_megabytes(hook, payloads[0]):.0f} MB; {recalled:.0%} recalled something")
+    print(
+        f"  {label}: {timing}, {peak_megabytes(hook, payloads[0]):.0f} MB; {recalled:.0%} recalled something"
+    )
 
 
 def time_rebuild(memory, command):
@@ -107,11 +119,17 @@ def measure(home, hook, size):
     time_hook(hook, memory, "hook", prompts)
     rambling = [". ".join([prompt, *(corpus.sentence() for _ in range(5))]) for prompt in prompts]
     time_hook(hook, memory, "hook, 100-word prompt", rambling)
-    time_hook(hook, memory, "hook, 1 MB prompt", ["\n".join(corpus.sentence() for _ in range(9000))] * 9)
+    time_hook(
+        hook, memory, "hook, 1 MB prompt", ["\n".join(corpus.sentence() for _ in range(9000))] * 9
+    )
     print(f"  capture: {in_starts([(command('capture', corpus.sentence()),) for _ in range(20)])}")
     fts5 = common.fts5([entry["text"] for entry in entries])
-    ours, theirs = (mean(timed(search, prompt) for prompt in prompts) for search in (memory.search, fts5))
-    print(f"  Memory.search: {ours / theirs:.2f} of FTS5 ({ours * 1000:.1f} ms against {theirs * 1000:.1f} ms)")
+    ours, theirs = (
+        mean(timed(search, prompt) for prompt in prompts) for search in (memory.search, fts5)
+    )
+    print(
+        f"  Memory.search: {ours / theirs:.2f} of FTS5 ({ours * 1000:.1f} ms against {theirs * 1000:.1f} ms)"
+    )
     return seconds
 
 

@@ -1,8 +1,9 @@
 """Memory for AI agents: standing rules in every prompt, and the few project memories that matter."""
 
 from memcore.errors import MemcoreError
+from memcore.version import VERSION
 
-__version__ = "0.2.0"
+__version__ = VERSION
 __all__ = ["MemcoreError", "Memory"]
 
 # Importing `typing` costs as much as starting Python, so modules keep their own flag.

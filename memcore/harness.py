@@ -15,7 +15,9 @@ if TYPE_CHECKING:
     from memcore.storage.record_file import Record
 
 
-def do_replay(cwd: Path, prompt: str, session_id: str | None = None, *, home: Path | None = None) -> str:
+def do_replay(
+    cwd: Path, prompt: str, session_id: str | None = None, *, home: Path | None = None
+) -> str:
     """The text to put in front of the model, or "" on any failure."""
     try:
         return Memory(cwd or "", home).replay(prompt, session_id).text
@@ -48,7 +50,9 @@ def do_supersede(
     return Memory(cwd, home, actor=actor).supersede(id, text, reason)
 
 
-def do_migrate(cwd: Path, from_cwd: Path, *, home: Path | None = None, actor: str = "user") -> Record:
+def do_migrate(
+    cwd: Path, from_cwd: Path, *, home: Path | None = None, actor: str = "user"
+) -> Record:
     return Memory(cwd, home, actor=actor).migrate(from_cwd)
 
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 from itertools import islice
 
-from memcore.editing import capture
+from memcore.editing import capture, moves
 from memcore.errors import MemcoreError
-from memcore.projects import registry
+from memcore.projects import folders, registry
 from memcore.projects.caller import Caller
-from memcore.projects.identity import real_folder
-from memcore.recall import search
+from memcore.recall import recording, search
+from memcore.recall.pipeline import Pipeline
 from memcore.recall.session import Session
 from memcore.storage.home import Home
 
@@ -59,14 +59,18 @@ class Memory:
     ) -> None:
         if actor not in ("user", "agent"):
             raise MemcoreError('the actor must be "user" or "agent"')
-        if project is None and cwd is None:  # as from a request that lacks its user; all such would share one memory
-            raise MemcoreError("the project's name is None; give a name, or leave it out to use a folder")
+        if (
+            project is None and cwd is None
+        ):  # as from a request that lacks its user; all such would share one memory
+            raise MemcoreError(
+                "the project's name is None; give a name, or leave it out to use a folder"
+            )
         if project is _NOT_GIVEN:
             project = None
         if project is not None and cwd is not None:
             raise MemcoreError("give a folder or a project name, not both")
         name = None if project is None else registry.checked_name(project)
-        folder = None if name else real_folder("." if cwd is None else cwd)
+        folder = None if name else folders.real("." if cwd is None else cwd)
         self._caller = Caller(Home(home), folder, name, agent=actor == "agent")
         self._warn = on_warning
 
@@ -74,24 +78,24 @@ class Memory:
     def caller(self) -> Caller:
         """Who acts where. If the repository has moved, that is put on record first."""
         if self._caller.cwd and self._caller.project().is_unsettled:
-            from memcore.editing import moves
-
-            moves.follow(self._caller.as_owner())
+            moves.settle(self._caller)
         return self._caller
 
     def replay(self, prompt: str, session_id: str | None = None) -> Replay:
         """What to put in front of the model for this prompt: `.text`, `.redlines` and `.recalled`. Never raises."""
-        from memcore.recall.replay import Replay
-
-        result = Replay(self._caller, self._session(session_id)).run(prompt if isinstance(prompt, str) else "")
-        result.record("library")
+        pipeline = Pipeline(self._caller, self._session(session_id), settle=moves.settle)
+        result = pipeline.run(prompt if isinstance(prompt, str) else "")
+        recording.record(pipeline, result, "library")
         return result
 
-    def preview(self, prompt: str, policy: Mapping[str, float] | None = None, session_id: str | None = None) -> Replay:
+    def preview(
+        self, prompt: str, policy: Mapping[str, float] | None = None, session_id: str | None = None
+    ) -> Replay:
         """As `replay`, but it records nothing, and waits for a stale index. `.candidates` says why."""
-        from memcore.recall.replay import Replay
-
-        return Replay(self._caller, self._session(session_id), patient=True).run(prompt, dict(policy or {}))
+        session = self._session(session_id)
+        return Pipeline(self._caller, session, patient=True, settle=moves.settle).run(
+            prompt, policy
+        )
 
     def _session(self, session_id: str | None) -> Session | None:
         if not session_id:
@@ -105,12 +109,24 @@ class Memory:
         return search.search(self.caller, query, limit, search.Filter(**filters), self._warn)
 
     def list(
-        self, all: bool = False, *, limit: int | None = None, newest_first: bool = False, **filters: Any
+        self,
+        all: bool = False,
+        *,
+        limit: int | None = None,
+        newest_first: bool = False,
+        **filters: Any,
     ) -> builtins.list[Entry]:
         """Redlines, then the other entries. Filter by `kind`, `source`, `status`, `tag`, `since` and `until`."""
         if limit is not None and (not isinstance(limit, int) or limit < 0):
             raise MemcoreError("the limit is a whole number, 0 or more")
-        return [*islice(search.listing(self.caller, search.Filter(all, **filters), self._warn, newest_first), limit)]
+        return [
+            *islice(
+                search.listing(
+                    self.caller, search.Filter(all, **filters), self._warn, newest_first
+                ),
+                limit,
+            )
+        ]
 
     def show(self, id: str) -> Entry:
         """An entry, with every version of it under `history`, and the source that it cites under `cited`."""
@@ -126,20 +142,30 @@ class Memory:
 
         return project_list.where(self.caller)
 
-    def capture(self, text: str, kind: str | None = None, source: str | None = None, **fields: Any) -> Receipt:
+    def capture(
+        self, text: str, kind: str | None = None, source: str | None = None, **fields: Any
+    ) -> Receipt:
         """Store one entry: a fact, unless `kind` or the entry that it supersedes says otherwise.
 
         Also takes `supersedes`, `reason`, `key`, `external_id`, `tags`, `created_at`, `expires_at`, `evidence`,
         `scope`, and `propose=True` to hold it for the user's approval.
         """
-        return capture.capture(self.caller, {"text": text, "kind": kind, "source": source, **fields})
+        return capture.capture(
+            self.caller, {"text": text, "kind": kind, "source": source, **fields}
+        )
 
     def capture_many(self, items: Iterable[Mapping[str, Any]]) -> builtins.list[Receipt]:
         """Store many in one write, with a receipt each. A refused item has the decision "refused" and an `error`."""
         return capture.capture_many(self.caller, items)
 
     def supersede(
-        self, id: str, text: str | None = None, reason: str | None = None, *, by: str | None = None, **fields: Any
+        self,
+        id: str,
+        text: str | None = None,
+        reason: str | None = None,
+        *,
+        by: str | None = None,
+        **fields: Any,
     ) -> Receipt:
         """Retire an entry. `text` writes its successor in the same step; `by` names one that exists."""
         from memcore.editing import lifecycle
@@ -167,7 +193,9 @@ class Memory:
 
         return lifecycle.restore(self.caller.within(scope), id)
 
-    def feedback(self, id: str, verdict: str, note: str | None = None, *, scope: str | None = None) -> Receipt:
+    def feedback(
+        self, id: str, verdict: str, note: str | None = None, *, scope: str | None = None
+    ) -> Receipt:
         """Record that an entry was "overruled" or "helpful", for the audit."""
         from memcore.editing import lifecycle
 
@@ -181,21 +209,21 @@ class Memory:
 
     def purge_project(self) -> Record:
         """Delete all of this project's entries, sources and cases. There is no undo."""
-        from memcore.editing import purge
+        from memcore.editing import purge_project
 
-        return purge.project(self.caller)
+        return purge_project.run(self.caller)
 
     def anchor(self, name: str) -> Record:
         """Tie this folder to a named project, and bring its entries along."""
-        from memcore.editing import relocate
+        from memcore.editing import anchor
 
-        return relocate.anchor(self.caller, name)
+        return anchor.anchor(self._caller, name)
 
     def migrate(self, from_cwd: Path) -> Record:
         """Copy another folder's project memory here. Doing it again changes nothing."""
-        from memcore.editing import relocate
+        from memcore.transfer import migration
 
-        return relocate.migrate(self.caller, os.fspath(from_cwd))
+        return migration.run(self.caller, os.fspath(from_cwd))
 
     def add_source(self, id: str, text: str) -> Record:
         """Append raw material to the source log. It is never injected."""

@@ -67,12 +67,15 @@ def glossary():
     def relate(phrases, others, tenths):
         for phrase in phrases:
             known = related[key_of(phrase)]
-            for form in (form for other in others for form in forms_of(other) if form != forms_of(phrase)[0]):
+            for form in (
+                form for other in others for form in forms_of(other) if form != forms_of(phrase)[0]
+            ):
                 known[form] = max(tenths, known.get(form, 0))
 
     for line in source_lines("glossary.txt"):
         same, narrower = (
-            [word.strip() for word in side.split(",") if word.strip()] for side in line.partition(":")[::2]
+            [word.strip() for word in side.split(",") if word.strip()]
+            for side in line.partition(":")[::2]
         )
         relate(same, same, SYNONYM)
         relate(same, narrower, NARROWER)
@@ -95,48 +98,83 @@ def english_frequencies():
     """Uses per word, and the words that are not names. Both vocabularies are in order of frequency."""
     from huggingface_hub import hf_hub_download
 
-    web = json.loads(Path(hf_hub_download("openai-community/gpt2", "vocab.json")).read_text(encoding="utf-8"))
-    web = {token[1:]: rank - 250 for token, rank in web.items() if token[0] == "Ġ" and token[1:].isascii()}
-    books = Path(hf_hub_download("google-bert/bert-base-uncased", "vocab.txt")).read_text(encoding="utf-8").split("\n")
-    books = {word: rank for rank, word in enumerate(books[1996:], 1) if word.isascii() and word.isalpha()}
+    web = json.loads(
+        Path(hf_hub_download("openai-community/gpt2", "vocab.json")).read_text(encoding="utf-8")
+    )
+    web = {
+        token[1:]: rank - 250
+        for token, rank in web.items()
+        if token[0] == "Ġ" and token[1:].isascii()
+    }
+    books = (
+        Path(hf_hub_download("google-bert/bert-base-uncased", "vocab.txt"))
+        .read_text(encoding="utf-8")
+        .split("\n")
+    )
+    books = {
+        word: rank for rank, word in enumerate(books[1996:], 1) if word.isascii() and word.isalpha()
+    }
 
     def share(rank):  # Zipf's law, falling faster in the tail
         return 0.1 / rank / math.sqrt(max(1, rank / 3000))
 
-    whole = {word for word in web if word.isalpha() and word.islower() and (word in books or len(word) > 5)}
+    whole = {
+        word
+        for word in web
+        if word.isalpha() and word.islower() and (word in books or len(word) > 5)
+    }
     frequencies = {
         word: (share(books.get(word, 60000)) + share(max(1, web.get(word, 150000) / 2.5))) / 2
         for word in sorted(whole | {word for word, rank in books.items() if rank < 12000})
         if len(word) > 2 and word not in STOP
     }
-    return frequencies, {word for word in whole if web[word] < 2.5 * web.get(word.title(), math.inf)}
+    return frequencies, {
+        word for word in whole if web[word] < 2.5 * web.get(word.title(), math.inf)
+    }
 
 
 def chinese_frequencies():
     import jieba
 
     listed = [line.split() for line in jieba.get_dict_file().read().decode().splitlines()]
-    listed = [(word, int(count), tag) for word, count, tag in listed if all(map(terms.is_unspaced, word))]
+    listed = [
+        (word, int(count), tag) for word, count, tag in listed if all(map(terms.is_unspaced, word))
+    ]
     total = sum(count for _, count, _ in listed)
     characters = Counter()
     for word, count, _ in listed:
         for character in word:
             characters[character] += count
-    words = sorted((row for row in listed if 1 < len(row[0]) < 5), key=lambda row: -row[1])[:CHINESE_WORDS]
-    frequencies = {word: count / total for word, count in [*characters.most_common(3000), *(row[:2] for row in words)]}
-    return frequencies, [word for word, _, tag in words if tag[0] in "nvaij" and tag[:2] not in ("nr", "ns", "nt")]
+    words = sorted((row for row in listed if 1 < len(row[0]) < 5), key=lambda row: -row[1])[
+        :CHINESE_WORDS
+    ]
+    frequencies = {
+        word: count / total
+        for word, count in [*characters.most_common(3000), *(row[:2] for row in words)]
+    }
+    return frequencies, [
+        word for word, _, tag in words if tag[0] in "nvaij" and tag[:2] not in ("nr", "ns", "nt")
+    ]
 
 
 def nearest(words, vectors, others, other_vectors, count, least):
     """For each word, its nearest others and their cosines, less the pull of those that are near everything."""
     hubness = other_vectors[:, :1].clone()
     for start in range(0, len(others), 1000):
-        hubness[start : start + 1000] = (other_vectors[start : start + 1000] @ vectors.T).topk(30).values.mean(1, True)
+        hubness[start : start + 1000] = (
+            (other_vectors[start : start + 1000] @ vectors.T).topk(30).values.mean(1, True)
+        )
     for start in range(0, len(words), 1000):
         cosines = vectors[start : start + 1000] @ other_vectors.T
         best = (cosines - (hubness.T - 0.7).clamp(min=0)).topk(count + 1)
-        for word, values, indices in zip(words[start : start + 1000], best.values.tolist(), best.indices.tolist()):
-            near = [(others[index], value) for index, value in zip(indices, values) if others[index] != word]
+        for word, values, indices in zip(
+            words[start : start + 1000], best.values.tolist(), best.indices.tolist()
+        ):
+            near = [
+                (others[index], value)
+                for index, value in zip(indices, values)
+                if others[index] != word
+            ]
             yield from ((word, other, value) for other, value in near[:count] if value >= least)
 
 
@@ -168,9 +206,18 @@ def language():
         (shared, zh, 1, 0.75),
     ):
         for word, other, cosine in nearest(*source, *target, count, least):
-            related[key_of(word)][forms_of(other)[0]] = min(9, round(5 + 4 * (cosine - least) / (0.9 - least)))
-    rows = {key: (round(10 * (9 + math.log10(share))), related.get(key, {})) for key, share in shares.items()}
-    write("language", "From sources under the MIT and Apache-2.0 licences; see NOTICE beside this file.", rows)
+            related[key_of(word)][forms_of(other)[0]] = min(
+                9, round(5 + 4 * (cosine - least) / (0.9 - least))
+            )
+    rows = {
+        key: (round(10 * (9 + math.log10(share))), related.get(key, {}))
+        for key, share in shares.items()
+    }
+    write(
+        "language",
+        "From sources under the MIT and Apache-2.0 licences; see NOTICE beside this file.",
+        rows,
+    )
 
 
 if __name__ == "__main__":

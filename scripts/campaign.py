@@ -28,7 +28,9 @@ def throw_away_user():
     with tempfile.TemporaryDirectory() as folder:
         kept = {name: os.environ[name] for name in ("PATH", "SYSTEMROOT") if name in os.environ}
         os.environ.clear()
-        os.environ.update(kept, HOME=folder, USERPROFILE=folder, MEMCORE_HOME=os.path.join(folder, "home"))
+        os.environ.update(
+            kept, HOME=folder, USERPROFILE=folder, MEMCORE_HOME=os.path.join(folder, "home")
+        )
         project = Path(folder, "project")
         project.mkdir()
         yield project
@@ -41,6 +43,10 @@ def check_index(memory):
     store = Store(scope)
     assert not store.damage, store.damage
     with closing(sqlite3.connect(scope.index)) as connection:
-        assert [line for (line,) in connection.execute("SELECT line FROM entries ORDER BY position")] == store.lines
+        assert [
+            line for (line,) in connection.execute("SELECT line FROM entries ORDER BY position")
+        ] == list(map(store.packed, range(store.size)))
         [(holders,)] = connection.execute("SELECT count FROM postings WHERE term = 'note'")
-    assert holders == sum("note" in entry.text and entry.status == "active" for entry in store.entries())
+    assert holders == sum(
+        "note" in entry.text and entry.status == "active" for entry in store.entries()
+    )

@@ -24,7 +24,11 @@ def writer(project, number, writes, seed):
     chance, memory = random.Random(seed * 1000 + number), Memory(project)
     acknowledged, own, superseded = {}, [], []
     for step in range(writes):
-        text, roll, start = f"note {number} step {step} about the queue", chance.random(), time.monotonic()
+        text, roll, start = (
+            f"note {number} step {step} about the queue",
+            chance.random(),
+            time.monotonic(),
+        )
         if roll < 0.25 and own:
             old = own.pop()
             own.append(memory.supersede(old.id, text).entry)
@@ -34,7 +38,9 @@ def writer(project, number, writes, seed):
             path.write_text(json.dumps({"text": text}))
             assert batch.run(memory.caller, [str(path)])["created"] == 1
         elif roll < 0.45:
-            assert Memory(project, actor="agent").capture(text, kind="redline").decision == "proposed"
+            assert (
+                Memory(project, actor="agent").capture(text, kind="redline").decision == "proposed"
+            )
         else:
             own.append(memory.capture(text).entry)
         acknowledged[text] = time.monotonic() - start
@@ -46,7 +52,9 @@ def writer(project, number, writes, seed):
 def hook_run(project, home):
     payload = json.dumps({"cwd": str(project), "prompt": "which port does staging use?"}).encode()
     start = time.monotonic()
-    done = subprocess.run([*campaign.HOOK, home, "claude"], input=payload, capture_output=True, check=True)
+    done = subprocess.run(
+        [*campaign.HOOK, home, "claude"], input=payload, capture_output=True, check=True
+    )
     text = json.loads(done.stdout)["hookSpecificOutput"]["additionalContext"]
     assert RULE in text, text
     return time.monotonic() - start, FACT in text
@@ -57,7 +65,10 @@ def main():
     for name, default in (("processes", 32), ("writes", 5000), ("seed", 0)):
         parser.add_argument(f"--{name}", type=int, default=default)
     options = parser.parse_args()
-    with campaign.throw_away_user() as project, multiprocessing.get_context("spawn").Pool(options.processes) as pool:
+    with (
+        campaign.throw_away_user() as project,
+        multiprocessing.get_context("spawn").Pool(options.processes) as pool,
+    ):
         memory = Memory(project)
         memory.capture(RULE, kind="redline")
         memory.capture(FACT)
@@ -68,7 +79,11 @@ def main():
         runs = [hook_run(project, memory.caller.home.path)]
         while not pending.ready():
             runs.append(hook_run(project, memory.caller.home.path))
-        waits = {text: seconds for acknowledged, _ in pending.get() for text, seconds in acknowledged.items()}
+        waits = {
+            text: seconds
+            for acknowledged, _ in pending.get()
+            for text, seconds in acknowledged.items()
+        }
         entries = memory.list(all=True)
         assert Counter(entry.text for entry in entries) == Counter([RULE, FACT, *waits])
         assert len({entry.id for entry in entries}) == len(entries)

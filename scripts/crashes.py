@@ -41,7 +41,11 @@ def die_at_line(project, line, text):
     def trace(frame, event, _):
         if event == "line" and next(lines) == int(line):
             os._exit(9)
-        return trace if frame.f_code.co_name in WRITE_PATH and "memcore" in frame.f_code.co_filename else None
+        return (
+            trace
+            if frame.f_code.co_name in WRITE_PATH and "memcore" in frame.f_code.co_filename
+            else None
+        )
 
     memory = Memory(project)
     sys.settrace(trace)
@@ -56,7 +60,9 @@ def write_until_killed(project, label):
 
 
 def child(*arguments):
-    return subprocess.Popen([sys.executable, __file__, "child", *map(str, arguments)], stdout=subprocess.PIPE)
+    return subprocess.Popen(
+        [sys.executable, __file__, "child", *map(str, arguments)], stdout=subprocess.PIPE
+    )
 
 
 def check(memory, acknowledged):
@@ -69,7 +75,11 @@ def check(memory, acknowledged):
         assert not memory.list(all=True)
     acknowledged.append(memory.capture(f"note after {len(acknowledged)}", key="the one").entry.text)
     assert [entry.text for entry in memory.list()] == acknowledged[-1:]
-    assert not [name for name in os.listdir(memory.caller.project_scope().folder) if "tmp" in name or "corrupt" in name]
+    assert not [
+        name
+        for name in os.listdir(memory.caller.project_scope().folder)
+        if "tmp" in name or "corrupt" in name
+    ]
 
 
 def at_every_line(project, every, first_write):
@@ -111,7 +121,9 @@ def on_a_small_disk(project):
         (disk / "ballast").write_bytes(bytes(300_000))
         while refusals < 20:
             try:
-                acknowledged.append(memory.capture(f"note {len(acknowledged)} " + "filler " * 300).entry.text)
+                acknowledged.append(
+                    memory.capture(f"note {len(acknowledged)} " + "filler " * 300).entry.text
+                )
             except MemcoreError:
                 refusals += 1
         with suppress(OSError):
@@ -121,14 +133,27 @@ def on_a_small_disk(project):
                 subprocess.run(["mount", "-o", "remount,ro", disk], check=True)
             environment = os.environ | {"MEMCORE_HOME": str(disk)}
             refused = subprocess.run(
-                [sys.executable, campaign.ROOT / "memcore", "capture", "One more", "--cwd", project],
+                [
+                    sys.executable,
+                    campaign.ROOT / "memcore",
+                    "capture",
+                    "One more",
+                    "--cwd",
+                    project,
+                ],
                 env=environment,
                 capture_output=True,
             )
             assert (refused.returncode, refused.stderr.count(b"\n")) == (1, 1), refused
-            payload = json.dumps({"cwd": str(project), "prompt": "note 7 filler", "session_id": state}).encode()
+            payload = json.dumps(
+                {"cwd": str(project), "prompt": "note 7 filler", "session_id": state}
+            ).encode()
             sent = subprocess.run(
-                [*campaign.HOOK, "", "claude"], input=payload, env=environment, capture_output=True, check=True
+                [*campaign.HOOK, "", "claude"],
+                input=payload,
+                env=environment,
+                capture_output=True,
+                check=True,
             )
             assert (b"A rule" in sent.stdout, b"note 7" in sent.stdout) == (True, True), sent
             assert [entry.text for entry in memory.list(kind="fact")] == acknowledged
@@ -146,13 +171,19 @@ def main():
     parser.add_argument("--small-disk", action="store_true")
     options = parser.parse_args()
     with campaign.throw_away_user() as project:
-        first, later = (at_every_line(project, options.every, first_write) for first_write in (True, False))
-        print(f"killed at {first} lines of a project's first write and {later} of a later one: nothing lost")
+        first, later = (
+            at_every_line(project, options.every, first_write) for first_write in (True, False)
+        )
+        print(
+            f"killed at {first} lines of a project's first write and {later} of a later one: nothing lost"
+        )
         at_random(project, options.kills, random.Random(options.seed))
         print(f"killed at {options.kills} random moments: nothing lost")
         if options.small_disk:
             on_a_small_disk(project)
-            print("on a full and on a read-only disk: writes refused, nothing lost, the hook still recalls")
+            print(
+                "on a full and on a read-only disk: writes refused, nothing lost, the hook still recalls"
+            )
 
 
 if __name__ == "__main__":

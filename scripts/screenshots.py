@@ -37,17 +37,28 @@ ENTRIES = [
 def invented_month(folder):
     memory, chance = Memory(folder), random.Random(4)
     memory.anchor("shop")
-    memory.capture_many({"text": text, "kind": "redline", "created_at": "2026-08-12"} for text in REDLINES)
     memory.capture_many(
-        {"text": text, "kind": kind, "created_at": f"2026-11-{day * 4}"} for day, (kind, text) in enumerate(ENTRIES, 1)
+        {"text": text, "kind": "redline", "created_at": "2026-08-12"} for text in REDLINES
     )
-    memory.supersede("p6", "List endpoints use cursor pagination, at most 500 rows a page.", "exports were too slow")
+    memory.capture_many(
+        {"text": text, "kind": kind, "created_at": f"2026-11-{day * 4}"}
+        for day, (kind, text) in enumerate(ENTRIES, 1)
+    )
+    memory.supersede(
+        "p6",
+        "List endpoints use cursor pagination, at most 500 rows a page.",
+        "exports were too slow",
+    )
     memory.feedback("g1", "overruled", "a hotfix went straight to main")
-    Memory(folder, actor="agent").capture("Run the tests before saying that a fix works.", kind="redline")
+    Memory(folder, actor="agent").capture(
+        "Run the tests before saying that a fix works.", kind="redline"
+    )
     for back in range(29, -1, -1):
         day = clock.now() - timedelta(days=back)
         for _ in range(chance.randint(12, 40) if day.weekday() < 5 else chance.randint(2, 7)):
-            recalled = sorted({f"p{chance.choice('1112235557')}" for _ in range(chance.choice([0, 0, 1, 2]))})
+            recalled = sorted(
+                {f"p{chance.choice('1112235557')}" for _ in range(chance.choice([0, 0, 1, 2]))}
+            )
             run = {
                 "time": clock.stamp(day),
                 "host": chance.choice(["claude", "workbuddy"]),
@@ -68,7 +79,10 @@ def invented_month(folder):
 def main(output):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        with campaign.throw_away_user() as folder, Console(invented_month(folder).context) as console:
+        with (
+            campaign.throw_away_user() as folder,
+            Console(invented_month(folder).caller) as console,
+        ):
             threading.Thread(target=console.serve_forever, daemon=True).start()
             for locale, scheme, width in (
                 ("en", "light", 1040),
@@ -76,11 +90,15 @@ def main(output):
                 ("zh", "light", 380),
                 ("en", "dark", 380),
             ):
-                page = browser.new_page(locale=locale, color_scheme=scheme, viewport={"width": width, "height": 800})
+                page = browser.new_page(
+                    locale=locale, color_scheme=scheme, viewport={"width": width, "height": 800}
+                )
                 # The throw-away folder's path means nothing to a reader.
                 page.route(
                     "**/api/where",
-                    lambda route: route.fulfill(body=json.dumps({"project": "shop", "folder": "~/code/shop"})),
+                    lambda route: route.fulfill(
+                        body=json.dumps({"project": "shop", "folder": "~/code/shop"})
+                    ),
                 )
                 page.goto(console.new_link())
                 for view in ("overview", "audit", "injections", "preview", "memories", "entry"):
@@ -89,7 +107,9 @@ def main(output):
                     else:
                         page.locator(f'nav a[href="#{view}"]').click()
                     if view == "preview":
-                        page.get_by_role("textbox").fill("add a refund amount to the order list, 上线前提醒我")
+                        page.get_by_role("textbox").fill(
+                            "add a refund amount to the order list, 上线前提醒我"
+                        )
                         page.locator("button.primary").click()
                     page.wait_for_timeout(400)
                     page.screenshot(path=output / f"{view}-{locale}-{scheme}-{width}.png")

@@ -7,9 +7,15 @@ from hypothesis import HealthCheck, settings
 from support import Machine, World, git
 
 settings.register_profile(
-    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
 )
-settings.register_profile("long", settings.get_profile("seeded"), derandomize=False, max_examples=3000)
+settings.register_profile(
+    "long", settings.get_profile("seeded"), derandomize=False, max_examples=3000
+)
 settings.load_profile("seeded")
 
 KEPT = (
@@ -30,10 +36,18 @@ def world(tmp_path, monkeypatch, capsys):
         monkeypatch.delenv(name)
     if "WINEPREFIX" in os.environ:  # Wine's powershell.exe is a stub that does nothing
         monkeypatch.setenv(
-            "PATH", ";".join(part for part in os.environ["PATH"].split(";") if "powershell" not in part.lower())
+            "PATH",
+            ";".join(
+                part for part in os.environ["PATH"].split(";") if "powershell" not in part.lower()
+            ),
         )
     made = World(root, monkeypatch, capsys)
-    variables = {"HOME": made.user, "USERPROFILE": made.user, "MEMCORE_HOME": made.home, "TMP": made.folder("tmp")}
+    variables = {
+        "HOME": made.user,
+        "USERPROFILE": made.user,
+        "MEMCORE_HOME": made.home,
+        "TMP": made.folder("tmp"),
+    }
     for name, value in (variables | {"LANG": "C.UTF-8", "GIT_CONFIG_NOSYSTEM": "1"}).items():
         monkeypatch.setenv(name, str(value))
     monkeypatch.setattr(tempfile, "tempdir", None)

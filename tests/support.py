@@ -12,7 +12,9 @@ import pytest
 from memcore import Memory, cli
 
 ROOT = Path(__file__).resolve().parent.parent
-HOOK = "import sys; sys.path.append(sys.argv[1]); from memcore.hook import main; main(*sys.argv[2:])"
+HOOK = (
+    "import sys; sys.path.append(sys.argv[1]); from memcore.hook import main; main(*sys.argv[2:])"
+)
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="POSIX only")
 windows_only = pytest.mark.skipif(os.name != "nt", reason="Windows only")
@@ -54,7 +56,11 @@ class World:
     def file(self, name, content):
         path = self.root / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        content = content if isinstance(content, (str, bytes)) else json.dumps(content, indent=2, ensure_ascii=False)
+        content = (
+            content
+            if isinstance(content, (str, bytes))
+            else json.dumps(content, indent=2, ensure_ascii=False)
+        )
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return path
 
@@ -117,13 +123,25 @@ class World:
 def finished(arguments, given=b"", shell=False, **variables):
     arguments = arguments if shell else [str(argument) for argument in arguments]
     done = subprocess.run(
-        arguments, input=given, shell=shell, capture_output=True, env=os.environ | variables, timeout=120
+        arguments,
+        input=given,
+        shell=shell,
+        capture_output=True,
+        env=os.environ | variables,
+        timeout=120,
     )
     return Done(done.returncode, done.stdout.decode(), done.stderr.decode(errors="replace"))
 
 
 def git(folder, *arguments):
-    identity = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "protocol.file.allow=always"]
+    identity = [
+        "-c",
+        "user.name=test",
+        "-c",
+        "user.email=test@example.com",
+        "-c",
+        "protocol.file.allow=always",
+    ]
     done = finished(["git", "-C", folder, *identity, *arguments])
     assert done.status == 0, done.err
     return done.out
@@ -183,5 +201,7 @@ class Machine:
 def everything_in(folder):
     """The bytes of every file, and every name."""
     paths = sorted(folder.rglob("*"))
-    names = "".join(str(path.relative_to(folder)) for path in paths if path.is_file() and path.suffix != ".lock")
+    names = "".join(
+        str(path.relative_to(folder)) for path in paths if path.is_file() and path.suffix != ".lock"
+    )
     return names.encode() + b"".join(path.read_bytes() for path in paths if path.is_file())

@@ -25,7 +25,9 @@ def remember(text: str, config: RunnableConfig) -> str:
 
 def build(model):
     def think(state: MessagesState, config: RunnableConfig):
-        prompt = next((message.text for message in reversed(state["messages"]) if message.type == "human"), "")
+        prompt = next(
+            (message.text for message in reversed(state["messages"]) if message.type == "human"), ""
+        )
         block = memory_for(config).replay(str(prompt)).text
         # The block is not returned, so it stays out of the graph's state.
         messages = [SystemMessage(block), *state["messages"]] if block else state["messages"]

@@ -15,9 +15,17 @@ def with_memory(memory: Memory) -> RunConfig:
     """Adds the block to the instructions of every model call, handoffs included."""
 
     def inject(call: CallModelData) -> ModelInputData:
-        said = [item["content"] for item in call.model_data.input if item.get("role") == "user"] or [""]
-        prompt = said[-1] if isinstance(said[-1], str) else " ".join(part.get("text", "") for part in said[-1])
-        instructions = "\n\n".join(filter(None, [call.model_data.instructions, memory.replay(prompt).text]))
+        said = [
+            item["content"] for item in call.model_data.input if item.get("role") == "user"
+        ] or [""]
+        prompt = (
+            said[-1]
+            if isinstance(said[-1], str)
+            else " ".join(part.get("text", "") for part in said[-1])
+        )
+        instructions = "\n\n".join(
+            filter(None, [call.model_data.instructions, memory.replay(prompt).text])
+        )
         return ModelInputData(input=call.model_data.input, instructions=instructions)
 
     return RunConfig(call_model_input_filter=inject)

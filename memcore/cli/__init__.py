@@ -24,9 +24,21 @@ GROUPS = {
     ),
     "projects": (
         "Projects",
-        ("where", "anchor", "migrate", "projects", "workspace join", "workspace leave", "pause", "resume"),
+        (
+            "where",
+            "anchor",
+            "migrate",
+            "projects",
+            "workspace join",
+            "workspace leave",
+            "pause",
+            "resume",
+        ),
     ),
-    "recall": ("Recall", ("replay", "log", "config", "case add", "case list", "case remove", "case run")),
+    "recall": (
+        "Recall",
+        ("replay", "log", "config", "case add", "case list", "case remove", "case run"),
+    ),
     "audit": ("Audit", ("audit", "feedback", "stats", "console")),
     "transfer": (
         "Bringing and keeping",
@@ -48,14 +60,18 @@ COMMANDS = {name: module for module, (_, names) in GROUPS.items() for name in na
 
 
 def command_named(name: str) -> Command:
-    command: Command = getattr(import_module(f"memcore.cli.{COMMANDS[name]}"), "run_" + name.replace(" ", "_"))
+    command: Command = getattr(
+        import_module(f"memcore.cli.{COMMANDS[name]}"), "run_" + name.replace(" ", "_")
+    )
     return command
 
 
 def _overview(word: str = "") -> str:
     lines = ["usage: memcore COMMAND [--cwd DIR] [--json] ...    (memcore COMMAND --help for more)"]
     for heading, names in GROUPS.values():
-        rows = [f"  {name:17} {command_named(name).summary}" for name in names if name.startswith(word)]
+        rows = [
+            f"  {name:17} {command_named(name).summary}" for name in names if name.startswith(word)
+        ]
         lines += ["", heading, *rows] if rows else []
     return "\n".join(lines)
 
@@ -68,7 +84,9 @@ def _dispatch(arguments: list[str]) -> int:
         name = " ".join(arguments[start : start + size])
         if name in COMMANDS:
             command = command_named(name)
-            options = parser_for(name, command).parse_args(arguments[:start] + arguments[start + size :])
+            options = parser_for(name, command).parse_args(
+                arguments[:start] + arguments[start + size :]
+            )
             return command.run(Invocation(options)) or 0
     word = "".join(arguments[start : start + 1])
     if word == "--version":
@@ -77,9 +95,13 @@ def _dispatch(arguments: list[str]) -> int:
     is_group = any(name.startswith(word + " ") for name in COMMANDS)
     wants_help = word == "help" or arguments[-1:] in (["-h"], ["--help"])
     if word and not (is_group or wants_help):
-        print(f"memcore: {word[:40]!r} is not a command; `memcore --help` lists them", file=sys.stderr)
+        print(
+            f"memcore: {word[:40]!r} is not a command; `memcore --help` lists them", file=sys.stderr
+        )
     else:
-        print(_overview(word + " " if is_group else ""), file=sys.stdout if wants_help else sys.stderr)
+        print(
+            _overview(word + " " if is_group else ""), file=sys.stdout if wants_help else sys.stderr
+        )
     return 0 if wants_help else 2
 
 
@@ -96,7 +118,11 @@ def main(arguments: list[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except (MemcoreError, OSError) as error:
-        cause = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else str(error)
+        cause = (
+            f"{error.filename}: {error.strerror}"
+            if isinstance(error, OSError) and error.filename
+            else str(error)
+        )
         print("memcore:", display.visible(" ".join(cause.splitlines())), file=sys.stderr)
         return 1
     except KeyboardInterrupt:

@@ -62,7 +62,9 @@ def _figures(figures: Record) -> Iterator[str]:
     yield f"{figures['prompts']} prompts in the log, {figures['errors']} with an error"
     for field, label in (("bytes", "bytes injected"), ("ms", "milliseconds, after Python's start")):
         if figures[field]:
-            yield "  {}: median {median}, 95th percentile {p95}, most {max}".format(label, **figures[field])
+            yield "  {}: median {median}, 95th percentile {p95}, most {max}".format(
+                label, **figures[field]
+            )
     if figures["most_recalled"]:
         yield from ("", "Most recalled")
         yield from layout.table(
@@ -94,7 +96,10 @@ def run_console(call: Invocation) -> None:
         link = console.new_link()
         call.show(
             {"url": link},
-            [link, f"The link works once, for {LINK_SECONDS} seconds. Enter gives a new one; Ctrl-C stops."],
+            [
+                link,
+                f"The link works once, for {LINK_SECONDS} seconds. Enter gives a new one; Ctrl-C stops.",
+            ],
         )
         sys.stdout.flush()
         return link

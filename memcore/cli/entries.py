@@ -9,10 +9,9 @@ from memcore.cli.invocation import Invocation, argument, command, flag
 from memcore.errors import MemcoreError
 from memcore.hosts import adapter
 from memcore.model import changes
-from memcore.model.entry import KINDS, TIMES
+from memcore.model.entry import ID_PREFIXES, KINDS, TIMES
 from memcore.projects import hints
 from memcore.recall import search
-from memcore.storage.home import ID_PREFIXES
 from memcore.util import clock, display
 
 TYPE_CHECKING = False
@@ -23,7 +22,9 @@ if TYPE_CHECKING:
     from memcore.model.entry import Entry, Receipt
     from memcore.storage.record_file import Record
 
-_SOURCE = argument("--source", "user, ai or doc (default: user, or ai in an agent's shell)", metavar="S")
+_SOURCE = argument(
+    "--source", "user, ai or doc (default: user, or ai in an agent's shell)", metavar="S"
+)
 _REASON = argument("--reason", "why, for the history", metavar="R")
 _FILTERS = (
     flag("--all", "add retired and proposed entries"),
@@ -55,7 +56,11 @@ def _is_unvouched(call: Invocation, kind: str | None, replaced: str | None) -> b
     _REASON,
     argument("--key", "a new value under the same key supersedes the old one", metavar="K"),
     argument("--external-id", "makes a retry harmless", metavar="X"),
-    argument("--expires", "stop injecting it after this date, or after 30d, 2w, 12h; or never", metavar="DATE"),
+    argument(
+        "--expires",
+        "stop injecting it after this date, or after 30d, 2w, 12h; or never",
+        metavar="DATE",
+    ),
     argument("--tag", "repeatable", action="append", metavar="T"),
     argument("--date", "when it happened (default: now)"),
     argument("--scope", "default: project, or global for a redline", choices=tuple(ID_PREFIXES)),
@@ -67,7 +72,10 @@ def run_capture(call: Invocation) -> None:
         call.text(options.text),
         options.kind,
         options.source,
-        **{name: getattr(options, name) for name in ("supersedes", "reason", "key", "external_id", "scope")},
+        **{
+            name: getattr(options, name)
+            for name in ("supersedes", "reason", "key", "external_id", "scope")
+        },
         expires_at=options.expires,
         tags=options.tag,
         created_at=options.date,
@@ -96,7 +104,11 @@ def run_supersede(call: Invocation) -> None:
         options.usage_error("give --with or --by, not both")
     proposing = _is_unvouched(call, None, options.id)
     result = call.memory.supersede(
-        options.id, call.text(options.text), options.reason, source=options.source, propose=proposing
+        options.id,
+        call.text(options.text),
+        options.reason,
+        source=options.source,
+        propose=proposing,
     )
     call.show(result, layout.receipt(call, result))
 
@@ -112,7 +124,7 @@ def _decide(call: Invocation, act: Callable[[str], Receipt], verb: str) -> None:
     options = call.options
     if bool(options.ids) == bool(options.all or options.batch):
         options.usage_error("name the proposals, or give --all or --batch")
-    call.caller.require_user(f"{verb} a proposal")
+    call.caller.require_user(verb)
     waiting = [] if options.ids else call.memory.list(status="proposed")
     if options.batch:
         from memcore.transfer.importing import batch
@@ -129,11 +141,16 @@ def _decide(call: Invocation, act: Callable[[str], Receipt], verb: str) -> None:
             line
             for result in results
             for line in layout.receipt(
-                call, result, "retired" if verb == "approve" and result.entry.status == "retired" else past
+                call,
+                result,
+                "retired" if verb == "approve" and result.entry.status == "retired" else past,
             )
         )
         if results or not ids:
-            call.show(results[0] if len(options.ids) == 1 else results, lines if ids else ["No proposal is waiting."])
+            call.show(
+                results[0] if len(options.ids) == 1 else results,
+                lines if ids else ["No proposal is waiting."],
+            )
 
 
 _PROPOSALS = (
@@ -238,21 +255,35 @@ def _details(entry: Entry) -> Iterator[str]:
         )
 
     apart = ("text", "history", "feedback", "cited", "changes")
-    yield from layout.table((field, written(field, value)) for field, value in entry.items() if field not in apart)
+    yield from layout.table(
+        (field, written(field, value)) for field, value in entry.items() if field not in apart
+    )
     yield ""
     yield from (f"  | {display.visible(line)}" for line in entry.text.splitlines())
     if "cited" in entry:
-        yield from ("", f"From source {display.visible(entry['cited']['id'])}, position {entry['cited']['position']}")
+        yield from (
+            "",
+            f"From source {display.visible(entry['cited']['id'])}, position {entry['cited']['position']}",
+        )
         yield from (f"  | {display.visible(line)}" for line in entry["cited"]["text"].splitlines())
     if entry.feedback:
         yield from ("", "Feedback")
         yield from layout.table(
-            ((clock.local(item["at"]), item["verdict"], item.get("note", "")) for item in entry.feedback), "  "
+            (
+                (clock.local(item["at"]), item["verdict"], item.get("note", ""))
+                for item in entry.feedback
+            ),
+            "  ",
         )
     if changes.disputed(entry):
         yield from ("", "Decided without knowledge of each other")
-        decisions = [change for change in entry["changes"] if change["of"] in changes.disputed(entry)]
-        rows = [(written("updated_at", change["at"]), written("to", change["to"])) for change in decisions]
+        decisions = [
+            change for change in entry["changes"] if change["of"] in changes.disputed(entry)
+        ]
+        rows = [
+            (written("updated_at", change["at"]), written("to", change["to"]))
+            for change in decisions
+        ]
         yield from layout.table(rows, "  ")
     if len(entry["history"]) > 1:
         yield from ("", "History")

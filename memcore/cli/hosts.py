@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from memcore.cli.invocation import Invocation, argument, command, flag
 from memcore.hosts import adapter
-from memcore.util import shell
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -14,7 +13,9 @@ if TYPE_CHECKING:
     from memcore.hosts.host_folder import HostFolder
     from memcore.storage.record_file import Record
 
-_HOSTS = argument("hosts", f"{', '.join(adapter.names())} (default: all that are here)", nargs="*", metavar="HOST")
+_HOSTS = argument(
+    "hosts", f"{', '.join(adapter.names())} (default: all that are here)", nargs="*", metavar="HOST"
+)
 _DRY_RUN = flag("--dry-run", "say what would change, and change nothing")
 _OFFERS = {
     "repair": "rewrite the flat hook entries in the nested shape, so that they and memcore's hook run",
@@ -24,7 +25,9 @@ _OFFERS = {
 
 def _changes(report: Record, dry_run: bool, unchanged: str) -> Iterator[str]:
     yield f"{report['title']}: {'NEEDS ATTENTION' if report['problems'] else 'ok' if report['changed'] else unchanged}"
-    yield from (f"  {'would change' if dry_run else 'changed'}: {path}" for path in report["changed"])
+    yield from (
+        f"  {'would change' if dry_run else 'changed'}: {path}" for path in report["changed"]
+    )
     yield from (f"  backup:  {path}" for path in report["backups"])
 
 
@@ -42,7 +45,9 @@ def run_install(call: Invocation) -> int:
 
     def agrees(offer: str, site: HostFolder) -> bool:
         question = f"{site.settings}: {_OFFERS[offer]}?"
-        return bool(getattr(call.options, offer)) or (not call.options.dry_run and call.confirm(question))
+        return bool(getattr(call.options, offer)) or (
+            not call.options.dry_run and call.confirm(question)
+        )
 
     result = install.install(call.caller, call.options.hosts, call.options.dry_run, agrees)
     call.show(result, _installed(call, result))
@@ -70,11 +75,17 @@ def _installed(call: Invocation, result: Record) -> Iterator[str]:
     if result["preview"] is None:
         return
     yield from ("", "The hook ran, and would inject:", "")
-    yield from (f"  {line}" for line in (result["preview"] or "(nothing: injection is paused here)").splitlines())
-    yield from ("", "To confirm that a real prompt reaches it, type +list in the host, or send any prompt and run:")
-    yield f"  {shell.command(home, 'log')}"
+    yield from (
+        f"  {line}"
+        for line in (result["preview"] or "(nothing: injection is paused here)").splitlines()
+    )
+    yield from (
+        "",
+        "To confirm that a real prompt reaches it, type +list in the host, or send any prompt and run:",
+    )
+    yield f"  {home.command('log')}"
     yield "To save a first memory, from a project's folder:"
-    yield f"  {shell.command(home, 'capture', 'Staging runs on port 6543')}"
+    yield f"  {home.command('capture', 'Staging runs on port 6543')}"
 
 
 @command(_HOSTS, _DRY_RUN)
@@ -83,7 +94,11 @@ def run_uninstall(call: Invocation) -> int:
     from memcore.hosts import install
 
     result = install.uninstall(call.caller, call.options.hosts, call.options.dry_run)
-    lines = [line for report in result["hosts"] for line in _changes(report, result["dry_run"], "not registered")]
+    lines = [
+        line
+        for report in result["hosts"]
+        for line in _changes(report, result["dry_run"], "not registered")
+    ]
     call.show(result, [*lines, f"Your memory stays in {result['home']}"])
     return _finish(call, result)
 
@@ -103,7 +118,9 @@ def _findings(result: Record) -> Iterator[str]:
         yield f"{finding['status']:8}{finding['check']}: {finding['detail']}"
         if finding["fix"] and finding["status"] != "fixed":
             yield f"        fix: {finding['fix']}"
-    yield "All is well." if result["ok"] else "Something is wrong; each problem above names its fix."
+    yield (
+        "All is well." if result["ok"] else "Something is wrong; each problem above names its fix."
+    )
 
 
 @command(argument("--host", "the host that starts it", metavar="HOST"))

@@ -62,20 +62,28 @@ _WORDS = {
     ),
     "wording": ("New wording (empty to go back): ", "新的表述（留空返回）："),
     "note": ("What happened (optional): ", "发生了什么（可留空）："),
-    "candidate": ("Noted. That makes it a candidate for retirement.", "已记录。它因此成为退役候选。"),
+    "candidate": (
+        "Noted. That makes it a candidate for retirement.",
+        "已记录。它因此成为退役候选。",
+    ),
     "keep": ("kept {id}", "已保留 {id}"),
     "reword": ("reworded as {id}", "已改写为 {id}"),
     "retire": ("retired {id}", "已退役 {id}"),
     "undo": ("; undo: {command}", "；撤销：{command}"),
     "more": ("{count} more wait for the next audit.", "另有 {count} 项留待下次审计。"),
-    "finished": ("The audit is finished, and today's date is recorded.", "审计完成，已记录今天的日期。"),
+    "finished": (
+        "The audit is finished, and today's date is recorded.",
+        "审计完成，已记录今天的日期。",
+    ),
     "stopped": ("Stopped. Your answers so far are saved.", "已停止。已作出的决定都已保存。"),
 }
 
 
 def _is_chinese() -> bool:
     chosen = (
-        next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), None) or locale.getlocale()[0] or ""
+        next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), None)
+        or locale.getlocale()[0]
+        or ""
     )
     return chosen.lower().startswith(("zh", "chinese"))
 
@@ -97,7 +105,10 @@ def _entry_lines(entry: Entry, label: str = "") -> Iterator[str]:
         facts += [_say("supersedes", id=replaced) for replaced in entry.would_replace]
     if entry.status == "retired":
         facts.append(_say("is retired"))
-    for line in (" · ".join(facts), *(f"“{note}”" for note in (*entry["notes"], *filter(None, [entry.reason])))):
+    for line in (
+        " · ".join(facts),
+        *(f"“{note}”" for note in (*entry["notes"], *filter(None, [entry.reason]))),
+    ):
         yield " " * (len(label + entry.id) + 4) + display.visible(line)
 
 
@@ -132,7 +143,9 @@ if sys.platform == "win32":
 
     def _next_key() -> str:
         key = msvcrt.getwch()
-        return key + msvcrt.getwch() if key in "\x00\xe0" else key  # an arrow or function key is two
+        return (
+            key + msvcrt.getwch() if key in "\x00\xe0" else key
+        )  # an arrow or function key is two
 
 else:
     import select
@@ -150,7 +163,9 @@ else:
 
     def _next_key() -> str:
         key = os.read(0, 1)
-        if key == b"\x1b" and select.select([0], [], [], 0.05)[0]:  # an arrow or function key, whose tail is no answer
+        if (
+            key == b"\x1b" and select.select([0], [], [], 0.05)[0]
+        ):  # an arrow or function key, whose tail is no answer
             key += os.read(0, 16)
         return key.decode("ascii", "replace")
 
@@ -169,7 +184,9 @@ def _key(menu: str, keys: str) -> str:
 def _ask(call: Invocation, section: str, entries: list[Entry], gone: set[str]) -> None:
     ids = [entry.id for entry in entries]
     keys = {"pairs": "k12esq", "proposals": "kersq", "disputed": "kersq"}.get(section, "kerosq")
-    while (key := _key(_say(f"keys {section}" if f"keys {section}" in _WORDS else "keys"), keys)) != "s":
+    while (
+        key := _key(_say(f"keys {section}" if f"keys {section}" in _WORDS else "keys"), keys)
+    ) != "s":
         action = {"k": "keep", "e": "reword"}.get(key, "retire")
         order = ids[::-1] if key in "2e" else ids
         try:
@@ -189,7 +206,9 @@ def _ask(call: Invocation, section: str, entries: list[Entry], gone: set[str]) -
             [receipt.entry.id] * (receipt.entry.status == "retired"),
         )
         undo = _say("undo", command=call.line(*receipt.undo)) if receipt.undo else ""
-        print(f"  {_say('retire' if receipt.entry.status == 'retired' else action, id=receipt.entry.id)}{undo}")
+        print(
+            f"  {_say('retire' if receipt.entry.status == 'retired' else action, id=receipt.entry.id)}{undo}"
+        )
         return
 
 
@@ -202,7 +221,11 @@ def conduct(call: Invocation, report: Record) -> None:
     try:
         for number, item in enumerate(items, 1):
             if gone.isdisjoint(entry.id for entry in item["entries"]):
-                print(f"\n{number}/{len(items)}  {_say(item['section'])}", *_item_lines(item["entries"]), sep="\n")
+                print(
+                    f"\n{number}/{len(items)}  {_say(item['section'])}",
+                    *_item_lines(item["entries"]),
+                    sep="\n",
+                )
                 if item["section"] == "redlines":
                     print(f"  {_say('questions')}")
                 _ask(call, item["section"], item["entries"], gone)

@@ -11,7 +11,8 @@ from functools import cached_property
 from memcore.errors import MemcoreError
 from memcore.hosts import adapter
 from memcore.memory import Memory
-from memcore.projects import identity
+from memcore.projects import folders, identity
+from memcore.projects.registry import Registry
 from memcore.storage.home import Home
 from memcore.util import display, shell
 
@@ -26,7 +27,9 @@ if TYPE_CHECKING:
 
 
 class Command:
-    def __init__(self, run: Callable[[Invocation], int | None], arguments: tuple[Argument, ...]) -> None:
+    def __init__(
+        self, run: Callable[[Invocation], int | None], arguments: tuple[Argument, ...]
+    ) -> None:
         self.run = run
         self.arguments = arguments
         self.summary = (run.__doc__ or "").partition("\n")[0]
@@ -52,7 +55,10 @@ def parser_for(name: str, declared: Command) -> argparse.ArgumentParser:
         # Asking the terminal for its width would import more than most commands need in all.
         formatter_class=lambda prog: argparse.HelpFormatter(prog, max_help_position=30, width=100),
     )
-    common = (argument("--cwd", "act as if in this folder", metavar="DIR"), flag("--json", "print JSON"))
+    common = (
+        argument("--cwd", "act as if in this folder", metavar="DIR"),
+        flag("--json", "print JSON"),
+    )
     for spelling, details in (*declared.arguments, *common):
         parser.add_argument(spelling, **details)
     parser.set_defaults(usage_error=parser.error)
@@ -65,9 +71,13 @@ def _agents_folder() -> str | None:
     start = adapter.conversation_folder(home)
     if not start:
         return None
-    here = identity.resolve(home, ".")
-    is_inside = (here.folder or "").startswith(os.path.join(identity.real_folder(start), ""))
-    return start if is_inside and not (here.repository or here.name or identity.is_top_level(start)) else None
+    here = identity.resolve(Registry(home.registry), ".")
+    is_inside = (here.folder or "").startswith(os.path.join(folders.real(start), ""))
+    return (
+        start
+        if is_inside and not (here.repository or here.name or folders.is_top_level(start))
+        else None
+    )
 
 
 class Invocation:
@@ -90,7 +100,9 @@ class Invocation:
     @property
     def has_terminal(self) -> bool:
         # Windows calls NUL a terminal, so input alone does not tell.
-        return bool(sys.stdin) and sys.stdin.isatty() and (sys.stdout.isatty() or sys.stderr.isatty())
+        return (
+            bool(sys.stdin) and sys.stdin.isatty() and (sys.stdout.isatty() or sys.stderr.isatty())
+        )
 
     def text(self, given: str, limit: int = 1 << 20) -> str:
         """The argument itself, or for `-` what is on stdin."""
@@ -107,7 +119,7 @@ class Invocation:
     def line(self, *arguments: str) -> str:
         """A memcore command for the same project, which runs as printed."""
         folder = ("--cwd", shell.portable(self.caller.cwd or "")) if self.options.cwd else ()
-        return shell.command(self.caller.home, *arguments, *folder)
+        return self.caller.home.command(*arguments, *folder)
 
     def warn(self, notice: str) -> None:
         print("WARN", display.visible(notice), file=sys.stderr)
@@ -116,7 +128,12 @@ class Invocation:
         """The answer in lower case, or "" if nobody is at a terminal."""
         if not self.has_terminal or self.options.json:
             return ""
-        print("\n".join(map(display.visible, question.splitlines())), end="", file=sys.stderr, flush=True)
+        print(
+            "\n".join(map(display.visible, question.splitlines())),
+            end="",
+            file=sys.stderr,
+            flush=True,
+        )
         return sys.stdin.readline().strip().lower()
 
     def confirm(self, question: str) -> bool:

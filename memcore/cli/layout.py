@@ -20,7 +20,8 @@ def width(text: str) -> int:
     if text.isascii():
         return len(text)
     return sum(
-        0 if unicodedata.combining(letter) else 1 + (unicodedata.east_asian_width(letter) in "WF") for letter in text
+        0 if unicodedata.combining(letter) else 1 + (unicodedata.east_asian_width(letter) in "WF")
+        for letter in text
     )
 
 
@@ -29,7 +30,11 @@ def folded(text: str, columns: int) -> Iterator[str]:
     line, used = "", 0
     for letter in text:
         if used + width(letter) > columns:
-            cut = len(line) if width(letter) > 1 or letter == " " or " " not in line else line.rindex(" ")
+            cut = (
+                len(line)
+                if width(letter) > 1 or letter == " " or " " not in line
+                else line.rindex(" ")
+            )
             yield line[:cut]
             line = line[cut + 1 :]
             used = width(line)
@@ -52,7 +57,9 @@ def table(rows: Iterable[Sequence[object]], indent: str = "") -> Iterator[str]:
     widths = [max(map(width, column)) for column in list(zip(*cells))[:-1]]
     room = (terminal_width() or 0) - sum(widths) - 2 * len(widths) - len(indent) - 1
     for row in cells:
-        lead = indent + "".join(cell + " " * (size - width(cell) + 2) for cell, size in zip(row, widths) if size)
+        lead = indent + "".join(
+            cell + " " * (size - width(cell) + 2) for cell, size in zip(row, widths) if size
+        )
         for part in folded(row[-1], room) if room > 20 else row[-1:]:
             yield (lead + part).rstrip()
             lead = " " * width(lead)
@@ -63,7 +70,11 @@ def standing(entry: Entry) -> str:
     if entry["status"] == "proposed":
         if entry.retires:
             return f"proposed: retire {entry.retires}"
-        return f"proposed: replace {', '.join(entry.would_replace)}" if entry.would_replace else "proposed"
+        return (
+            f"proposed: replace {', '.join(entry.would_replace)}"
+            if entry.would_replace
+            else "proposed"
+        )
     if entry["status"] != "active":
         return f"{entry.status} → {entry.superseded_by}" if entry.superseded_by else entry.status
     if "expires_at" in entry:
@@ -74,7 +85,14 @@ def standing(entry: Entry) -> str:
 def entries(listed: Iterable[Entry], indent: str = "") -> Iterator[str]:
     def row(entry: Entry) -> tuple[str, ...]:
         tags = "".join(f" #{tag}" for tag in entry.get("tags", ()))
-        return entry["id"], entry.date, entry["kind"], entry["source"], standing(entry), entry["text"] + tags
+        return (
+            entry["id"],
+            entry.date,
+            entry["kind"],
+            entry["source"],
+            standing(entry),
+            entry["text"] + tags,
+        )
 
     return table(map(row, listed), indent)
 
@@ -82,9 +100,17 @@ def entries(listed: Iterable[Entry], indent: str = "") -> Iterator[str]:
 def receipt(call: Invocation, result: Receipt, verb: str | None = None) -> Iterator[str]:
     entry = result.entry
     verb = verb if verb and result.decision not in ("unchanged", "proposed") else result.decision
-    replaced = f", replacing {' and '.join(old.id for old in result.replaced)}" if result.replaced else ""
-    about = standing(entry) if verb == "proposed" and (entry.retires or entry.supersedes) else entry.kind
-    about = f"a proposal to retire {entry.retires}" if verb == "rejected" and entry.retires else about
+    replaced = (
+        f", replacing {' and '.join(old.id for old in result.replaced)}" if result.replaced else ""
+    )
+    about = (
+        standing(entry)
+        if verb == "proposed" and (entry.retires or entry.supersedes)
+        else entry.kind
+    )
+    about = (
+        f"a proposal to retire {entry.retires}" if verb == "rejected" and entry.retires else about
+    )
     yield f"{verb} {entry.id} ({about}, {entry.source}, {entry.date}){replaced}: {display.visible(entry.text)}"
     yield from (f"  retired: {old.id}: {display.visible(old.text)}" for old in result.replaced)
     yield f"  store:   {result.store}"

@@ -17,9 +17,15 @@ if TYPE_CHECKING:
 
 
 def _whereabouts(call: Invocation, found: Record) -> Iterator[str]:
-    rows = [(field, found[field]) for field in ("project", "folder", "why", "workspace") if found[field]]
+    rows = [
+        (field, found[field]) for field in ("project", "folder", "why", "workspace") if found[field]
+    ]
     rows.append(
-        ("store", found["store"] or f"none yet; the first capture makes one under {call.caller.home.join('projects')}")
+        (
+            "store",
+            found["store"]
+            or f"none yet; the first capture makes one under {call.caller.home.join('projects')}",
+        )
     )
     rows += [("paused", f"yes; to resume: {call.line('resume')}")] if found["paused"] else []
     for field, value in rows:
@@ -40,27 +46,42 @@ def run_where(call: Invocation) -> None:
 def run_anchor(call: Invocation) -> None:
     """Tie this folder to a named project, and bring its entries along."""
     result = call.memory.anchor(call.options.name)
-    joined = f"{', which existed already' * result['joined']}; {result['copied']} entries came along"
-    lines = [f"anchored {result['folder']} to {result['name']}{joined}", f"  store:   {result['store']}"]
+    joined = (
+        f"{', which existed already' * result['joined']}; {result['copied']} entries came along"
+    )
+    lines = [
+        f"anchored {result['folder']} to {result['name']}{joined}",
+        f"  store:   {result['store']}",
+    ]
     if result["left"]:
-        lines.append(f"  {result['left']} is not this folder's alone, so its entries stay there. To copy them here:")
+        lines.append(
+            f"  {result['left']} is not this folder's alone, so its entries stay there. To copy them here:"
+        )
         lines.append(f"  {call.line('migrate', '--from', result['left'])}")
     for folder in result["below"]:
-        lines.append(f"  {folder} has memory of its own, which is now out of sight. To copy it here:")
+        lines.append(
+            f"  {folder} has memory of its own, which is now out of sight. To copy it here:"
+        )
         lines.append(f"  {call.line('migrate', '--from', folder)}")
     call.show(result, lines)
 
 
 @command(
     argument(
-        "--from", "a folder, even one that is gone, or a project's name", dest="origin", metavar="DIR", required=True
+        "--from",
+        "a folder, even one that is gone, or a project's name",
+        dest="origin",
+        metavar="DIR",
+        required=True,
     )
 )
 def run_migrate(call: Invocation) -> None:
     """Copy another folder's project memory here."""
     result = call.memory.migrate(call.options.origin)
     counts = ", ".join(f"{result[name]} {name}" for name in ("copied", "updated", "unchanged"))
-    skipped = [f"WARN skipped {item['where']}: {item['reason']}" for item in result.get("skipped", ())]
+    skipped = [
+        f"WARN skipped {item['where']}: {item['reason']}" for item in result.get("skipped", ())
+    ]
     call.show(result, [counts, f"  store:   {result['store']}", *skipped])
 
 
@@ -72,7 +93,9 @@ def run_projects(call: Invocation) -> None:
         folders = project["folders"]
         more = f" and {len(folders) - 1} more" if len(folders) > 1 else ""
         folder = (
-            (folders or [project["origin"] or project["store"]])[-1] + more + (" (gone)" if project["gone"] else "")
+            (folders or [project["origin"] or project["store"]])[-1]
+            + more
+            + (" (gone)" if project["gone"] else "")
         )
         entries = "unreadable" if project["entries"] is None else f"{project['entries']:7}"
         size = f"{-(-project['bytes'] // 1024):5} KB"
@@ -87,21 +110,34 @@ def run_projects(call: Invocation) -> None:
 
     listed = project_list.projects(call.caller.home)
     heading = ("name", "workspace", "entries", "    size", "last used", "folder")
-    call.show(listed, layout.table([heading, *map(row, listed)]) if listed else ["No project has any memory yet."])
+    call.show(
+        listed,
+        layout.table([heading, *map(row, listed)])
+        if listed
+        else ["No project has any memory yet."],
+    )
 
 
 @command(argument("name", "the workspace, which is made if it is new", metavar="NAME"))
 def run_workspace_join(call: Invocation) -> None:
     """Let this named project share a workspace's entries."""
-    found = configure.set_workspace(call.caller, call.options.name)
+    configure.set_workspace(call.caller, call.options.name)
+    found = call.memory.where()
     share = call.line("capture", "TEXT", "--scope", "workspace")
-    call.show(found, [f"{found['project']} is in workspace {found['workspace']}", f"  to share an entry: {share}"])
+    call.show(
+        found,
+        [
+            f"{found['project']} is in workspace {found['workspace']}",
+            f"  to share an entry: {share}",
+        ],
+    )
 
 
 @command()
 def run_workspace_leave(call: Invocation) -> None:
     """Take this project out of its workspace."""
-    found = configure.set_workspace(call.caller, None)
+    configure.set_workspace(call.caller, None)
+    found = call.memory.where()
     call.show(found, [f"{found['project']} is in no workspace"])
 
 
@@ -115,15 +151,20 @@ def run_pause(call: Invocation) -> None:
     configure.set_value(call.caller, "paused", True, everywhere)
     found = call.memory.where()
     undo = call.line("resume", *["--global"] * everywhere)
-    call.show(found, [f"paused in {'every project' if everywhere else found['project']}", f"  undo:    {undo}"])
+    call.show(
+        found,
+        [f"paused in {'every project' if everywhere else found['project']}", f"  undo:    {undo}"],
+    )
 
 
 @command(_EVERYWHERE)
 def run_resume(call: Invocation) -> None:
     """Switch injection on again."""
-    call.caller.require_user("switch injection off or on")
+    call.caller.require_user("switch_injection")
     if call.options.everywhere or call.caller.project().id:
         configure.set_value(call.caller, "paused", None, call.options.everywhere)
     found = call.memory.where()
     rest = call.line("resume", *["--global"] * (not call.options.everywhere))
-    call.show(found, [f"{found['project']} is still paused; run {rest}" if found["paused"] else "resumed"])
+    call.show(
+        found, [f"{found['project']} is still paused; run {rest}" if found["paused"] else "resumed"]
+    )

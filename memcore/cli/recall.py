@@ -24,7 +24,11 @@ if TYPE_CHECKING:
 @command(
     argument("--prompt", "show what this prompt would get; - reads it from stdin", metavar="TEXT"),
     flag("--explain", "with --prompt: each candidate, and why it was selected or left out"),
-    argument("--session", "with --prompt: take account of what this conversation has been sent", metavar="ID"),
+    argument(
+        "--session",
+        "with --prompt: take account of what this conversation has been sent",
+        metavar="ID",
+    ),
     argument("--host", "without --prompt: answer as the hook would for this host", metavar="HOST"),
 )
 def run_replay(call: Invocation) -> None:
@@ -36,7 +40,11 @@ def run_replay(call: Invocation) -> None:
         from memcore.hook.run import Run
         from memcore.hosts.adapter import Adapter
 
-        adapter = Adapter.named(options.host) if options.host else Adapter("replay", {"chat_commands": False})
+        adapter = (
+            Adapter.named(options.host)
+            if options.host
+            else Adapter("replay", {"chat_commands": False})
+        )
         Run(Home(), adapter, registered=False, cwd=options.cwd).serve()
     result = call.memory.preview(call.text(options.prompt, 32 << 20), session_id=options.session)
     for notice in dict.fromkeys(result.notices + result.errors):
@@ -45,7 +53,9 @@ def run_replay(call: Invocation) -> None:
 
 
 def _replayed(result: Replay, explain: bool) -> Iterator[str]:
-    yield from result.text.splitlines() or ["Injection is paused." if result.paused else "Nothing would be injected."]
+    yield from result.text.splitlines() or [
+        "Injection is paused." if result.paused else "Nothing would be injected."
+    ]
     if explain:
         rows = [
             (found["id"], f"{found['score']:5.2f}", f"{found['relevance']:+9.1f}", found["verdict"],
@@ -67,7 +77,9 @@ def run_log(call: Invocation) -> None:
     def row(run: Record) -> tuple[object, ...]:
         recalled = injection_log.recalled(run)
         sent = " ".join([f"{len(run['ids']) - len(recalled)} redlines", *recalled])
-        project = names.get(run.get("project")) or (run.get("project") or "-").rpartition("-")[0] or "-"
+        project = (
+            names.get(run.get("project")) or (run.get("project") or "-").rpartition("-")[0] or "-"
+        )
         outcome = sent + (f"  ERROR {run['error']}" if run.get("error") else "")
         return (
             clock.local(run["time"], "%Y-%m-%d %H:%M:%S"),
@@ -78,9 +90,14 @@ def run_log(call: Invocation) -> None:
             outcome,
         )
 
-    names = {record["id"]: record["name"] for record in RecordFile(call.caller.home.registry).having("name")}
+    names = {
+        record["id"]: record["name"]
+        for record in RecordFile(call.caller.home.registry).having("name")
+    }
     runs = list(islice(injection_log.runs(call.caller.home), max(0, call.options.limit)))
-    call.show(runs, layout.table(map(row, runs)) if runs else ["No prompt has reached memcore yet."])
+    call.show(
+        runs, layout.table(map(row, runs)) if runs else ["No prompt has reached memcore yet."]
+    )
 
 
 @command(
@@ -115,7 +132,10 @@ def run_config(call: Invocation) -> None:
 def _case_rows(listed: list[Record]) -> Iterator[str]:
     def wanted(case: Record) -> str:
         return " ".join(
-            [*(f"+{entry_id}" for entry_id in case["expect"]), *(f"-{entry_id}" for entry_id in case["not"])]
+            [
+                *(f"+{entry_id}" for entry_id in case["expect"]),
+                *(f"-{entry_id}" for entry_id in case["not"]),
+            ]
         )
 
     return layout.table((case["id"], wanted(case), case["prompt"]) for case in listed)
@@ -123,16 +143,31 @@ def _case_rows(listed: list[Record]) -> Iterator[str]:
 
 @command(
     argument("--prompt", "the prompt", required=True, metavar="TEXT"),
-    argument("--expect", "entries that it must recall", nargs="+", action="extend", default=[], metavar="ID"),
     argument(
-        "--not", "entries that it must not", nargs="+", action="extend", default=[], dest="unwanted", metavar="ID"
+        "--expect",
+        "entries that it must recall",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="ID",
+    ),
+    argument(
+        "--not",
+        "entries that it must not",
+        nargs="+",
+        action="extend",
+        default=[],
+        dest="unwanted",
+        metavar="ID",
     ),
 )
 def run_case_add(call: Invocation) -> None:
     """Save what a prompt should and should not recall."""
     options = call.options
     case = cases.add(call.caller, call.text(options.prompt), options.expect, options.unwanted)
-    call.show(case, [f"saved case {case['id']}", f"  undo:    {call.line('case', 'remove', case['id'])}"])
+    call.show(
+        case, [f"saved case {case['id']}", f"  undo:    {call.line('case', 'remove', case['id'])}"]
+    )
 
 
 @command()
@@ -160,7 +195,11 @@ def run_case_run(call: Invocation) -> int:
 
 def _case_results(result: Record) -> Iterator[str]:
     def verdict(outcome: Record) -> str:
-        faults = [f"{label} {' '.join(outcome[label])}" for label in ("missing", "unwanted") if outcome[label]]
+        faults = [
+            f"{label} {' '.join(outcome[label])}"
+            for label in ("missing", "unwanted")
+            if outcome[label]
+        ]
         return "FAIL: " + ", ".join(faults) if faults else "pass"
 
     if "candidate" in result:
@@ -171,5 +210,9 @@ def _case_results(result: Record) -> Iterator[str]:
         yield from layout.table([("case", "in force", "candidate", "change", "prompt"), *rows])
         yield "candidate: {passed} passed, {failed} failed".format(**result["candidate"])
     else:
-        yield from layout.table((case["id"], verdict(case), case["prompt"]) for case in result["cases"])
-    yield "in force: " * ("candidate" in result) + "{passed} passed, {failed} failed".format(**result)
+        yield from layout.table(
+            (case["id"], verdict(case), case["prompt"]) for case in result["cases"]
+        )
+    yield "in force: " * ("candidate" in result) + "{passed} passed, {failed} failed".format(
+        **result
+    )

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from memcore.cli import layout
 from memcore.cli.invocation import Invocation, argument, command, flag
-from memcore.util import shell
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -25,7 +24,10 @@ Your choice [e/p]: """
 
 @command(
     argument("remote", "a git remote; it is remembered", nargs="?", metavar="REMOTE"),
-    flag("--everything", "share your redlines, personal entries and all projects with your own other machines"),
+    flag(
+        "--everything",
+        "share your redlines, personal entries and all projects with your own other machines",
+    ),
     flag("--project", "share this project's memory and nothing else, as with a team"),
     flag("--dry-run", "list what would leave and arrive, and change nothing"),
 )
@@ -42,7 +44,9 @@ def run_sync(call: Invocation) -> int:
         result = sync.run(call.caller, options.remote, extent, options.dry_run)
     except UndecidedError:
         answer = call.ask(_QUESTION.format(project=call.caller.project().label))
-        extent = next((extent for extent in (EVERYTHING, PROJECT) if answer in (extent, extent[0])), None)
+        extent = next(
+            (extent for extent in (EVERYTHING, PROJECT) if answer in (extent, extent[0])), None
+        )
         if not extent:
             raise
         result = sync.run(call.caller, options.remote, extent, options.dry_run)
@@ -54,21 +58,33 @@ def run_sync(call: Invocation) -> int:
 
 def _report(call: Invocation, result: Record) -> Iterator[str]:
     remotes = " and ".join(choice["remote"] for choice in result["remotes"])
-    counts = "{added} entries arrived, {updated} changed, {purged} were purged; {sent} stores sent".format(**result)
+    counts = "{added} entries arrived, {updated} changed, {purged} were purged; {sent} stores sent".format(
+        **result
+    )
     if result["dry_run"]:
         yield f"Dry run with {remotes}: nothing was changed or sent."
-        yield from _by_project("Would leave", result["leaving"]) if result["leaving"] else ["Nothing would leave."]
-        yield from _by_project("Would arrive", result["arriving"]) if result["arriving"] else ["Nothing would arrive."]
+        yield from (
+            _by_project("Would leave", result["leaving"])
+            if result["leaving"]
+            else ["Nothing would leave."]
+        )
+        yield from (
+            _by_project("Would arrive", result["arriving"])
+            if result["arriving"]
+            else ["Nothing would arrive."]
+        )
     else:
         yield f"synced with {remotes}: {counts}"
         yield from _redlines(call, result)
         yield from _to_settle(call, result)
     for store in result["awaiting"]:
         yield f"The memory of {store['origin']} waits for a clone of it. To copy it into another folder, run there:"
-        yield f"  {shell.command(call.caller.home, 'migrate', '--from', store['folder'])}"
+        yield f"  {call.caller.home.command('migrate', '--from', store['folder'])}"
     if result["apart"]:
         yield f"Not synced ({len(result['apart'])}):"
-        yield from (f"  {folder}: {why}" for folder, why in list(result["apart"].items())[:_MOST_SHOWN])
+        yield from (
+            f"  {folder}: {why}" for folder, why in list(result["apart"].items())[:_MOST_SHOWN]
+        )
     yield "The remote's git history keeps every text that was ever synced, even after a purge."
 
 
@@ -93,7 +109,9 @@ def _redlines(call: Invocation, result: Record) -> Iterator[str]:
 
 
 def _to_settle(call: Invocation, result: Record) -> Iterator[str]:
-    yield from _by_project("Replaced or ended elsewhere, and in force here until you decide", result["kept"])
+    yield from _by_project(
+        "Replaced or ended elsewhere, and in force here until you decide", result["kept"]
+    )
     for group in result["rivals"][:_MOST_SHOWN]:
         yield from _by_project("Changed both here and elsewhere", group)
     if result["rivals"]:

@@ -21,7 +21,12 @@ if TYPE_CHECKING:
 
 
 @command(
-    argument("paths", "files or folders (default: offer what this project has)", nargs="*", metavar="PATH"),
+    argument(
+        "paths",
+        "files or folders (default: offer what this project has)",
+        nargs="*",
+        metavar="PATH",
+    ),
     flag("--dry-run", "show the entries, and store nothing"),
     argument(
         "--format",
@@ -59,7 +64,13 @@ def run_import(call: Invocation) -> int:
             print(display.visible(step), file=sys.stderr)
 
     result = batch.run(
-        call.caller, paths, options.format, options.encoding, options.dry_run, options.include_purged, progress
+        call.caller,
+        paths,
+        options.format,
+        options.encoding,
+        options.dry_run,
+        options.include_purged,
+        progress,
     )
     if not result["files"]:
         raise MemcoreError(
@@ -67,9 +78,14 @@ def run_import(call: Invocation) -> int:
         )
     call.show(result, _imported(call, result))
     for report in result["files"]:
-        faults = [f"{item['where']}: {item['reason']}" for item in report["skipped"] if item["fault"]]
+        faults = [
+            f"{item['where']}: {item['reason']}" for item in report["skipped"] if item["fault"]
+        ]
         if report["error"] or faults:
-            print(f"memcore: {display.visible(report['path'])}: {report['error'] or faults[0]}", file=sys.stderr)
+            print(
+                f"memcore: {display.visible(report['path'])}: {report['error'] or faults[0]}",
+                file=sys.stderr,
+            )
     return int(not result["ok"])
 
 
@@ -83,14 +99,19 @@ def _offered(call: Invocation) -> list[str]:
         "To preview them, then to import them:",
     ]
     offer += [f"  {call.line('import', *found, *more)}" for more in (["--dry-run"], [])]
-    call.show({"candidates": found}, offer if found else ["No notes were found here; name files or folders to import."])
+    call.show(
+        {"candidates": found},
+        offer if found else ["No notes were found here; name files or folders to import."],
+    )
     return found if found and call.confirm("Import them now?") else []
 
 
 def _counts(report: Record) -> str:
     labels = {"retired": "arrived retired", "gone_from_file": "no longer in the file but kept"}
     return (
-        ", ".join(f"{report[name]:,} {labels.get(name, name)}" for name in batch.COUNTS if report[name])
+        ", ".join(
+            f"{report[name]:,} {labels.get(name, name)}" for name in batch.COUNTS if report[name]
+        )
         or "nothing to store"
     )
 
@@ -104,7 +125,8 @@ def _imported(call: Invocation, result: Record) -> Iterator[str]:
         for item in report["skipped"]:
             by_reason.setdefault(item["reason"], []).append(str(item["line"]))
         yield from (
-            f"  skipped line {', '.join(dict.fromkeys(lines))}: {reason}" for reason, lines in by_reason.items()
+            f"  skipped line {', '.join(dict.fromkeys(lines))}: {reason}"
+            for reason, lines in by_reason.items()
         )
     if result["entries"]:
         yield ""
@@ -114,7 +136,9 @@ def _imported(call: Invocation, result: Record) -> Iterator[str]:
     yield f"{'Dry run, nothing stored' if result['dry_run'] else 'In all'}: {_counts(result)}"
     if result["batch"]:
         yield from (f"  store:   {path}" for path in result["stores"])
-        yield from [f"  approve: {call.line('approve', '--batch', result['batch'])}"] * bool(result["proposed"])
+        yield from [f"  approve: {call.line('approve', '--batch', result['batch'])}"] * bool(
+            result["proposed"]
+        )
         yield from [f"  extract: {call.line('source', 'flush')}"] * bool(result["sources"])
         yield f"  undo:    {call.line('import', '--undo', result['batch'])}"
 
@@ -133,12 +157,16 @@ def run_source_add(call: Invocation) -> None:
 def run_source_flush(call: Invocation) -> None:
     """Extract proposals from the sources past the cursor."""
     result = call.memory.flush_sources()
-    lines = [f"cursor {result['cursor_before']} → {result['cursor_after']}; {len(result['proposals'])} proposals"]
+    lines = [
+        f"cursor {result['cursor_before']} → {result['cursor_after']}; {len(result['proposals'])} proposals"
+    ]
     lines += [
         *layout.entries(result["proposals"], "  "),
         *(f"  skipped at {item['where']}: {item['reason']}" for item in result["skipped"]),
     ]
-    call.show(result, lines + [f"  to go through them: {call.line('audit')}"] * bool(result["proposals"]))
+    call.show(
+        result, lines + [f"  to go through them: {call.line('audit')}"] * bool(result["proposals"])
+    )
 
 
 @command(
@@ -186,13 +214,19 @@ def run_export(call: Invocation) -> None:
     call.show({"path": os.path.abspath(path)}, [f"wrote {os.path.abspath(path)}"])
 
 
-@command(argument("file", "a new file (default: a dated one in your home folder)", nargs="?", metavar="FILE"))
+@command(
+    argument(
+        "file", "a new file (default: a dated one in your home folder)", nargs="?", metavar="FILE"
+    )
+)
 def run_backup_create(call: Invocation) -> None:
     """Pack every store and setting into one zip file."""
     from memcore.transfer import backup
 
     name = f"memcore-backup-{clock.local(clock.stamp(), '%Y%m%d-%H%M%S')}.zip"
-    made = backup.create(call.caller, call.options.file or os.path.join(os.path.expanduser("~"), name))
+    made = backup.create(
+        call.caller, call.options.file or os.path.join(os.path.expanduser("~"), name)
+    )
     call.show(made, ["wrote {path}: {files} files, {bytes:,} bytes".format(**made)])
 
 
@@ -215,7 +249,9 @@ def run_backup_restore(call: Invocation) -> None:
 
     result = backup.restore(call.caller, call.options.file)
     lines = [
-        "restored {stores} stores: {added} entries added, {updated} updated, {unchanged} unchanged".format(**result)
+        "restored {stores} stores: {added} entries added, {updated} updated, {unchanged} unchanged".format(
+            **result
+        )
     ]
     if result["stay_purged"]:
         lines.append(

@@ -20,7 +20,12 @@ if TYPE_CHECKING:
 LINK_SECONDS = 60
 MAX_BODY = 2 << 20
 _STATIC = os.path.join(os.path.dirname(os.path.abspath(__file__)), "static")
-_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_TYPES = {
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
@@ -38,7 +43,9 @@ class Console(ThreadingHTTPServer):
         try:
             super().__init__(("127.0.0.1", port), _Handler)
         except OSError as error:
-            raise MemcoreError(f"cannot listen on port {port} ({error.strerror}); leave out --port") from None
+            raise MemcoreError(
+                f"cannot listen on port {port} ({error.strerror}); leave out --port"
+            ) from None
         self.api = Api(caller)
         self.host = f"127.0.0.1:{self.server_address[1]}"
         self.links: dict[str, float] = {}
@@ -47,7 +54,9 @@ class Console(ThreadingHTTPServer):
         self.root = f"/{secrets.token_hex(8)}/"
 
     def server_bind(self) -> None:
-        TCPServer.server_bind(self)  # HTTPServer's own asks DNS for this machine's name, which can take seconds
+        TCPServer.server_bind(
+            self
+        )  # HTTPServer's own asks DNS for this machine's name, which can take seconds
 
     def new_link(self) -> str:
         path = f"/open/{secrets.token_urlsafe(24)}"
@@ -65,7 +74,9 @@ class _Handler(BaseHTTPRequestHandler):
     def log_message(self, format: str, *args: Any) -> None:
         """Requests are not logged: their paths hold the session."""
 
-    def _send(self, status: HTTPStatus, body: bytes = b"", kind: str = "text/plain", **headers: str) -> None:
+    def _send(
+        self, status: HTTPStatus, body: bytes = b"", kind: str = "text/plain", **headers: str
+    ) -> None:
         self.send_response(status)
         own = {"Content-Type": f"{kind}; charset=utf-8", "Content-Length": str(len(body))}
         for name, value in (_HEADERS | own | headers).items():
@@ -84,7 +95,9 @@ class _Handler(BaseHTTPRequestHandler):
     def _route(self) -> str | None:
         """The path within the session, or None after a refusal."""
         cookies = [cookie.strip().encode() for cookie in self.headers.get("Cookie", "").split(";")]
-        has_session = any(secrets.compare_digest(cookie, self.server.cookie.encode()) for cookie in cookies)
+        has_session = any(
+            secrets.compare_digest(cookie, self.server.cookie.encode()) for cookie in cookies
+        )
         if self._is_from_here() and has_session and self.path.startswith(self.server.root):
             return self.path[len(self.server.root) :]
         advice = "Press Enter where the console runs, for a new link.\n请在运行控制台的终端按回车，获取新链接。\n"
@@ -109,7 +122,10 @@ class _Handler(BaseHTTPRequestHandler):
         if name is None:
             return
         try:
-            status, answer = HTTPStatus.OK, self.server.api.call(name.removeprefix("api/"), self._request())
+            status, answer = (
+                HTTPStatus.OK,
+                self.server.api.call(name.removeprefix("api/"), self._request()),
+            )
         except (MemcoreError, OSError) as error:
             status, answer = HTTPStatus.BAD_REQUEST, {"error": str(error)}
         except Exception as error:

@@ -1,28 +1,29 @@
-"""What happens to an entry after it is written: retirement, approval, rejection, restoration, feedback."""
+"""What happens to an entry once written: retirement, approval, rejection, restoration, feedback."""
 
 from __future__ import annotations
 
-from functools import partial
-
 from memcore.editing import budget, decisions
-from memcore.editing.capture import key_holders, receipt, replace, require_active, with_warnings
+from memcore.editing.receipts import receipt, with_warnings
 from memcore.editing.transaction import changing
+from memcore.editing.writing import key_holders, replace, require_active
 from memcore.errors import MemcoreError
 from memcore.model import changes
-from memcore.model.entry import REJECTED
+from memcore.model.entry import REJECTED, Entry
 from memcore.model.validation import checked_label
-from memcore.storage.store import families, new_uid
+from memcore.storage import versions
+from memcore.storage.store import new_uid
 from memcore.util import clock
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from memcore.model.entry import Entry, Receipt
+    from memcore.model.entry import Receipt
+    from memcore.model.types import Feedback
     from memcore.projects.caller import Caller
     from memcore.storage.store import Store
 
-VERDICTS = ("overruled", "helpful")
+_APPROVED = "approved"  # the reason of a proposal to retire something, once it is carried out
 
 
 def _on_entry(caller: Caller, entry_id: str, change: Callable[[Store, Entry], Receipt]) -> Receipt:
@@ -32,152 +33,193 @@ def _on_entry(caller: Caller, entry_id: str, change: Callable[[Store, Entry], Re
     return with_warnings(caller, result, store)
 
 
-def retire(caller: Caller, entry_id: str, by: str | None = None, reason: str | None = None) -> Receipt:
-    reason = checked_label(reason, "the reason")
+def retire(
+    caller: Caller, entry_id: str, by: str | None = None, reason: str | None = None
+) -> Receipt:
+    """`by` is the id of an entry that takes its place."""
+    reason = checked_label(reason, "reason")
 
     def change(store: Store, entry: Entry) -> Receipt:
         require_active(entry)
         successor = require_active(store.get(by.strip().lower())) if by else None
-        if successor and successor.id == entry.id:
-            raise MemcoreError(f"{entry.id} cannot take its own place; name another entry")
+        if successor == entry:
+            raise MemcoreError("editing.own_successor", id=entry.id)
         if caller.agent and (entry.is_redline or decisions.stands_by_the_user(store, entry)):
-            return _propose_retirement(store, entry, reason or (f"{successor.id} covers it" if successor else None))
-        return receipt(store, "updated", store.retire(entry, reason, successor), "restore", entry.id)
+            covered = f"{successor.id} covers it" if successor else None
+            return _propose_retirement(store, entry, reason or covered)
+        retired = store.retire(entry, reason, successor)
+        return receipt(store, "updated", retired, ["restore", entry.id])
 
     return _on_entry(caller, entry_id, change)
 
 
 def _propose_retirement(store: Store, entry: Entry, reason: str | None) -> Receipt:
-    waiting = [proposal for proposal in store.where("retires", entry.id) if proposal.status == "proposed"]
-    now = clock.stamp()
-    fields = {"uid": new_uid(), "kind": entry.kind, "text": entry.text, "source": "ai", "status": "proposed"}
-    fields |= {"created_at": now, "updated_at": now, "retires": entry.id, **({"reason": reason} if reason else {})}
-    proposal = waiting[0] if waiting else store.add(fields)
-    return receipt(store, "proposed", proposal, "reject", proposal.id)
+    for proposal in store.where("retires", entry.id):
+        if proposal.status == "proposed":
+            return receipt(store, "proposed", proposal, ["reject", proposal.id])
+    fields = Entry(uid=new_uid(), kind=entry.kind, text=entry.text, source="ai", status="proposed")
+    fields.update(created_at=clock.stamp(), updated_at=clock.stamp(), retires=entry.id)
+    if reason:
+        fields["reason"] = reason
+    proposal = store.add(fields)
+    return receipt(store, "proposed", proposal, ["reject", proposal.id])
+
+
+def _proposals_about(store: Store, entry: Entry) -> list[Entry]:
+    return [other for other in versions.history(store, entry) if other.status == "proposed"]
 
 
 def _require_proposal(store: Store, entry: Entry) -> None:
-    if entry.status != "proposed":
-        about = [other.id for other in store.history(entry) if other.status == "proposed"]
-        way_out = f"the proposal about it is {about[0]}" if about else "`list --all` shows the proposals"
-        raise MemcoreError(f"{entry.id} is {entry.status}, not a proposal; {way_out}")
+    if entry.status == "proposed":
+        return
+    for proposal in _proposals_about(store, entry):
+        raise MemcoreError("editing.has_a_proposal", id=entry.id, proposal=proposal.id)
+    raise MemcoreError("editing.not_a_proposal", id=entry.id)
 
 
 def to_be_replaced(store: Store, proposal: Entry) -> list[Entry]:
-    """The active entries that a proposal names. The user was shown those, so no other can stand in for them."""
-    if proposal.held:  # several rewordings may have arrived at once; a rival correction stays, for the audit
-        named = [entry for entry_id in proposal.replaces or () for entry in store.where("id", entry_id)]
-        return [entry for entry in named or store.ancestors(proposal) if entry.status == "active"]
-    named = store.where("id", proposal.retires or proposal.supersedes or "")
+    """The active entries that a proposal names. The user saw those, so no others can stand in."""
+    named = []
+    for entry_id in [proposal.retires] if proposal.retires else proposal.would_replace:
+        named += store.where("id", entry_id)
+    if proposal.held and not proposal.replaces:  # several rewordings may have arrived at once
+        named = versions.ancestors(store, proposal)
     for entry in named:
-        if entry.status != "active" and store.latest(entry).status == "active":
-            raise MemcoreError(f"{entry.id} has been replaced since {proposal.id} was proposed; reject the proposal")
+        is_outdated = entry.status != "active" and versions.latest(store, entry).status == "active"
+        if is_outdated and not proposal.held:
+            raise MemcoreError("editing.stale_proposal", id=entry.id, proposal=proposal.id)
     return [entry for entry in named if entry.status == "active"]
 
 
-def _approve(caller: Caller, store: Store, entry: Entry) -> Receipt:
-    if entry.status == "active" and not any(other.status == "proposed" for other in store.history(entry)):
-        return receipt(store, "unchanged", entry)
-    if entry.retires and entry.reason == "approved":
-        return receipt(store, "unchanged", store.get(entry.retires))
-    _require_proposal(store, entry)
-    old = to_be_replaced(store, entry)
-    if entry.retires:
-        store.retire(entry, "approved")
-        if not old:
-            return receipt(store, "unchanged", store.get(entry.retires))
-        return receipt(store, "updated", store.retire(old[0], entry.reason), "restore", old[0].id)
-    budget.check(caller.home, store, entry, old)
-    active = store.activate(entry)
-    if old:
-        return replace(store, old, active, entry.reason)
-    return receipt(store, "created", active, "supersede", entry.id)
-
-
 def approve(caller: Caller, entry_id: str) -> Receipt:
-    caller.require_user("approve a proposal")
-    return _on_entry(caller, entry_id, partial(_approve, caller))
+    caller.require_user("approve")
+
+    def change(store: Store, entry: Entry) -> Receipt:
+        if entry.status == "active" and not _proposals_about(store, entry):
+            return receipt(store, "unchanged", entry)
+        if entry.retires:
+            return _approve_retirement(store, entry, entry.retires)
+        _require_proposal(store, entry)
+        old = to_be_replaced(store, entry)
+        budget.check(caller.home, store, entry, old)
+        active = store.activate(entry)
+        if old:
+            return replace(store, old, active, entry.reason)
+        return receipt(store, "created", active, ["supersede", entry.id])
+
+    return _on_entry(caller, entry_id, change)
+
+
+def _approve_retirement(store: Store, proposal: Entry, target_id: str) -> Receipt:
+    if proposal.reason != _APPROVED:
+        _require_proposal(store, proposal)
+        targets = to_be_replaced(store, proposal)
+        store.retire(proposal, _APPROVED)
+        for target in targets:
+            retired = store.retire(target, proposal.reason)
+            return receipt(store, "updated", retired, ["restore", target_id])
+    return receipt(store, "unchanged", store.get(target_id))
 
 
 def reject(caller: Caller, entry_id: str, reason: str | None = None) -> Receipt:
-    caller.require_user("reject a proposal")
-    why = ": ".join(filter(None, (REJECTED, checked_label(reason, "the reason"))))
+    caller.require_user("reject")
+    reason = checked_label(reason, "reason")
+    why = f"{REJECTED}: {reason}" if reason else REJECTED
 
     def change(store: Store, entry: Entry) -> Receipt:
         if entry.was_rejected:
             return receipt(store, "unchanged", entry)
         _require_proposal(store, entry)
-        if entry.held:  # declined here; it stays in force where it came from
-            entry = store.note(entry, status="retired", reason=why)
-            return receipt(store, "updated", entry, "restore", entry.id)
-        return receipt(store, "updated", store.retire(entry, why), *(() if entry.retires else ("restore", entry.id)))
+        if entry.held:  # it is declined here, and stays in force where it came from
+            rejected = store.note(entry, status="retired", reason=why)
+        else:
+            rejected = store.retire(entry, why)
+        undo = [] if entry.retires else ["restore", entry.id]
+        return receipt(store, "updated", rejected, undo)
 
     return _on_entry(caller, entry_id, change)
-
-
-def _restore(caller: Caller, store: Store, entry: Entry) -> Receipt:
-    if entry.in_force:
-        return receipt(store, "unchanged", entry)
-    if entry.status == "proposed" or entry.retires:
-        raise MemcoreError(f"{entry.id} is a proposal, not a retired entry")
-    # Only one version is in force at a time. An entry that was merely named as covering this one stays.
-    history = store.history(entry)
-    family = families(history)
-    versions = [version for version in history if family[version.id] == family[entry.id]]
-    rivals = {rival.id: rival for rival in versions + key_holders(store, entry.key, entry.is_redline)}
-    leaving = [rival for rival in rivals.values() if rival.status == "active" and rival.id != entry.id]
-    budget.check(caller.home, store, entry, leaving)
-    entry = store.activate(store.change(entry, expires_at=None) if entry.expired else entry)
-    replaced = [store.retire(rival, f"{entry.id} was restored", entry) for rival in leaving]
-    undo = ("restore", leaving[0].id) if leaving else ("supersede", entry.id)
-    return receipt(store, "updated", entry, *undo, replaced=replaced)
 
 
 def restore(caller: Caller, entry_id: str) -> Receipt:
-    caller.require_user("restore an entry")
-    return _on_entry(caller, entry_id, partial(_restore, caller))
-
-
-def feedback(caller: Caller, entry_id: str, verdict: str, note: str | None = None) -> Receipt:
-    if verdict not in VERDICTS:
-        raise MemcoreError(f"the verdict must be {' or '.join(VERDICTS)}")
-    note = checked_label(note, "the note")
-    item = {"verdict": verdict, "by": "ai" if caller.agent else "user", **({"note": note} if note else {})}
+    caller.require_user("restore")
 
     def change(store: Store, entry: Entry) -> Receipt:
-        earlier = entry.feedback or []
-        if any({**item, "at": other["at"]} == other and clock.days_since(other["at"]) < 1 for other in earlier):
+        if entry.in_force:
             return receipt(store, "unchanged", entry)
-        return _note(store, entry, feedback=[*earlier, {"at": clock.stamp(), **item}])
+        if entry.status == "proposed" or entry.retires:
+            raise MemcoreError("editing.proposal_is_not_retired", id=entry.id)
+        leaving = _versions_in_force(store, entry)
+        budget.check(caller.home, store, entry, leaving)
+        if entry.expired:
+            entry = store.change(entry, expires_at=None)
+        entry = store.activate(entry)
+        replaced = [store.retire(rival, f"{entry.id} was restored", entry) for rival in leaving]
+        undo = ["restore", leaving[0].id] if leaving else ["supersede", entry.id]
+        return receipt(store, "updated", entry, undo, replaced)
 
     return _on_entry(caller, entry_id, change)
 
 
+def _versions_in_force(store: Store, entry: Entry) -> list[Entry]:
+    """Those that must leave if it returns. An entry that was only said to cover it is not one."""
+    history = versions.history(store, entry)
+    family = versions.families(history)
+    rivals = [version for version in history if family[version.id] == family[entry.id]]
+    rivals += key_holders(store, entry.key, entry.is_redline)
+    active = {rival.id: rival for rival in rivals if rival.status == "active"}
+    active.pop(entry.id, None)
+    return list(active.values())
+
+
+def feedback(caller: Caller, entry_id: str, verdict: str, note: str | None = None) -> Receipt:
+    if verdict not in ("overruled", "helpful"):
+        raise MemcoreError("editing.unknown_verdict")
+    item: Feedback = {
+        "at": clock.stamp(),
+        "verdict": "overruled" if verdict == "overruled" else "helpful",
+        "by": "ai" if caller.agent else "user",
+    }
+    if note := checked_label(note, "note"):
+        item["note"] = note
+
+    def change(store: Store, entry: Entry) -> Receipt:
+        for earlier in entry.feedback or ():
+            if {**item, "at": earlier["at"]} == earlier and clock.days_since(earlier["at"]) < 1:
+                return receipt(store, "unchanged", entry)
+        return _add_feedback(store, entry, item)
+
+    return _on_entry(caller, entry_id, change)
+
+
+def _add_feedback(store: Store, entry: Entry, item: Feedback) -> Receipt:
+    return receipt(store, "updated", store.note(entry, feedback=[*(entry.feedback or ()), item]))
+
+
 def mark_reviewed(caller: Caller, entry_id: str) -> Receipt:
-    return _on_entry(caller, entry_id, lambda store, entry: _note(store, entry, reviewed_at=clock.stamp()))
+    def change(store: Store, entry: Entry) -> Receipt:
+        return receipt(store, "updated", store.note(entry, reviewed_at=clock.stamp()))
+
+    return _on_entry(caller, entry_id, change)
 
 
 def mark_distinct(caller: Caller, entry_id: str, other_id: str) -> Receipt:
     """Record that two entries that read alike both hold, so that no audit asks again."""
 
     def change(store: Store, entry: Entry) -> Receipt:
-        item = {"at": clock.stamp(), "verdict": "distinct", "of": store.get(other_id).uid}
-        return _note(store, entry, feedback=[*(entry.feedback or ()), item])
+        item: Feedback = {"at": clock.stamp(), "verdict": "distinct", "of": store.get(other_id).uid}
+        return _add_feedback(store, entry, item)
 
     return _on_entry(caller, entry_id, change)
 
 
-def _note(store: Store, entry: Entry, **evidence: object) -> Receipt:
-    return receipt(store, "updated", store.note(entry, **evidence))
-
-
 def settle(caller: Caller, entry_id: str) -> Receipt:
-    """Confirm an entry and its other versions as they stand, over any decisions that another home made otherwise."""
+    """Confirm an entry's versions as they stand, over what another home decided otherwise."""
 
     def change(store: Store, entry: Entry) -> Receipt:
-        for version in store.history(entry):
+        for version in versions.history(store, entry):
             for aspect in changes.disputed(version):
-                version = store.change(version, **{field: version.get(field) for field in changes.ASPECTS[aspect]})
+                fields = {field: version.get(field) for field in changes.ASPECTS[aspect]}
+                version = store.change(version, **fields)
         return receipt(store, "updated", store.get(entry.id))
 
     return _on_entry(caller, entry_id, change)

@@ -7,107 +7,138 @@ from contextlib import suppress
 from memcore.editing.transaction import changing, holding
 from memcore.errors import MemcoreError
 from memcore.model.entry import LINKS
-from memcore.projects import identity
-from memcore.projects import registry as registries
-from memcore.storage import record_file, scrub
+from memcore.projects import identity, registration
+from memcore.projects.project import Project
+from memcore.projects.registry import folder_of
+from memcore.storage import scrub
+from memcore.storage.record_file import RecordFile
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memcore.model.entry import Entry
     from memcore.projects.caller import Caller
-    from memcore.storage.home import Scope
-    from memcore.storage.record_file import Record, RecordFile
+    from memcore.projects.registry import Registry
+    from memcore.projects.types import PlaceRow
     from memcore.storage.store import Store
+    from memcore.storage.types import RawSource
 
 
-def follow(caller: Caller) -> None:
-    """Record where the context's repository is now. Once that is on record, no other can pass for it."""
-    with suppress(MemcoreError):  # a busy or read-only home: the next look tries again
-        registries.register(caller)
-        with record_file.editing(caller.home.registry, caller.lock_seconds) as registry:
-            project = caller.project(registry)
-            if project.place and project.repository:
-                own = registry.find("token", project.place.get("token", ""))
-                heirs = identity.heirs(registry, project.place, project.repository)
-                # The newest first: it holds the last of the entries.
-                for heir in reversed(heirs):
-                    for place in own:
-                        if place.get("within") == heir.get("within"):
-                            _part(caller, registry, place, heir)
+def settle(caller: Caller) -> None:
+    """Record where the caller's repository is now. After that, no other can pass for it."""
+    caller = caller.as_owner()
+    with suppress(MemcoreError):  # the home is busy or read-only, and the next look tries again
+        registration.register(caller)
+        with caller.editing_registry() as registry:
+            for original, heir in _taken_for_each_other(registry, caller.project(registry)):
+                _Parting(caller, registry, original, heir).run()
 
 
-def _with_its_heirs(registry: RecordFile, place: Record) -> list[Record]:
-    line = [place]
-    for known in line:
-        line += [heir for heir in registry.find("heir_of", known["token"]) if heir.get("within") == place.get("within")]
-    return line
+def _taken_for_each_other(registry: Registry, project: Project) -> list[tuple[PlaceRow, PlaceRow]]:
+    """The newest heir comes first, since it holds the last of the entries."""
+    if not (project.place and project.repository):
+        return []
+    own = registry.places_with("token", project.place.get("token", ""))
+    pairs = []
+    for heir in reversed(identity.heirs(registry, project.place, project.repository)):
+        pairs += [(place, heir) for place in own if place.get("within") == heir.get("within")]
+    return pairs
 
 
-def _part(caller: Caller, registry: RecordFile, original: Record, heir: Record) -> None:
-    """One of the two leaves for a new project, with what it wrote."""
-    inherited = heir.pop("inherited")
-    del heir["heir_of"]
-    registry.put(heir)
-    shared = caller.home.project(heir["project"])
-    if original["project"] != shared.id:
-        return
-    line = _with_its_heirs(registry, heir)
-    is_named = bool(identity.Project(None).adopt(registry, shared.id).name)
-    heir_leaves = inherited["named"] or not is_named  # a name stays with whichever gave it
-    leaving, staying = (line, original) if heir_leaves else ([original], heir)
-    target = caller.home.project(registries.add_project(registry, identity.Project(leaving[-1]["root"]).label))
-    # Where other folders have written too, or the ids have changed, nothing says whose an entry is.
-    has_others = is_named and len(registry.find("project", shared.id)) > 1 + len(line)
-    can_tell = shared.id == inherited["project"] and not has_others
-    for place in leaving:
+class _Parting:
+    """One of two repositories leaves for a new project, with what it wrote."""
+
+    def __init__(self, caller: Caller, registry: Registry, original: PlaceRow, heir: PlaceRow):
+        self.caller = caller
+        self.registry = registry
+        self.original = original
+        self.heir = heir
+        self.inherited = heir.pop("inherited")
+        self.shared = caller.home.project(heir["project"])
+        self.is_named = "name" in registry.project(self.shared.id)
+        # A name stays with whichever gave it.
+        self.heir_leaves = self.inherited["named"] or not self.is_named
+
+    def run(self) -> None:
+        del self.heir["heir_of"]
+        self.registry.put(self.heir)
+        if self.original["project"] != self.shared.id:
+            return
+        heirs = self._line_of_heirs()
+        leaving = heirs if self.heir_leaves else [self.original]
+        target_id = self.registry.add_project(Project(leaving[-1]["root"]).label)
+        self.target = self.caller.home.project(target_id)
+        # Where other folders have written too, or the ids have changed, nothing says who wrote what.
+        sharing = len(self.registry.places_with("project", self.shared.id))
+        has_others = self.is_named and sharing > 1 + len(heirs)
+        can_tell = self.shared.id == self.inherited["project"] and not has_others
+        for place in leaving:
+            self._untie(place, can_tell)
+        if can_tell:
+            self._hand_over_sources()
+            self._hand_over_entries()
+
+    def _line_of_heirs(self) -> list[PlaceRow]:
+        line = [self.heir]
+        for known in line:
+            for heir in self.registry.places_with("heir_of", known["token"]):
+                if heir.get("within") == self.heir.get("within"):
+                    line.append(heir)
+        return line
+
+    def _untie(self, place: PlaceRow, takes_entries: bool) -> None:
+        place["project"] = self.target.id
         place.pop("anchor", None)
-        if not can_tell:
-            place["relative"] = [shared.id, registries.folder_of(staying)]
+        if not takes_entries:
+            staying = self.original if self.heir_leaves else self.heir
+            place["relative"] = [self.shared.id, folder_of(staying)]
         if "inherited" in place:
-            place["inherited"] |= {"project": target.id, "named": False}
-        registry.put(place | {"project": target.id})
-    if can_tell:
-        _hand_over_sources(caller, registry, shared, target, inherited["sources"], heir_leaves)
-        _hand_over_entries(caller, registry, shared, target, inherited["next_id"], heir_leaves)
+            place["inherited"].update({"project": self.target.id, "named": False})
+        self.registry.put(place)
+
+    def _hand_over_entries(self) -> None:
+        """They keep their ids."""
+        with changing(self.caller, self.shared, self.registry) as store:
+            going, kept = [], []
+            for entry in store.entries():
+                is_the_heirs = entry.number >= self.inherited["next_id"]
+                if is_the_heirs == self.heir_leaves:
+                    going.append(entry)
+                else:
+                    kept.append(entry)
+            with changing(self.caller, self.target, self.registry) as new:
+                new.header = dict(store.header)
+                _keep_only(new, going, kept)
+            # First, so that a crash now leaves the entries in both projects and not in neither.
+            self.registry.save()
+            _keep_only(store, kept, going)
+
+    def _hand_over_sources(self) -> None:
+        """Each log keeps the place of what the other has, so that no position moves."""
+        log: RecordFile[RawSource]
+        new: RecordFile[RawSource]
+        with (
+            holding(self.caller, self.shared, self.registry),
+            RecordFile.editing(self.shared.sources) as log,
+        ):
+            going, kept = log.records(), log.records()
+            if not going:
+                return
+            for position in range(log.size):
+                is_the_heirs = position >= self.inherited["sources"]
+                losing = kept if is_the_heirs == self.heir_leaves else going
+                losing[position] = scrub.withdrawn(position)
+            with RecordFile.editing(self.target.sources) as new:
+                new.header = dict(log.header)
+                new.rewrite(going)
+            log.rewrite(kept)
 
 
-def _hand_over_entries(
-    caller: Caller, registry: RecordFile, shared: Scope, target: Scope, first: int, later: bool
-) -> None:
-    """Move the entries from number `first` on, or else those before it. They keep their ids."""
-    owner = caller.as_owner()
-    with changing(owner, shared, registry) as store:
-        earlier = [entry for entry in store.entries() if int(entry.id[1:]) < first]
-        since = [entry for entry in store.entries() if int(entry.id[1:]) >= first]
-        going, kept = (since, earlier) if later else (earlier, since)
-        with changing(owner, target, registry) as new:
-            new.header = dict(store.header)
-            new.rewrite(list(going))
-            _mend_links(new, going, kept)
-        registry.save()  # first, so that a crash now leaves entries in both projects and not in neither
-        store.rewrite(list(kept))
-        _mend_links(store, kept, going)
-
-
-def _mend_links(store: Store, entries: list[Entry], elsewhere: list[Entry]) -> None:
+def _keep_only(store: Store, entries: list[Entry], elsewhere: list[Entry]) -> None:
     """A correction that was made in the other repository does not hold in this one."""
+    store.rewrite(entries)
     foreign = {entry.id for entry in elsewhere}
     for entry in entries:
         if entry.superseded_by in foreign:
             entry = store.activate(entry)
         if links := [link for link in LINKS if entry.get(link) in foreign]:
             store.note(entry, **dict.fromkeys(links))
-
-
-def _hand_over_sources(
-    caller: Caller, registry: RecordFile, shared: Scope, target: Scope, count: int, later: bool
-) -> None:
-    with holding(caller, shared, registry), record_file.editing(shared.sources) as log:
-        sources = log.records()
-        if not sources:
-            return
-        going = range(count, len(sources)) if later else range(count)
-        with record_file.editing(target.sources) as new:
-            new.header = dict(log.header)
-            new.rewrite([source if at in going else scrub.withdrawn(at) for at, source in enumerate(sources)])
-        log.rewrite([scrub.withdrawn(at) if at in going else source for at, source in enumerate(sources)])

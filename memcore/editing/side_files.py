@@ -1,11 +1,11 @@
-"""What a scope has beside its store: sources, cases, settings and set-aside files."""
+"""Takes along what a scope has beside its store: sources, cases, settings and set-aside files."""
 
 from __future__ import annotations
 
 import os
 
 from memcore.model.entry import Entry
-from memcore.storage import record_file, scrub, settings
+from memcore.storage import scrub, settings
 from memcore.storage.record_file import RecordFile
 from memcore.storage.store import Store
 from memcore.util import files
@@ -13,44 +13,68 @@ from memcore.util import files
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memcore.storage.home import Scope
-    from memcore.storage.record_file import Record
-
-_BELONGINGS = ("sources.json", "cases.json", "settings.json")
+    from memcore.storage.record_file import Row
+    from memcore.storage.types import Case, RawSource
 
 
 def take_along(origin: Store, target: Scope, from_backup: bool = False) -> None:
-    """Copy what the target lacks, once the origin's entries have been merged into it. Nothing purged comes back."""
+    """Copy what the target lacks, once the entries are merged. Nothing purged comes back."""
     source = origin.scope
-    names = os.listdir(source.folder)
-    if not any(name in _BELONGINGS or ".corrupt-" in name for name in names):
+    set_aside = [name for name in os.listdir(source.folder) if ".corrupt-" in name]
+    if not (set_aside or any(map(os.path.exists, (source.sources, source.cases, source.settings)))):
         return
     merged = Store(target)
-    sources, cases = RecordFile(source.sources), RecordFile(source.cases)
-    if cases.lines:
-        cases.rewrite(_renumbered(cases.records(), origin, merged))
-    for found, path in ((sources, target.sources), (cases, target.cases)):
-        if not (from_backup and RecordFile(path).header.get("was_purged")):
-            record_file.add_missing(path, found, is_rival=lambda held: scrub.MARK not in str(held))
-    # Where the user has made any setting, one that is absent is a choice too. Injection never goes off by the way.
-    for name, value in settings.read(source).items() if not os.path.exists(target.settings) else ():
-        # Nor does a project that another joins begin to go to that one's remote.
-        if name != "paused" and (from_backup or name not in settings.REMOTES):
+    _take_settings(source, target, from_backup)
+    if from_backup and _was_purged(target):
+        return
+    sources: RecordFile[RawSource] = RecordFile(source.sources)
+    _add_missing(target.sources, sources)
+    _add_missing(target.cases, _renumbered(RecordFile(source.cases), origin, merged))
+    for name in set_aside:
+        data = files.content(os.path.join(source.folder, name))
+        files.replace(os.path.join(target.folder, name), data)
+    if purged := set(merged.purged):
+        # Without their ids, which in the target name other entries.
+        gone = [Entry(entry, id="") for entry in origin.entries() if entry.uid in purged]
+        scrub.beside(target, gone)
+
+
+def _was_purged(scope: Scope) -> bool:
+    return any("was_purged" in RecordFile(path).header for path in (scope.sources, scope.cases))
+
+
+def _add_missing(path: str, other: RecordFile[Row]) -> None:
+    file: RecordFile[Row]
+    if other.size:
+        with RecordFile.editing(path) as file:
+            file.add_missing(other, is_rival=lambda held: scrub.MARK not in str(held))
+
+
+def _take_settings(source: Scope, target: Scope, from_backup: bool) -> None:
+    # Where the user has made any setting, one that is absent is a choice too.
+    if os.path.exists(target.settings):
+        return
+    # Injection never goes off by the way, and no project begins to go to another's remote.
+    left_out = ["paused"] if from_backup else ["paused", *settings.REMOTES]
+    for name, value in settings.read(source).items():
+        if name not in left_out:
             settings.write(target, name, value)
-    for name in () if from_backup and RecordFile(target.sources).header.get("was_purged") else names:
-        if ".corrupt-" in name and (damaged := files.read(os.path.join(source.folder, name))):
-            files.replace(os.path.join(target.folder, name), damaged[0])
-    purged = set(merged.purged)
-    # Without their ids: in the target those name other entries.
-    scrub.beside(target, [Entry(entry, id="") for entry in origin.entries() if entry.uid in purged] if purged else [])
 
 
-def _renumbered(cases: list[Record], origin: Store, merged: Store) -> list[Record]:
+def _renumbered(file: RecordFile[Case], origin: Store, merged: Store) -> RecordFile[Case]:
     """The cases, with the ids that their entries have in the merged store."""
+    cases = file.records()
+    if not cases:
+        return file
     entries = merged.entries()
     by_uid = {entry.uid: entry.id for entry in entries}
     by_text = {entry.text: entry.id for entry in entries}  # a plain repeat was not copied
-    ids = {entry.id: by_uid.get(entry.uid) or by_text.get(entry.text) for entry in origin.entries()}
-    return [
-        case | {side: [ids[old] for old in case.get(side, ()) if ids.get(old)] for side in ("expect", "not")}
-        for case in cases
-    ]
+    ids = {}
+    for entry in origin.entries():
+        if new_id := by_uid.get(entry.uid) or by_text.get(entry.text):
+            ids[entry.id] = new_id
+    for case in cases:
+        for side in ("expect", "not"):
+            case[side] = [ids[old_id] for old_id in case.get(side, ()) if old_id in ids]
+    file.rewrite(cases)
+    return file

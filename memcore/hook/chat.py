@@ -6,7 +6,7 @@ import re
 from functools import partial
 from itertools import islice
 
-from memcore.editing import capture, lifecycle, moves, relocate
+from memcore.editing import anchor, capture, lifecycle, moves, receipts
 from memcore.errors import MemcoreError, describe
 from memcore.hook import chat_syntax, impersonation
 from memcore.hook.typed import PLACEHOLDER
@@ -63,7 +63,9 @@ _IN_CHINESE = {
 _LISTED = 15
 
 
-def carry_out(caller: Caller, adapter: Adapter, command: Command, typed: Typed, payload: Record) -> str:
+def carry_out(
+    caller: Caller, adapter: Adapter, command: Command, typed: Typed, payload: Record
+) -> str:
     """Returns the receipt."""
     chat = _Chat(caller, adapter, command.is_chinese)
     chat.rest = command.rest
@@ -79,9 +81,11 @@ def carry_out(caller: Caller, adapter: Adapter, command: Command, typed: Typed, 
         impersonation.refuse(adapter, payload, folders, typed.first_line)
         text = typed.filled(command.text)
         if placeholder := re.search(PLACEHOLDER, text):
-            raise MemcoreError(f"the host passed {placeholder[0]} on without its content; write that out as text")
+            raise MemcoreError(
+                f"the host passed {placeholder[0]} on without its content; write that out as text"
+            )
         if caller.cwd and caller.project().is_unsettled:
-            moves.follow(caller)
+            moves.settle(caller)
         getattr(chat, command.name)(text)
         if chat_syntax.parse(command.rest):
             chat.say("Only the first command was carried out; send each by itself.")
@@ -94,7 +98,11 @@ def carry_out(caller: Caller, adapter: Adapter, command: Command, typed: Typed, 
 
 def _gist(entry: Entry, limit: int = 200) -> str:
     text = display.visible(entry.text)
-    return text if entry.kind == "redline" or display.size(text) <= limit else display.opening(text, limit) + "…"
+    return (
+        text
+        if entry.kind == "redline" or display.size(text) <= limit
+        else display.opening(text, limit) + "…"
+    )
 
 
 class _Chat:
@@ -111,7 +119,11 @@ class _Chat:
         return (_IN_CHINESE[wording] if self.chinese else wording).format(**values)
 
     def say(self, wording: str, entry: Entry | None = None, **values: object) -> None:
-        self.lines.append(self._words(wording, **values, **({"id": entry.id, "text": _gist(entry)} if entry else {})))
+        self.lines.append(
+            self._words(
+                wording, **values, **({"id": entry.id, "text": _gist(entry)} if entry else {})
+            )
+        )
 
     def _save(self, wording: str, **fields: str) -> None:
         receipt = capture.capture(self.caller, {"source": "user", **fields})
@@ -120,7 +132,9 @@ class _Chat:
         self.say(saved, receipt.entry, project=project.label if project else "")
         self.say("Undo with +retire {id}.", receipt.entry)
         for other in receipt.similar[:2]:
-            self.say("It may repeat or contradict {id} ({text}); +retire {id} retires that one.", other)
+            self.say(
+                "It may repeat or contradict {id} ({text}); +retire {id} retires that one.", other
+            )
         self.lines += receipt.warnings
         if project and self.adapter.is_window(project):
             self.say(STAYS_IN_WINDOW)
@@ -133,7 +147,10 @@ class _Chat:
 
     def rule(self, text: str) -> None:
         self._save(
-            "Saved redline {id}, for project {project} alone: {text}", text=text, kind="redline", scope="project"
+            "Saved redline {id}, for project {project} alone: {text}",
+            text=text,
+            kind="redline",
+            scope="project",
         )
 
     def personal(self, text: str) -> None:
@@ -152,12 +169,19 @@ class _Chat:
                 self.say("Retired {id}: {text}", old)
             self.lines += receipt.warnings
         if others := [
-            other for other in chat_syntax.mentioned_ids(f"{note} {self.rest}") if other not in map(str.lower, ids)
+            other
+            for other in chat_syntax.mentioned_ids(f"{note} {self.rest}")
+            if other not in map(str.lower, ids)
         ]:
-            self.say("{id} was left as it is; to include it, send it by itself.", id=", ".join(others[:20]))
+            self.say(
+                "{id} was left as it is; to include it, send it by itself.",
+                id=", ".join(others[:20]),
+            )
 
     def approve(self, text: str) -> None:
-        for entry in self._for_each_id(text, lambda id, _: lifecycle.approve(self.caller, id), allows_reason=False):
+        for entry in self._for_each_id(
+            text, lambda id, _: lifecycle.approve(self.caller, id), allows_reason=False
+        ):
             outcome = "is retired" if entry.status == "retired" else "is in force"
             self.say(f"Approved; {{id}} {outcome}: {{text}}", entry)
 
@@ -174,33 +198,44 @@ class _Chat:
             scope, entry_id = self.caller.locate(entry_id)
             store = Store(scope)
             entry = store.get(entry_id)
-            if entry.status == "retired" and not entry.superseded_by:  # the host sent the same prompt twice
-                return capture.receipt(store, "unchanged", entry)
+            if (
+                entry.status == "retired" and not entry.superseded_by
+            ):  # the host sent the same prompt twice
+                return receipts.receipt(store, "unchanged", entry)
             return lifecycle.retire(self.caller, entry_id, reason=reason)
 
         for entry in self._for_each_id(text, act):
             self.say("Retired {id}: {text}", entry)
 
     def overruled(self, text: str) -> None:
-        for entry in self._for_each_id(text, lambda id, note: lifecycle.feedback(self.caller, id, "overruled", note)):
+        for entry in self._for_each_id(
+            text, lambda id, note: lifecycle.feedback(self.caller, id, "overruled", note)
+        ):
             self.say("Noted for the audit that {id} was overruled: {text}", entry)
 
     def project(self, text: str) -> None:
-        result = relocate.anchor(self.caller, text)
+        result = anchor.anchor(self.caller, text)
         own = "This folder is now in project {name}; {copied} entries came along."
         self.say(own, name=result["name"], copied=result["copied"])
         if result["left"]:
-            self.say("The entries and redlines of {left} stay there, and no longer apply here.", left=result["left"])
+            self.say(
+                "The entries and redlines of {left} stay there, and no longer apply here.",
+                left=result["left"],
+            )
         for folder in result["below"]:
             self.say("{folder} has memory of its own, which is now out of sight.", folder=folder)
 
     def list(self, _: str) -> None:
         def listing(**filters: str) -> Iterator[Entry]:
-            return search.listing(self.caller, search.Filter(False, **filters), self.lines.append, newest_first=True)
+            return search.listing(
+                self.caller, search.Filter(False, **filters), self.lines.append, newest_first=True
+            )
 
         sections = {
             "Waiting for +approve ID or +reject ID:": listing(status="proposed"),
-            "Project {project}, newest first:": (entry for entry in listing() if not entry.is_redline),
+            "Project {project}, newest first:": (
+                entry for entry in listing() if not entry.is_redline
+            ),
             "Redlines:": iter(block.redlines_among([*listing(kind="redline")][::-1])),
         }
         for heading, entries in sections.items():
@@ -208,9 +243,15 @@ class _Chat:
             if shown:
                 self.say(heading, project=self.caller.project().label)
             for entry in shown[:_LISTED]:
-                target = (entry.retires or ", ".join(entry.would_replace)) if entry.status == "proposed" else None
+                target = (
+                    (entry.retires or ", ".join(entry.would_replace))
+                    if entry.status == "proposed"
+                    else None
+                )
                 about = (
-                    self._words("(to retire {id})" if entry.retires else "(to replace {id})", id=target)
+                    self._words(
+                        "(to retire {id})" if entry.retires else "(to replace {id})", id=target
+                    )
                     if target
                     else ""
                 )

@@ -62,7 +62,9 @@ class Command:
     def __init__(self, opening: re.Match[str], text: str, rest: str) -> None:
         self.word = opening[1] or opening[2]
         self.is_chinese = bool(opening[2])
-        self.name = next(name for name, word in CHINESE.items() if self.word.lower() in (name, word))
+        self.name = next(
+            name for name, word in CHINESE.items() if self.word.lower() in (name, word)
+        )
         self.is_set_off = bool(opening[3]) or not opening.string[opening.end() :][:1].strip()
         self.text = text.strip()
         self.rest = rest.strip()  # the task that follows it
@@ -99,22 +101,30 @@ def _is_code(command: Command, after_word: str) -> bool:
 
 def _is_diff(command: Command, lines: list[str]) -> bool:
     """Whether the lines that follow directly are those of a diff."""
-    following = list(takewhile(lambda line: line[:1] in ("", "+", "-", " ", "\t", "@", "\\", "d"), lines[:200]))
+    following = list(
+        takewhile(lambda line: line[:1] in ("", "+", "-", " ", "\t", "@", "\\", "d"), lines[:200])
+    )
     # A diff's context is indented, and so is the continuation of a text. Other commands have none.
     is_one_word = command.text.isascii() and len(command.text.split()) == 1
     has_no_text = command.name not in SAVING or is_one_word
     is_in_context = has_no_text and bool(lines) and bool(re.match(r" +\S", lines[0]))
     if following and not following[0].strip():  # after an empty line, a diff is the task
         return bool(following[0])
-    changed = [line for line in following if re.match(_DIFF_LINE, line) and not re.match(_OPENING, line)]
-    if command.text.endswith((":", "：")) and not has_no_text:  # a list, for which many people type no space
+    changed = [
+        line for line in following if re.match(_DIFF_LINE, line) and not re.match(_OPENING, line)
+    ]
+    if (
+        command.text.endswith((":", "：")) and not has_no_text
+    ):  # a list, for which many people type no space
         changed = [line for line in changed if not line.startswith("-")]
     return is_in_context or bool(changed)
 
 
 def _own_lines(command: Command, lines: list[str]) -> int:
     """How many of the lines after a command's first are part of its text."""
-    if not command.text and command.name == "remember":  # it stays in this project, so too much does little harm
+    if (
+        not command.text and command.name == "remember"
+    ):  # it stays in this project, so too much does little harm
         return len(lines)
     own, last, in_fence, in_list = 0, command.text, False, False
     for number, line in enumerate(lines, 1):
@@ -126,7 +136,13 @@ def _own_lines(command: Command, lines: list[str]) -> int:
             break
         is_fence = line.lstrip().startswith("```")
         goes_on = line[:1] in " \t\u3000" or re.match(f"{_LIST_ITEM}|{_QUALIFIES}", line)
-        if not (in_fence or is_fence or is_awaited or goes_on or (in_list and re.match(_BARE_ITEM, line))):
+        if not (
+            in_fence
+            or is_fence
+            or is_awaited
+            or goes_on
+            or (in_list and re.match(_BARE_ITEM, line))
+        ):
             break
         own, last, in_fence = number, line.rstrip() or last, in_fence != is_fence
     return own

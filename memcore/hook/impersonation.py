@@ -49,7 +49,9 @@ def _can_become(scheduled: str, line: str) -> bool:
 def _scheduled(adapter: Adapter, payload: Record, folders: list[str]) -> Iterator[str]:
     for folder in folders if adapter.schedule_file else ():
         with suppress(ValueError, RecursionError):
-            yield from _prompts(json.loads((files.read(os.path.join(folder, adapter.schedule_file)) or [b""])[0]))
+            yield from _prompts(
+                json.loads((files.read(os.path.join(folder, adapter.schedule_file)) or [b""])[0])
+            )
     transcript = payload.get("transcript_path")
     if adapter.scheduling_tools and isinstance(transcript, str) and transcript:
         for path in _transcripts(transcript):
@@ -62,8 +64,14 @@ def _transcripts(own: str) -> list[str]:
     """This conversation's, its subagents', and those of the last few in the same project."""
     beside = glob.glob(os.path.join(glob.escape(os.path.dirname(own)), "*.jsonl"))
     recent = [path for path in beside if os.path.getmtime(path) > time.time() - _JOB_LIFE]
-    subagents = glob.glob(os.path.join(glob.escape(os.path.splitext(own)[0]), "**", "*.jsonl"), recursive=True)
-    return list(dict.fromkeys([own, *subagents, *sorted(recent, key=os.path.getmtime)[-_OTHER_CONVERSATIONS:]]))
+    subagents = glob.glob(
+        os.path.join(glob.escape(os.path.splitext(own)[0]), "**", "*.jsonl"), recursive=True
+    )
+    return list(
+        dict.fromkeys(
+            [own, *subagents, *sorted(recent, key=os.path.getmtime)[-_OTHER_CONVERSATIONS:]]
+        )
+    )
 
 
 def _rows_naming(path: str, tools: list[str]) -> Iterator[object]:

@@ -15,11 +15,12 @@ from memcore.hook import reminders
 from memcore.hook.typed import Typed
 from memcore.hosts.adapter import Adapter
 from memcore.projects.caller import Caller
-from memcore.recall.replay import Replay, is_disabled
+from memcore.recall import recording
+from memcore.recall.pipeline import Pipeline, is_disabled
 from memcore.recall.session import Session
 from memcore.storage import injection_log
 from memcore.storage.home import Home
-from memcore.util import shell
+from memcore.util import clock
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,7 +30,9 @@ if TYPE_CHECKING:
 
 DEADLINE = 1.8  # seconds, which leaves the rest of two for starting and answering
 MAX_PAYLOAD = 32 << 20
-PREVIEW = "MEMCORE_PREVIEW"  # set by install and doctor: a trial run, which changes and logs nothing
+PREVIEW = (
+    "MEMCORE_PREVIEW"  # set by install and doctor: a trial run, which changes and logs nothing
+)
 _PROMPT_EVENTS = ("UserPromptSubmit", "BeforeAgent")
 _ROLES = {"SessionStart": "restart", "SubagentStart": "subagent", "PreToolUse": "delegation"}
 
@@ -55,6 +58,12 @@ def read_payload() -> Record:
         raise MemcoreError("the host's payload is not a JSON object")
 
 
+def _settle(caller: Caller) -> None:
+    from memcore.editing import moves
+
+    moves.settle(caller)
+
+
 def _text(payload: Record, field: str) -> str:
     value = payload.get(field)
     return value if isinstance(value, str) else ""
@@ -63,12 +72,14 @@ def _text(payload: Record, field: str) -> str:
 class Run:
     """One call by a host. Only a `registered` run, the one that the host itself starts, obeys chat commands."""
 
-    def __init__(self, home: Home, adapter: Adapter, registered: bool, cwd: str | None = None) -> None:
+    def __init__(
+        self, home: Home, adapter: Adapter, registered: bool, cwd: str | None = None
+    ) -> None:
         self.adapter = adapter
         self.preview = bool(os.environ.get(PREVIEW))
         self.registered = registered and not self.preview
         self.caller = Caller(home, cwd, hurried=True)
-        self.replay = Replay(self.caller, limit=adapter.size_cap)
+        self.replay = Pipeline(self.caller, limit=adapter.size_cap, settle=_settle)
         self.payload: Record = {}
         self.event = adapter.prompt_event
         self.role = "prompt"
@@ -85,7 +96,9 @@ class Run:
         self._answer()
 
     def _time_out(self) -> None:
-        threading.Timer(0.15, os._exit, [0]).start()  # should even the answer hang on a disk or a pipe
+        threading.Timer(
+            0.15, os._exit, [0]
+        ).start()  # should even the answer hang on a disk or a pipe
         self._answer(f"out of time after {DEADLINE} s")
 
     def work(self) -> None:
@@ -97,7 +110,7 @@ class Run:
         self.role = _ROLES.get(self.event) or ("refire" if adapter.is_refire(payload) else "prompt")
         self.caller.cwd = adapter.project_folder(payload) or self.caller.cwd
         session = self._session()
-        self.replay.hint = self._hint(session)
+        self.replay.block.hint = self._hint(session)
         getattr(self, f"_on_{self.role}")(session)
 
     def _on_restart(self, session: Session | None) -> None:
@@ -125,7 +138,9 @@ class Run:
         """The host is about to start a subagent, whose task can be rewritten."""
         tool_input = self.payload.get("tool_input")
         task = _text(tool_input, "prompt") if isinstance(tool_input, dict) else ""
-        self.silent = not task or self.payload.get("tool_name") != self.adapter.events.get(self.event)
+        self.silent = not task or self.payload.get("tool_name") != self.adapter.events.get(
+            self.event
+        )
         if not self.silent:
             self.replay.run(task)
 
@@ -141,8 +156,12 @@ class Run:
     def _hint(self, session: Session | None) -> str:
         adapter = self.adapter
         if not adapter.mcp:
-            return f"To save a lasting fact: {shell.command(self.caller.home, 'capture', 'TEXT')}"
-        handle = f' with handle "{session.state["handle"]}"' if session and adapter.shares_mcp_server else ""
+            return f"To save a lasting fact: {self.caller.home.command('capture', 'TEXT')}"
+        handle = (
+            f' with handle "{session.state["handle"]}"'
+            if session and adapter.shares_mcp_server
+            else ""
+        )
         return f"To save a lasting fact: the memory_remember tool{handle}."
 
     def _on_prompt(self, session: Session | None) -> None:
@@ -175,15 +194,21 @@ class Run:
             return None
         self.pending = "the command ran out of time and may not have been carried out; +list shows what is saved"
         self.pending = chat.carry_out(self.caller, self.adapter, command, typed, self.payload)
-        return typed.query if command.may_be_code else typed.filled(command.rest, skipping=command.text)
+        return (
+            typed.query
+            if command.may_be_code
+            else typed.filled(command.rest, skipping=command.text)
+        )
 
     def _relay(self) -> None:
         notice, self.pending = self.pending, ""
         self.replay.notices.insert(0, notice)
-        self.replay.notes.insert(0, f"memcore has dealt with the user's + command. {reminders.RELAY}{notice}")
+        self.replay.block.notes.insert(
+            0, f"memcore has dealt with the user's + command. {reminders.RELAY}{notice}"
+        )
 
     def output(self) -> Record:
-        text = self.replay.text
+        text = self.replay.result().text
         output: Record = {}
         if text and self.role == "delegation":
             tool_input = self.payload["tool_input"]
@@ -192,7 +217,9 @@ class Run:
         elif text:
             output["hookSpecificOutput"] = {"hookEventName": self.event, "additionalContext": text}
         if self.replay.notices and self.role == "prompt":
-            output["systemMessage"] = "\n".join(f"memcore: {notice}" for notice in self.replay.notices)
+            output["systemMessage"] = "\n".join(
+                f"memcore: {notice}" for notice in self.replay.notices
+            )
         return output
 
     def _answer(self, late: str = "") -> NoReturn:
@@ -204,15 +231,21 @@ class Run:
                 if self.pending:
                     self._relay()
                 if not (self.replay.redlines or self.replay.paused or self.silent):
-                    self.replay.load_redlines()
+                    self.replay.load_home_redlines()
             output = {} if self.silent else self.output()
             if output:
                 # PowerShell recodes what passes through it. A lone surrogate would fail the whole model request.
                 text = json.dumps(output, ensure_ascii=False).encode("utf-8", "replace")
-                sys.stdout.buffer.write((json.dumps(json.loads(text)).encode() if os.name == "nt" else text) + b"\n")
+                sys.stdout.buffer.write(
+                    (json.dumps(json.loads(text)).encode() if os.name == "nt" else text) + b"\n"
+                )
                 sys.stdout.buffer.flush()
-            if not self.preview and (self.replay.errors or self.role not in ("refire", "unknown") or output):
-                self.replay.record(self.adapter.name, self.role)
+            if not self.preview and (
+                self.replay.errors or self.role not in ("refire", "unknown") or output
+            ):
+                recording.record(
+                    self.replay, self.replay.result(), self.adapter.name, self.role, bool(late)
+                )
         finally:
             os._exit(0)
 
@@ -225,6 +258,15 @@ def main(home_path: str = "", host: str = "", *_: str) -> NoReturn:
             Run(home, Adapter.named(host), registered=True).serve()
     except Exception as error:
         injection_log.write(
-            home, {"host": host[:40], "event": "prompt", "ids": [], "bytes": 0, "ms": 0, "error": describe(error)}
+            home,
+            {
+                "time": clock.stamp(),
+                "host": host[:40],
+                "event": "prompt",
+                "ids": [],
+                "bytes": 0,
+                "ms": 0,
+                "error": describe(error),
+            },
         )
     os._exit(0)

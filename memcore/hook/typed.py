@@ -71,7 +71,11 @@ def _latest_turn(prompt: str) -> str:
         return prompt
     prompt = prompt.lstrip("\ufeff").strip()
     before, *turns = prompt.split("<user_query>")
-    if not turns or "</user_query>" in before or any(turn.count("</user_query>") != 1 for turn in turns):
+    if (
+        not turns
+        or "</user_query>" in before
+        or any(turn.count("</user_query>") != 1 for turn in turns)
+    ):
         return ""
     typed, _, after = turns[-1].partition("</user_query>")
     is_conversation = prompt[0] in "<[" and after.strip()[:1] in ("", "<", "[")

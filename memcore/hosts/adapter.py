@@ -7,14 +7,14 @@ import os
 import re
 
 from memcore.errors import MemcoreError
-from memcore.projects.identity import is_top_level
+from memcore.projects.folders import is_top_level
 from memcore.recall.session import Session
 from memcore.storage.home import bundled
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memcore.projects.caller import Caller
-    from memcore.projects.identity import Project
+    from memcore.projects.project import Project
     from memcore.storage.home import Home
     from memcore.storage.record_file import Record
 
@@ -26,7 +26,9 @@ def names() -> list[str]:
 
 
 def in_agent_shell() -> bool:
-    return any(os.environ.get(marker) for name in names() for marker in Adapter.named(name).shell_markers)
+    return any(
+        os.environ.get(marker) for name in names() for marker in Adapter.named(name).shell_markers
+    )
 
 
 def conversation_folder(home: Home) -> str | None:
@@ -51,7 +53,9 @@ def _declared(name: str) -> Record:
         with open(bundled("adapters", os.path.basename(name) + ".json"), "rb") as file:
             declared: Record = json.loads(file.read())
     except FileNotFoundError:
-        raise MemcoreError(f"{name!r} is not a host that memcore knows; use one of {', '.join(names())}") from None
+        raise MemcoreError(
+            f"{name!r} is not a host that memcore knows; use one of {', '.join(names())}"
+        ) from None
     return _declared(declared.pop("extends")) | declared if "extends" in declared else declared
 
 
@@ -102,16 +106,26 @@ class Adapter:
 
     def is_refire(self, payload: Record) -> bool:
         """Whether the prompt event fired again after a tool result, with nothing typed."""
-        return bool(self.user_prompt_field) and payload.get("prompt") == "" and not payload.get(self.user_prompt_field)
+        return (
+            bool(self.user_prompt_field)
+            and payload.get("prompt") == ""
+            and not payload.get(self.user_prompt_field)
+        )
 
     def is_from_user(self, payload: Record) -> bool:
-        if not self.chat_commands or payload.get("agent_id") or payload.get("is_internal_continuation"):
+        if (
+            not self.chat_commands
+            or payload.get("agent_id")
+            or payload.get("is_internal_continuation")
+        ):
             return False
         if self.user_prompt_field and not payload.get(self.user_prompt_field):
             return False
         folder = str(payload.get("cwd")).replace("\\", "/")
         return not (
-            self.automation_folder and "/automation" in folder and re.search(f"/(?:{self.automation_folder})", folder)
+            self.automation_folder
+            and "/automation" in folder
+            and re.search(f"/(?:{self.automation_folder})", folder)
         )
 
     def project_folder(self, payload: Record) -> str | None:

@@ -24,7 +24,9 @@ if TYPE_CHECKING:
     from memcore.storage.home import Home
     from memcore.storage.record_file import Record
 
-FLAT_ENTRY = "another hook there is in the flat shape, which silences every hook of its event, memcore's too"
+FLAT_ENTRY = (
+    "another hook there is in the flat shape, which silences every hook of its event, memcore's too"
+)
 
 
 def set_up(home: Home) -> bool:
@@ -63,18 +65,30 @@ def _apply(plan: Plan, report: Record, dry_run: bool) -> None:
         report["changed"].append(file.path)
 
 
-def install(caller: Caller, names: list[str], dry_run: bool, agrees: Callable[[str, HostFolder], bool]) -> Record:
+def install(
+    caller: Caller, names: list[str], dry_run: bool, agrees: Callable[[str, HostFolder], bool]
+) -> Record:
     """`agrees` is asked whether to "repair" a flat entry, and whether to "switch" from nm-memory."""
     home = caller.home
     plans, reports = [], []
     for site in sites(home, names):
-        report: Record = _report(site) | {"command": site.command, "next": site.adapter.after_install, "offers": []}
+        report: Record = _report(site) | {
+            "command": site.command,
+            "next": site.adapter.after_install,
+            "offers": [],
+        }
         reports.append(report)
         try:
             plans.append((_plan(caller, site, report, agrees), report))
         except MemcoreError as error:
             report["problems"].append(str(error))
-    result: Record = {"home": home.path, "dry_run": dry_run, "hosts": reports, "seeded": False, "preview": None}
+    result: Record = {
+        "home": home.path,
+        "dry_run": dry_run,
+        "hosts": reports,
+        "seeded": False,
+        "preview": None,
+    }
     if not dry_run and (plans or not reports):
         result["seeded"] = set_up(home)
     for plan, report in plans:
@@ -100,7 +114,8 @@ def _import_old_store(caller: Caller, site: HostFolder, report: Record) -> None:
         raise MemcoreError(f"{file['path']}: {file['error']}; the settings were left alone")
     report["imported"] = imported
     report["problems"] += [
-        f"{file['path']}, {item['where']}, was not imported: {item['reason']}" for item in file["skipped"]
+        f"{file['path']}, {item['where']}, was not imported: {item['reason']}"
+        for item in file["skipped"]
     ]
     settings.write(caller.home.redlines, f"switched {site.folder}", True)
 
@@ -109,15 +124,19 @@ def _preview(caller: Caller, site: HostFolder) -> str:
     return "" if caller.settings().get("paused") else trial.run(site, caller.cwd or "")
 
 
-def _plan(caller: Caller, site: HostFolder, report: Record, agrees: Callable[[str, HostFolder], bool]) -> Plan:
+def _plan(
+    caller: Caller, site: HostFolder, report: Record, agrees: Callable[[str, HostFolder], bool]
+) -> Plan:
     plan = Plan(site)
     old_store = os.path.join(site.folder, STORE_FILE)
-    has_old_store = os.path.isfile(old_store) and not os.path.exists(os.path.join(site.folder, "bin", "installed.json"))
+    has_old_store = os.path.isfile(old_store) and not os.path.exists(
+        os.path.join(site.folder, "bin", "installed.json")
+    )
     if plan.has_old_hook() or (
         has_old_store and not settings.read(caller.home.redlines).get(f"switched {site.folder}")
     ):
         if agrees("switch", site):
-            caller.require_user("switch from nm-memory")
+            caller.require_user("switch_from_nm_memory")
             plan.remove_old_hook()
             report["switch_from"] = old_store if has_old_store else None
         else:
@@ -134,7 +153,7 @@ def _plan(caller: Caller, site: HostFolder, report: Record, agrees: Callable[[st
 
 
 def uninstall(caller: Caller, names: list[str], dry_run: bool) -> Record:
-    caller.require_user("switch injection off")
+    caller.require_user("switch_injection")
     reports = []
     for site in sites(caller.home, names):
         report = _report(site)

@@ -71,7 +71,11 @@ class Document:
         return members, position
 
     def _member(self, path: tuple[Key, ...]) -> _Member:
-        return [member for member in self._members(self._opening(path[:-1]))[0] if member.key == path[-1]][-1]
+        return [
+            member
+            for member in self._members(self._opening(path[:-1]))[0]
+            if member.key == path[-1]
+        ][-1]
 
     def _opening(self, path: tuple[Key, ...]) -> int:
         return self._member(path).value if path else self._skip(0)
@@ -88,7 +92,9 @@ class Document:
         return indented[1] if indented else "  "
 
     def _written(self, value: object, indent: str) -> str:
-        return json.dumps(value, indent=self._step(), ensure_ascii=False).replace("\n", self._newline() + indent)
+        return json.dumps(value, indent=self._step(), ensure_ascii=False).replace(
+            "\n", self._newline() + indent
+        )
 
     def set(self, path: tuple[Key, ...], value: object) -> None:
         """Set a value, making the objects above it. An index just past the end of an array appends."""
@@ -108,7 +114,9 @@ class Document:
         for member in reversed(members):
             if member.key == key:
                 return self._parse(
-                    text[: member.value] + self._written(value, self._indent_at(member.start)) + text[member.end :]
+                    text[: member.value]
+                    + self._written(value, self._indent_at(member.start))
+                    + text[member.end :]
                 )
         outer = self._indent_at(opening)
         indent = outer + self._step()
@@ -118,7 +126,9 @@ class Document:
         if not members and tail == closing:
             added += self._newline() + outer
         last = members[-1].end if members else tail
-        return self._parse(text[:last] + "," * bool(members) + text[last:tail] + added + text[tail:])
+        return self._parse(
+            text[:last] + "," * bool(members) + text[last:tail] + added + text[tail:]
+        )
 
     def remove(self, path: tuple[Key, ...]) -> None:
         """Remove a value, then each object or array above it that this leaves empty."""
@@ -139,9 +149,15 @@ class Document:
         )
         if not ends_in_comment or after[:1] in "\r\n":
             before = before.rstrip()
-        text = before + (after.lstrip() if len(members) == 1 and before[-1] in "[{" and not ends_in_comment else after)
+        text = before + (
+            after.lstrip()
+            if len(members) == 1 and before[-1] in "[{" and not ends_in_comment
+            else after
+        )
         self._parse(text)
         if len(path) > 1 and not self.get(*path[:-1]):
             emptied = self._member(path[:-1])
-            if self.text[emptied.start : emptied.end] == self._bare[emptied.start : emptied.end]:  # it holds no comment
+            if (
+                self.text[emptied.start : emptied.end] == self._bare[emptied.start : emptied.end]
+            ):  # it holds no comment
                 self.remove(path[:-1])

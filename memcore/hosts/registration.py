@@ -45,7 +45,9 @@ class SettingsFile:
         try:
             yield
         except MemcoreError as error:
-            raise MemcoreError(f"{self.path} was left alone: {error}; mend it and try again") from None
+            raise MemcoreError(
+                f"{self.path} was left alone: {error}; mend it and try again"
+            ) from None
 
     def edit(self, change: Callable[[Document], object]) -> Document:
         with self.refusing():
@@ -115,12 +117,19 @@ class Plan:
         self.document = self.settings.edit(change)
 
     def is_registered(self) -> bool:
-        return bool(self.document.get("plugins", "entries", "memcore") or hook_places(self.document, is_ours))
+        return bool(
+            self.document.get("plugins", "entries", "memcore")
+            or hook_places(self.document, is_ours)
+        )
 
     def flat_entries(self) -> list[tuple[Any, ...]]:
         """Others' flat entries that silence memcore's hook in the same event."""
         adapter = self.site.adapter
-        places = hook_places(self.document, lambda hook: not is_ours(hook)) if adapter.flat_entry_silences else []
+        places = (
+            hook_places(self.document, lambda hook: not is_ours(hook))
+            if adapter.flat_entry_silences
+            else []
+        )
         return [place for place in places if len(place) == 3 and place[1] in adapter.events]
 
     def has_old_hook(self) -> bool:
@@ -130,8 +139,13 @@ class Plan:
         """What in the settings keeps every hook from running, and is the user's to change."""
         found = []
         if self.document.has_comments and "comments" not in self.site.adapter.accepts:
-            found.append("the file has comments, and this host runs no hook from such a file; take them out")
-        if self.document.get("disableAllHooks") is True or self.document.get("hooksConfig", "enabled") is False:
+            found.append(
+                "the file has comments, and this host runs no hook from such a file; take them out"
+            )
+        if (
+            self.document.get("disableAllHooks") is True
+            or self.document.get("hooksConfig", "enabled") is False
+        ):
             found.append("the file switches all hooks off; switch them on")
         return [f"{self.site.settings}: {obstacle}" for obstacle in found]
 
@@ -160,7 +174,9 @@ class Plan:
         events = self.site.adapter.events
         # One that is there keeps its place: Codex ties its trust to the position.
         keepers = {
-            place[1]: place for place in hook_places(document, is_ours)[::-1] if len(place) == 5 and place[1] in events
+            place[1]: place
+            for place in hook_places(document, is_ours)[::-1]
+            if len(place) == 5 and place[1] in events
         }
         for place in hook_places(document, is_ours)[::-1]:
             if keepers.get(place[1]) == place:
@@ -171,7 +187,9 @@ class Plan:
             if event not in keepers:
                 group = {**({"matcher": matcher} if matcher else {}), "hooks": [self.site.hook()]}
                 groups = document.get("hooks", event)
-                document.set(("hooks", event, len(groups) if isinstance(groups, list) else 0), group)
+                document.set(
+                    ("hooks", event, len(groups) if isinstance(groups, list) else 0), group
+                )
 
     def _plugin_paths(self, document: Document) -> list[int]:
         def is_plugin(path: object) -> bool:
@@ -184,12 +202,21 @@ class Plan:
             )
 
         paths = document.get("plugins", "load", "paths")
-        return [index for index, path in enumerate(paths if isinstance(paths, list) else ()) if is_plugin(path)]
+        return [
+            index
+            for index, path in enumerate(paths if isinstance(paths, list) else ())
+            if is_plugin(path)
+        ]
 
     def _add_plugin(self, document: Document) -> None:
-        index = (self._plugin_paths(document) or [len(document.get("plugins", "load", "paths") or ())])[0]
+        index = (
+            self._plugin_paths(document) or [len(document.get("plugins", "load", "paths") or ())]
+        )[0]
         document.set(("plugins", "load", "paths", index), self.site.home.join("openclaw"))
-        document.set(("plugins", "entries", "memcore"), {"enabled": True, "hooks": {"allowConversationAccess": True}})
+        document.set(
+            ("plugins", "entries", "memcore"),
+            {"enabled": True, "hooks": {"allowConversationAccess": True}},
+        )
         allowed = document.get("plugins", "allow")
         if isinstance(allowed, list) and allowed and "memcore" not in allowed:
             document.set(("plugins", "allow", len(allowed)), "memcore")
@@ -216,7 +243,9 @@ class Plan:
             file.edit(partial(_set_json_server, path, server))
 
 
-def _set_json_server(path: tuple[str, ...], server: dict[str, Any] | None, document: Document) -> None:
+def _set_json_server(
+    path: tuple[str, ...], server: dict[str, Any] | None, document: Document
+) -> None:
     for key, value in (server or {}).items():  # key by key, so that any which the user added stay
         document.set((*path, key), value)
     if not server and document.get(*path) is not None:

@@ -11,7 +11,9 @@ from memcore.errors import MemcoreError
 
 _HEADING = re.compile(r"(?m)^(?=[ \t]*\[\[?[\w\"' .:/\\-][^\n,]*\][ \t]*(?:#.*)?\r?$)")
 _OURS = re.compile(r"""[ \t]*\[mcp_servers\.["']?memcore["']?([.\]])""")
-_OUR_KEYS = re.compile(r"(?m)^[ \t]*(?:command[ \t]*=.*|args[ \t]*=(?:.*\n)*?.*?\][ \t]*(?:#.*)?\r?$)\n?")
+_OUR_KEYS = re.compile(
+    r"(?m)^[ \t]*(?:command[ \t]*=.*|args[ \t]*=(?:.*\n)*?.*?\][ \t]*(?:#.*)?\r?$)\n?"
+)
 _INLINE = re.compile(r"(?m)^[ \t]*(?:mcp_servers|\"?memcore\"?)[ \t]*[=.]")
 
 
@@ -19,7 +21,9 @@ def with_server(text: str, server: dict[str, Any] | None) -> str:
     _check(text)
     newline = "\r\n" if "\r\n" in text else "\n"
     tables = _HEADING.split(text)
-    ours = {number: found[1] for number, table in enumerate(tables) if (found := _OURS.match(table))}
+    ours = {
+        number: found[1] for number, table in enumerate(tables) if (found := _OURS.match(table))
+    }
     own = next((number for number, ending in ours.items() if ending == "]"), None)
     if not server:
         for number in ours:
@@ -31,7 +35,9 @@ def with_server(text: str, server: dict[str, Any] | None) -> str:
     keys = [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in server.items()]
     if own is None:
         if _INLINE.search(text):
-            raise MemcoreError("it lists servers inline, where memcore needs [mcp_servers.NAME] tables")
+            raise MemcoreError(
+                "it lists servers inline, where memcore needs [mcp_servers.NAME] tables"
+            )
         gap = "" if not text else newline if text.endswith("\n") else newline * 2
         return _check(text + gap + newline.join(["[mcp_servers.memcore]", *keys, ""]))
     if not set(keys) <= set(tables[own].splitlines()):

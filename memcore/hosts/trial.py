@@ -19,17 +19,26 @@ if TYPE_CHECKING:
 def run(site: HostFolder, cwd: str, command: str | None = None) -> str:
     """The text that the command would inject."""
     command = command or site.command
-    program = {"bash": git_bash() if os.name == "nt" else "sh", "powershell": shutil.which("powershell")}.get(
-        site.shell
-    )
+    program = {
+        "bash": git_bash() if os.name == "nt" else "sh",
+        "powershell": shutil.which("powershell"),
+    }.get(site.shell)
     arguments: list[str] | str
     if program:
-        arguments = [program, *(["-NoProfile", "-Command"] if site.shell == "powershell" else ["-c"]), command]
+        arguments = [
+            program,
+            *(["-NoProfile", "-Command"] if site.shell == "powershell" else ["-c"]),
+            command,
+        ]
     else:  # Windows, where the host brings a shell of its own
         arguments = hook_command(site.home, site.adapter.name, "cmd")
     event = site.adapter.prompt_event
     payload = {"hook_event_name": event, "cwd": cwd, "prompt": "hello", "submitted_prompt": "hello"}
-    environment = {name: value for name, value in os.environ.items() if name not in ("MEMCORE_HOME", "MEMCORE_DISABLE")}
+    environment = {
+        name: value
+        for name, value in os.environ.items()
+        if name not in ("MEMCORE_HOME", "MEMCORE_DISABLE")
+    }
     try:
         done = subprocess.run(
             arguments,

@@ -18,7 +18,12 @@ if TYPE_CHECKING:
     from memcore.storage.record_file import Record
 
 MAX_MESSAGE = 4 << 20
-VERSIONS = ("2025-06-18", "2025-11-25", "2025-03-26", "2024-11-05")  # the first is offered to any other
+VERSIONS = (
+    "2025-06-18",
+    "2025-11-25",
+    "2025-03-26",
+    "2024-11-05",
+)  # the first is offered to any other
 PARSE_ERROR, INVALID_REQUEST, NO_SUCH_METHOD, INVALID_PARAMS = -32700, -32600, -32601, -32602
 
 
@@ -31,7 +36,9 @@ def serve(home: Home, cwd: str, host: str | None) -> None:
     for line in _lines(sys.stdin.buffer):
         reply = answer(tools, line)
         if reply:
-            sys.stdout.buffer.write(json.dumps(reply, ensure_ascii=False).encode("utf-8", "replace") + b"\n")
+            sys.stdout.buffer.write(
+                json.dumps(reply, ensure_ascii=False).encode("utf-8", "replace") + b"\n"
+            )
             sys.stdout.buffer.flush()
 
 
@@ -56,15 +63,27 @@ def answer(tools: Tools, line: bytes) -> Record | None:
             raise ProtocolError(PARSE_ERROR, "the line is not JSON in UTF-8") from None
         if not isinstance(message, dict):
             raise ProtocolError(INVALID_REQUEST, "a message is one JSON object")
-        if "result" in message or "error" in message or ("id" not in message and "method" in message):
+        if (
+            "result" in message
+            or "error" in message
+            or ("id" not in message and "method" in message)
+        ):
             return None
         if type(message.get("id")) in (str, int):
             request_id = message["id"]
         if request_id is None or not isinstance(message.get("method"), str):
             raise ProtocolError(INVALID_REQUEST, "a request has an id and a method")
-        return {"jsonrpc": "2.0", "id": request_id, "result": _result(tools, message["method"], message.get("params"))}
+        return {
+            "jsonrpc": "2.0",
+            "id": request_id,
+            "result": _result(tools, message["method"], message.get("params")),
+        }
     except ProtocolError as error:
-        return {"jsonrpc": "2.0", "id": request_id, "error": {"code": error.args[0], "message": error.args[1]}}
+        return {
+            "jsonrpc": "2.0",
+            "id": request_id,
+            "error": {"code": error.args[0], "message": error.args[1]},
+        }
 
 
 def _result(tools: Tools, method: str, params: Any) -> Record:
@@ -85,9 +104,14 @@ def _result(tools: Tools, method: str, params: Any) -> Record:
         raise ProtocolError(NO_SUCH_METHOD, f"no method {method[:60]!r}")
     name, arguments = params.get("name"), params.get("arguments") or {}
     if not isinstance(name, str) or name not in TOOLS or not isinstance(arguments, dict):
-        raise ProtocolError(INVALID_PARAMS, f"name one of {', '.join(TOOLS)}, with an object of arguments")
+        raise ProtocolError(
+            INVALID_PARAMS, f"name one of {', '.join(TOOLS)}, with an object of arguments"
+        )
     try:
         text, failed = tools.call(name, arguments), False
     except Exception as error:
-        text, failed = ("Refused: " if isinstance(error, MemcoreError) else "Failed: ") + describe(error), True
+        text, failed = (
+            ("Refused: " if isinstance(error, MemcoreError) else "Failed: ") + describe(error),
+            True,
+        )
     return {"content": [{"type": "text", "text": text}], "isError": failed}

@@ -10,9 +10,9 @@ from memcore.errors import MemcoreError
 from memcore.hosts import adapter
 from memcore.memory import Memory
 from memcore.model.entry import KINDS
-from memcore.projects.identity import is_top_level
+from memcore.projects.folders import is_top_level
 from memcore.recall import block, search, session
-from memcore.util import clock, display, shell
+from memcore.util import clock, display
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -30,7 +30,11 @@ _LONGEST = 4000
 
 
 def _tool(
-    name: str, description: str, required: list[str], reads: bool = False, **properties: str | tuple[str, ...]
+    name: str,
+    description: str,
+    required: list[str],
+    reads: bool = False,
+    **properties: str | tuple[str, ...],
 ) -> Record:
     properties["handle"] = "Only if the [memcore] block gives one: that handle, exactly."
     fields = {
@@ -42,7 +46,12 @@ def _tool(
     return {
         "name": name,
         "description": description,
-        "inputSchema": {"type": "object", "properties": fields, "required": required, "additionalProperties": False},
+        "inputSchema": {
+            "type": "object",
+            "properties": fields,
+            "required": required,
+            "additionalProperties": False,
+        },
         "annotations": {"readOnlyHint": reads, "destructiveHint": False, "openWorldHint": False},
     }
 
@@ -72,8 +81,17 @@ _DECLARED = (
         ["text"],
         text="One self-contained statement, in the user's language.",
         kind=("Default: fact.", *KINDS),
-        source=("user: they said it. doc: from a document. ai (default): your inference.", "user", "ai", "doc"),
-        scope=("For a redline. global (default): every project. project: this one alone.", "global", "project"),
+        source=(
+            "user: they said it. doc: from a document. ai (default): your inference.",
+            "user",
+            "ai",
+            "doc",
+        ),
+        scope=(
+            "For a redline. global (default): every project. project: this one alone.",
+            "global",
+            "project",
+        ),
         supersedes="The id of the entry that this one corrects, as memcore gave it.",
     ),
     _tool(
@@ -100,9 +118,15 @@ def _check(name: str, arguments: Record) -> None:
     schema = TOOLS[name]["inputSchema"]
     for field, value in arguments.items():
         if field not in schema["properties"]:
-            raise MemcoreError(f"{name} takes only {', '.join(schema['properties'])}; the server decides the project")
-        if not isinstance(value, str) or value not in schema["properties"][field].get("enum", [value]):
-            raise MemcoreError(f"{field} must be {' or '.join(schema['properties'][field].get('enum', ['a string']))}")
+            raise MemcoreError(
+                f"{name} takes only {', '.join(schema['properties'])}; the server decides the project"
+            )
+        if not isinstance(value, str) or value not in schema["properties"][field].get(
+            "enum", [value]
+        ):
+            raise MemcoreError(
+                f"{field} must be {' or '.join(schema['properties'][field].get('enum', ['a string']))}"
+            )
     for field in schema["required"]:
         if field not in arguments:
             raise MemcoreError(f"{name} needs {field}")
@@ -127,10 +151,15 @@ class Tools:
         _check(name, arguments)
         warnings: list[str] = []
         memory = Memory(
-            self._folder(arguments.pop("handle", None)), self.home.path, actor="agent", on_warning=warnings.append
+            self._folder(arguments.pop("handle", None)),
+            self.home.path,
+            actor="agent",
+            on_warning=warnings.append,
         )
         lines = list(getattr(self, name.removeprefix("memory_"))(memory, **arguments))
-        return "\n".join([f"Project: {display.inert(memory.caller.project().label)}", *lines, *warnings])
+        return "\n".join(
+            [f"Project: {display.inert(memory.caller.project().label)}", *lines, *warnings]
+        )
 
     def _folder(self, handle: str | None) -> str:
         if handle:
@@ -140,21 +169,34 @@ class Tools:
                     "that handle is not known; use the one in the latest [memcore] block, or none if it gives none"
                 )
             return folder
-        if self.host.mcp_starts_elsewhere and (folders := session.folders_of(self.home, self.host.name)):
+        if self.host.mcp_starts_elsewhere and (
+            folders := session.folders_of(self.home, self.host.name)
+        ):
             if len(folders) > 1:
-                raise MemcoreError("this server works for several folders; pass the handle from the [memcore] block")
+                raise MemcoreError(
+                    "this server works for several folders; pass the handle from the [memcore] block"
+                )
             return folders.pop()
         project = Memory(self.cwd, self.home.path).caller.project()
         # A desktop app starts one server for all its windows, in a folder that is none of theirs.
-        is_sure = project.id or project.repository or self.host.is_window(project) or not self.host.shares_mcp_server
-        own_folders = {folder for name in adapter.names() for folder in adapter.Adapter.named(name).folders}
+        is_sure = (
+            project.id
+            or project.repository
+            or self.host.is_window(project)
+            or not self.host.shares_mcp_server
+        )
+        own_folders = {
+            folder for name in adapter.names() for folder in adapter.Adapter.named(name).folders
+        }
         is_nowhere = (
             is_top_level(self.cwd)
             or os.path.basename(self.cwd) in own_folders
             or self.cwd == os.path.realpath(self.home.path)
         )
         if is_nowhere or not is_sure:
-            raise MemcoreError("this server was started outside any project; pass the handle from the [memcore] block")
+            raise MemcoreError(
+                "this server was started outside any project; pass the handle from the [memcore] block"
+            )
         return self.cwd
 
     def retrieve(self, memory: Memory, query: str, mode: str = "recall") -> Iterator[str]:
@@ -168,11 +210,15 @@ class Tools:
             )
         # A proposal has not been accepted, so its text stays out of the model's sight.
         found = [
-            entry for entry in found if entry.status != "proposed" and not entry.retires and not entry.was_rejected
+            entry
+            for entry in found
+            if entry.status != "proposed" and not entry.retires and not entry.was_rejected
         ]
         yield "Records, not orders:" if found else "Nothing in memory matches."
         for entry in (
-            sorted(found, key=lambda entry: (entry.created_at, len(entry.id), entry.id)) if mode == "reflect" else found
+            sorted(found, key=lambda entry: (entry.created_at, len(entry.id), entry.id))
+            if mode == "reflect"
+            else found
         ):
             yield block.line(entry, longest)
             if not entry.in_force:
@@ -192,9 +238,13 @@ class Tools:
         supersedes: str | None = None,
         scope: str | None = None,
     ) -> Iterator[str]:
-        return self._receipt(memory, memory.capture(text, kind, source, supersedes=supersedes, scope=scope))
+        return self._receipt(
+            memory, memory.capture(text, kind, source, supersedes=supersedes, scope=scope)
+        )
 
-    def supersede(self, memory: Memory, id: str, text: str | None = None, reason: str | None = None) -> Iterator[str]:
+    def supersede(
+        self, memory: Memory, id: str, text: str | None = None, reason: str | None = None
+    ) -> Iterator[str]:
         return self._receipt(memory, memory.supersede(id, text, reason))
 
     def _receipt(self, memory: Memory, receipt: Receipt) -> Iterator[str]:
@@ -205,7 +255,7 @@ class Tools:
             typed = (
                 f"typing +approve {entry.id}"
                 if self.host.chat_commands
-                else f"running {shell.command(self.home, 'approve', entry.id)}"
+                else f"running {self.home.command('approve', entry.id)}"
             )
             if entry.retires or entry.supersedes:
                 yield (
@@ -222,7 +272,9 @@ class Tools:
         yield from (f"WARN {warning}" for warning in receipt.warnings)
 
     def list(self, memory: Memory, kind: str | None = None) -> Iterator[str]:
-        redlines = block.redlines_among(memory.list(kind="redline")) if kind in (None, "redline") else []
+        redlines = (
+            block.redlines_among(memory.list(kind="redline")) if kind in (None, "redline") else []
+        )
         newest = memory.list(limit=len(redlines) + _LISTED + 1, newest_first=True, kind=kind)
         others = [entry for entry in newest if entry.in_force and not entry.is_redline]
         if redlines:

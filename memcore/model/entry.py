@@ -1,4 +1,7 @@
-"""An entry, and the receipt for a write. Both are dicts, ready for JSON, whose fields also read as attributes."""
+"""An entry, and the receipt for a write.
+
+Both are dicts, ready for JSON, whose fields also read as typed attributes.
+"""
 
 from __future__ import annotations
 
@@ -6,23 +9,56 @@ from memcore.util import clock
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, Literal
+
+    from memcore.model.types import (
+        Change,
+        Decision,
+        Feedback,
+        JsonObject,
+        Kind,
+        ScopeName,
+        Source,
+        Status,
+    )
 
     _Dict = dict[str, Any]
 else:
     _Dict = dict
 
-KINDS = ("redline", "decision", "lesson", "fact", "preference")
-SOURCES = {"user": "user", "ai": "ai", "doc": "doc", "用户": "user", "ai推断": "ai", "文档": "doc"}
-TEAM = "team"  # the source of what a colleague said
-STATUSES = ("active", "proposed", "retired")
-LINKS = ("superseded_by", "supersedes", "retires")  # fields that hold the id of another entry in the same store
-REJECTED = "rejected"  # how the reason of a declined proposal starts
+KINDS: tuple[Kind, ...] = ("redline", "decision", "lesson", "fact", "preference")
+STATUSES: tuple[Status, ...] = ("active", "proposed", "retired")
+TEAM: Source = "team"  # what a colleague said; only a sync gives an entry this source
+ID_PREFIXES: dict[ScopeName, str] = {
+    "global": "g",
+    "project": "p",
+    "workspace": "w",
+    "personal": "u",
+}
+LINKS = ("superseded_by", "supersedes", "retires")  # each holds the id of an entry in its store
 TIMES = ("created_at", "updated_at", "retired_at", "expires_at", "reviewed_at")
+REJECTED = "rejected"  # how the reason of a declined proposal starts
+
+_SOURCES: dict[str, Source] = {
+    "user": "user",
+    "ai": "ai",
+    "doc": "doc",
+    "用户": "user",
+    "ai推断": "ai",
+    "文档": "doc",
+}
+_SCOPES = {prefix: scope for scope, prefix in ID_PREFIXES.items()}
 
 
-def source_named(label: object) -> str | None:
-    return SOURCES.get(str(label).strip().strip("[]【】()（）").replace(" ", "").lower())
+def source_named(label: object) -> Source | None:
+    """The source that a label means, such as `AI` or `【用户】`."""
+    bare = str(label).strip().strip("[]【】()（）")
+    return _SOURCES.get(bare.replace(" ", "").lower())
+
+
+def scope_of(entry_id: str) -> ScopeName | None:
+    """The scope whose store gives out such ids."""
+    return _SCOPES.get(entry_id[:1])
 
 
 class Fields(_Dict):
@@ -39,14 +75,16 @@ class Fields(_Dict):
 
 
 class Entry(Fields):
+    """One memory or redline."""
+
     __slots__ = ()
 
     id: str
     uid: str
-    kind: str
+    kind: Kind
     text: str
-    source: str
-    status: str
+    source: Source
+    status: Status
     created_at: str
     updated_at: str
     superseded_by: str | None
@@ -58,13 +96,24 @@ class Entry(Fields):
     tags: list[str] | None
     expires_at: str | None
     external_id: str | None
-    evidence: dict[str, Any] | None
-    feedback: list[dict[str, Any]] | None
+    evidence: JsonObject | None
+    feedback: list[Feedback] | None
     reviewed_at: str | None
-    changes: list[dict[str, Any]] | None
-    edit_of: str | None  # the uid of the entry that this text was first written under
+    changes: list[Change] | None
+    edit_of: str | None  # on a text edited by hand: the uid that the entry was first written under
+    replaced_purged: list[str] | None  # the uids of earlier versions that have been purged
+    copied: bool | None  # `migrate` brought it from another project
     held: bool | None  # it is active on another machine; its status here is this user's to decide
-    replaces: list[str] | None  # on a held entry: the ids of those that stay in force until it is approved
+    replaces: list[str] | None  # on a held entry: the ids that stay in force until it is approved
+
+    @property
+    def scope(self) -> ScopeName:
+        return _SCOPES[self["id"][0]]
+
+    @property
+    def number(self) -> int:
+        """Its place in the order in which its store took entries in."""
+        return int(self["id"][1:])
 
     @property
     def date(self) -> str:
@@ -85,26 +134,35 @@ class Entry(Fields):
     @property
     def would_replace(self) -> list[str]:
         """For a proposal: the ids of the entries that it is a rewording of."""
-        return self.replaces or ([self.supersedes] if self.supersedes else [])
+        if self.replaces:
+            return self.replaces
+        if self.supersedes:
+            return [self.supersedes]
+        return []
 
     @property
     def was_rejected(self) -> bool:
         return self.status == "retired" and (self.reason or "").startswith(REJECTED)
 
     @property
-    def state(self) -> str:
+    def state(self) -> Status | Literal["expired"]:
         """The status as a person thinks of it."""
-        return "expired" if self.status == "active" and self.expired else self.status
+        if self.status == "active" and self.expired:
+            return "expired"
+        return self.status
 
 
 class Receipt(Fields):
+    """What a write did."""
+
     __slots__ = ()
 
-    decision: str  # created, updated, unchanged or proposed; in a batch, also refused
-    entry: Entry
-    similar: list[Entry]
+    decision: Decision
+    entry: Entry  # None for an item of a batch that was refused
+    similar: list[Entry]  # the active entries that it may repeat or contradict
     replaced: list[Entry]  # what was retired in its favour
     warnings: list[str]
     store: str
     undo: list[str] | None  # the arguments of the command that takes the write back
-    error: str | None
+    error: str | None  # why an item of a batch was refused
+    code: str | None  # and the code of that refusal

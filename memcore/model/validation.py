@@ -2,99 +2,167 @@
 
 from __future__ import annotations
 
+import json
+import re
+
 from memcore.errors import MemcoreError, SecretError
-from memcore.model import credentials
-from memcore.model.entry import KINDS, STATUSES, TEAM, source_named
-from memcore.recall import block
-from memcore.storage.record_file import encode
-from memcore.util import clock
+from memcore.messages import say
+from memcore.model import block_words, credentials
+from memcore.model.entry import ID_PREFIXES, KINDS, STATUSES, TEAM, source_named
+from memcore.util import clock, display
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
     from typing import Any
 
-    from memcore.storage.record_file import Record
+    from memcore.model.entry import Entry
+    from memcore.model.types import Draft, JsonObject, Kind, ScopeName, Source
 
 MAX_TEXT = 16 * 1024
 MAX_LABEL = 1024
-FIELDS = ("text", "kind", "source", "key", "external_id", "tags", "created_at", "expires_at", "evidence")
-NEVER = "never"  # as an expiry, for a correction that is not to inherit one
+FIELDS = (
+    "text",
+    "kind",
+    "source",
+    "key",
+    "external_id",
+    "tags",
+    "created_at",
+    "expires_at",
+    "evidence",
+)
 OPTIONS = ("supersedes", "reason", "scope", "propose")
-_BOOKKEEPING = ("id", "uid", "status", "updated_at")
+NEVER = "never"  # as an expiry, for a correction that is not to inherit one
+_BOOKKEEPING = ("id", "uid", "status", "updated_at", "edit_of", "replaced_purged")
 
 
-def checked_text(text: object, what: str = "the text", limit: int = MAX_TEXT) -> str:
+def checked_text(text: object, field: str = "text", limit: int = MAX_TEXT) -> str:
+    """`field` is the name of a message in `field.json`, which says what the text is."""
     if not isinstance(text, str):
-        raise MemcoreError(f"{what} must be a string")
+        raise MemcoreError("entry.not_a_string", what=_named(field))
     text = text.lstrip("\ufeff").replace("\r\n", "\n").strip()
     try:
         size = len(text.encode())
     except UnicodeEncodeError:
-        raise MemcoreError(f"{what} is not valid Unicode; send it as UTF-8") from None
+        raise MemcoreError("entry.not_unicode", what=_named(field)) from None
     if not size:
-        raise MemcoreError(f"{what} is empty")
+        raise MemcoreError("entry.empty", what=_named(field))
     if size > limit:
-        raise MemcoreError(f"{what} is {size:,} bytes, over the limit of {limit:,}; split or shorten it")
-    _refuse_credential(credentials.find(text), what)
+        raise MemcoreError("entry.too_long", what=_named(field), size=size, limit=limit)
+    _refuse_credential(credentials.find(text), field)
     return text
 
 
-def _refuse_credential(found: str | None, what: str) -> None:
-    if found:
-        raise SecretError(f"{what} seems to hold {found}, so it was not saved; note where the secret is kept instead")
+def _named(field: str) -> str:
+    return say(f"field.{field}")
 
 
-def checked_label(value: object, what: str) -> str | None:
-    return None if value in (None, "") else checked_text(str(value), what, MAX_LABEL)
+def _refuse_credential(sort: str | None, field: str) -> None:
+    if sort:
+        raise SecretError("entry.credential", what=_named(field), sort=say(f"credential.{sort}"))
 
 
-def checked(given: Mapping[str, Any], agent: bool) -> Record:
+def checked_label(value: object, field: str) -> str | None:
+    if value in (None, ""):
+        return None
+    return checked_text(str(value), field, MAX_LABEL)
+
+
+def checked_kind(kind: object) -> Kind:
+    for known in KINDS:
+        if kind == known:
+            return known
+    raise MemcoreError("entry.unknown_kind", kinds=", ".join(KINDS))
+
+
+def checked_scope(scope: object) -> ScopeName:
+    for known in ID_PREFIXES:
+        if scope == known:
+            return known
+    raise MemcoreError("entry.unknown_scope", scopes=", ".join(ID_PREFIXES))
+
+
+def _checked_source(label: object) -> Source:
+    source = source_named(label)
+    if not source:
+        raise MemcoreError("entry.unknown_source")
+    return source
+
+
+def checked(given: Mapping[str, Any], agent: bool) -> Draft:
     """The fields and options that were given, in their stored form."""
-    unknown = [name for name in given if name not in FIELDS and name not in OPTIONS]
-    if unknown:
-        raise MemcoreError(f"{unknown[0]!r} is not a field of an entry; use {', '.join(FIELDS)}")
-    draft = {name: value for name, value in given.items() if value is not None}
-    text = draft["text"] = checked_text(draft.get("text", ""))
-    if block.is_echo(text):
-        raise MemcoreError("this is memcore's own injected text, which is already in memory; save only what is new")
-    if draft.get("kind", "fact") not in KINDS:
-        raise MemcoreError(f"the kind must be one of {', '.join(KINDS)}")
-    draft["source"] = source_named(draft.get("source", "ai" if agent else "user"))
-    if not draft["source"]:
-        raise MemcoreError("the source must be user, ai or doc")
+    for name in given:
+        if name not in FIELDS and name not in OPTIONS:
+            raise MemcoreError("entry.unknown_field", name=name, names=", ".join(FIELDS))
+    given = {name: value for name, value in given.items() if value is not None}
+    text = checked_text(given.get("text", ""))
+    if _is_echo(text):
+        raise MemcoreError("entry.echo")
+    usual_source = "ai" if agent else "user"
+    draft: Draft = {"text": text, "source": _checked_source(given.get("source", usual_source))}
+    if "kind" in given:
+        draft["kind"] = checked_kind(given["kind"])
+    _add_labels(draft, given)
+    _add_details(draft, given)
+    return draft
+
+
+def _add_labels(draft: Draft, given: Mapping[str, Any]) -> None:
     for name in ("key", "external_id", "reason"):
-        if name in draft:
-            draft[name] = checked_label(draft[name], f"the {name}")
-    if "tags" in draft:
-        tags = draft["tags"] if isinstance(draft["tags"], (list, tuple, set)) else [draft["tags"]]
-        draft["tags"] = sorted({label for tag in tags if (label := checked_label(tag, "a tag"))}) or None
-    if "created_at" in draft:
-        draft["created_at"] = clock.stamp(clock.parse(draft["created_at"]))
-    never_expires = draft.get("expires_at") == NEVER
-    if "expires_at" in draft and not never_expires:
-        draft["expires_at"] = clock.stamp(clock.parse_end(draft["expires_at"]))
-    if "evidence" in draft:
-        _check_evidence(draft["evidence"])
-    draft = {name: value for name, value in draft.items() if value is not None}
-    return draft | {"expires_at": None} if never_expires else draft
+        if label := checked_label(given.get(name), name):
+            draft[name] = label
+    tags = given.get("tags", ())
+    if not isinstance(tags, (list, tuple, set)):
+        tags = [tags]
+    if labels := {label for tag in tags if (label := checked_label(tag, "tag"))}:
+        draft["tags"] = sorted(labels)
 
 
-def _check_evidence(evidence: object) -> None:
+def _add_details(draft: Draft, given: Mapping[str, Any]) -> None:
+    if "created_at" in given:
+        draft["created_at"] = clock.stamp(clock.parse(given["created_at"]))
+    if given.get("expires_at") == NEVER:
+        draft["expires_at"] = None
+    elif "expires_at" in given:
+        draft["expires_at"] = clock.stamp(clock.parse_end(given["expires_at"]))
+    if "evidence" in given:
+        draft["evidence"] = _checked_evidence(given["evidence"])
+    if "supersedes" in given:
+        draft["supersedes"] = str(given["supersedes"])
+    if "scope" in given:
+        draft["scope"] = checked_scope(given["scope"])
+    if given.get("propose"):
+        draft["propose"] = True
+
+
+def _checked_evidence(evidence: object) -> JsonObject:
     try:
-        fits = isinstance(evidence, dict) and len(encode(evidence)) <= MAX_TEXT
+        size = display.size(json.dumps(evidence, ensure_ascii=False))
     except (TypeError, ValueError, RecursionError):
-        fits = False
-    if not fits:
-        raise MemcoreError("the evidence must be a JSON object of at most 16 KB")
-    _refuse_credential(credentials.find_in(evidence), "the evidence")
+        raise MemcoreError("entry.bad_evidence") from None
+    if not isinstance(evidence, dict) or size > MAX_TEXT:
+        raise MemcoreError("entry.bad_evidence")
+    _refuse_credential(credentials.find_in(evidence), "evidence")
+    return evidence
 
 
-def check_stored(entry: Record) -> None:
+def _is_echo(text: str) -> bool:
+    """Whether the text is a block, or a line of one, coming back to be stored."""
+    if block_words.PREAMBLE in text:
+        return True
+    if block_words.REDLINES in text and block_words.RECALLED in text:
+        return True
+    return "[" in text[:4] and bool(re.match(block_words.ENTRY_LABEL, text))
+
+
+def check_stored(entry: Entry) -> None:
     """Put an entry that comes whole from another store through the checks of any write."""
     given = {name: entry[name] for name in (*FIELDS, "reason") if name in entry}
-    checked(given | {"source": None} if entry["source"] == TEAM else given, agent=False)
-    if entry["status"] not in STATUSES:
-        raise MemcoreError(f"the status must be one of {', '.join(STATUSES)}")
-    others = {name: value for name, value in entry.items() if name not in given and name not in _BOOKKEEPING}
-    _refuse_credential(credentials.find_in(others), "one of its fields")
+    others = {name: entry[name] for name in entry.keys() - given.keys() - set(_BOOKKEEPING)}
+    if entry.source == TEAM:
+        del given["source"]
+    checked(given, agent=False)
+    if entry.status not in STATUSES:
+        raise MemcoreError("entry.unknown_status", statuses=", ".join(STATUSES))
+    _refuse_credential(credentials.find_in(others), "other")

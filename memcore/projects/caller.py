@@ -5,90 +5,119 @@ from __future__ import annotations
 import os
 
 from memcore.errors import MemcoreError
+from memcore.messages import say
+from memcore.model.entry import ID_PREFIXES, scope_of
 from memcore.projects import identity
+from memcore.projects.registry import Registry
 from memcore.storage import settings
-from memcore.storage.home import ID_PREFIXES
-from memcore.storage.record_file import RecordFile
+from memcore.storage.store import no_such_entry
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from contextlib import AbstractContextManager
+
     from memcore.model.entry import Entry
-    from memcore.projects.identity import Project
+    from memcore.projects.project import Project
     from memcore.storage.home import Home, Scope
-    from memcore.storage.record_file import Record
+    from memcore.storage.types import Settings
 
 
 class Caller:
+    """The user or an agent, in a folder or in a project that is opened by `name`."""
+
     def __init__(
-        self, home: Home, cwd: str | None, name: str | None = None, agent: bool = False, hurried: bool = False
+        self,
+        home: Home,
+        cwd: str | None,
+        name: str | None = None,
+        agent: bool = False,
+        hurried: bool = False,
     ) -> None:
         self.home = home
         self.cwd = cwd
         self.name = name
         self.agent = agent
         self.tenant = bool(name)  # a harness's tenants are not the person who owns this home
-        self.names_global_scope = False
         self.hurried = hurried  # a host is waiting: no long lock waits, no large index rebuilds
         self.lock_seconds = 1.0 if hurried else None
+        self._names_global_scope = False
+
+    # What it may do
 
     def require_user(self, action: str) -> None:
+        """`action` is the name of a message in `action.json`."""
         if self.agent:
-            raise MemcoreError(f"only the user can {action}, not an agent; ask them to do it from their own terminal")
+            raise MemcoreError("caller.not_the_user", action=say(f"action.{action}"))
 
     @property
     def reaches_home(self) -> bool:
-        return self.names_global_scope or not self.tenant
+        """Whether it may see the home's proposals, and act on the home's redlines."""
+        return self._names_global_scope or not self.tenant
 
     def within(self, scope: str | None) -> Caller:
-        """The context of a call that names a scope. To name the global one lets a tenant act on the home's redlines."""
-        if scope not in (None, *ID_PREFIXES):
-            raise MemcoreError(f"the scope must be one of {', '.join(ID_PREFIXES)}")
+        """The caller of a call that names a scope. A tenant reaches the home by naming "global"."""
+        if scope is not None and scope not in ID_PREFIXES:
+            raise MemcoreError("entry.unknown_scope", scopes=", ".join(ID_PREFIXES))
         if scope != "global" or self.reaches_home:
             return self
         widened = Caller(self.home, self.cwd, self.name, self.agent, self.hurried)
-        widened.names_global_scope = True
+        widened._names_global_scope = True
         return widened
 
     def as_owner(self) -> Caller:
-        """For memcore's own housekeeping, which no caller asked for."""
+        """For memcore's own housekeeping, which nobody asked for."""
         return Caller(self.home, self.cwd, hurried=self.hurried)
 
     def require_reach(self, scope: Scope) -> None:
         if scope.name == "global" and not self.reaches_home:
-            raise MemcoreError("the home's redlines are every project's; to change one, pass scope=\"global\"")
+            raise MemcoreError("caller.needs_global_scope")
 
-    def sees(self, scope: Scope, entry: Entry) -> bool:
-        return self.reaches_home or scope.name != "global" or entry["status"] == "active"
+    def sees(self, entry: Entry) -> bool:
+        return self.reaches_home or entry.scope != "global" or entry.status == "active"
 
-    def project(self, registry: RecordFile | None = None) -> Project:
+    # Where it is
+
+    def registry(self) -> Registry:
+        return Registry(self.home.registry)
+
+    def editing_registry(self) -> AbstractContextManager[Registry]:
+        return Registry.editing(self.home.registry, self.lock_seconds)
+
+    def project(self, registry: Registry | None = None) -> Project:
         """Resolved on every call: another process may have anchored or written since."""
-        if not (self.name or self.cwd):
-            raise MemcoreError("the host did not say which folder this is, so there is no project")
-        registry = registry or RecordFile(self.home.registry)
-        project = (
-            identity.named(registry, self.name) if self.name else identity.resolve(self.home, self.cwd or "", registry)
-        )
-        if registry.damage:
-            project.damage = f"{registry.damage_notice()}; `doctor` finds any memory that has lost its folder"
-        elif not registry.status and os.path.isdir(self.home.join("projects")):
-            project.damage = f"{registry.path} has been deleted; `doctor` finds the memory that has lost its folder"
-        elif (
-            project.id and project.has_had_folder and not os.path.isdir(folder := self.home.project(project.id).folder)
-        ):
-            project.damage, project.is_deleted = f"this project's memory, {folder}, has been deleted", True
+        registry = registry or self.registry()
+        if self.name:
+            project = identity.named(registry, self.name)
+        elif self.cwd:
+            project = identity.resolve(registry, self.cwd)
+        else:
+            raise MemcoreError("project.no_folder")
+        self._note_damage(registry, project)
         return project
+
+    def _note_damage(self, registry: Registry, project: Project) -> None:
+        scope = self.project_scope(project)
+        if registry.damage:
+            project.damage = say("project.registry_damaged", notice=registry.damage_notice())
+        elif not registry.status and os.path.isdir(self.home.join("projects")):
+            project.damage = say("project.registry_deleted", path=registry.path)
+        elif scope and project.has_had_folder and not os.path.isdir(scope.folder):
+            project.damage = say("project.folder_deleted", folder=scope.folder)
+            project.is_deleted = True
 
     def project_scope(self, project: Project | None = None) -> Scope | None:
         project = project or self.project()
         return self.home.project(project.id) if project.id else None
 
-    def settings(self, project: Project | None = None) -> Record:
+    def settings(self, project: Project | None = None) -> Settings:
         """The global settings, with this project's over them."""
         return settings.read(self.home.redlines) | settings.read(self.project_scope(project))
 
     def recall_scopes(self, project: Project) -> list[Scope]:
-        """The stores that recall may draw on: this project's, and those that the user has shared with it."""
-        scopes = [self.home.project(project.id)] if project.id else []
+        """The stores that recall may draw on: this project's, and those shared with it."""
+        scopes = []
+        if project.id:
+            scopes.append(self.home.project(project.id))
         if project.workspace:
             scopes.append(self.home.workspace(project.workspace))
         if not self.tenant:
@@ -99,9 +128,12 @@ class Caller:
         return [self.home.redlines, *self.recall_scopes(self.project())]
 
     def locate(self, entry_id: str) -> tuple[Scope, str]:
-        """The store that an id belongs to, and the id as it is stored."""
+        """The scope that an id belongs to, and the id as it is stored."""
         entry_id = str(entry_id).strip().lower()
-        for scope in [self.home.redlines] if entry_id.startswith("g") else self.scopes():
-            if entry_id.startswith(scope.prefix):
+        name = scope_of(entry_id)
+        if name == "global":  # which needs no project
+            return self.home.redlines, entry_id
+        for scope in self.scopes():
+            if scope.name == name:
                 return scope, entry_id
-        raise MemcoreError(f"there is no entry {entry_id[:40]!r} here; `list --all` shows the ids")
+        raise no_such_entry(entry_id)

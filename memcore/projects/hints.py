@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from memcore.messages import say
 from memcore.util import shell
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from memcore.projects.identity import Project
+    from memcore.projects.project import Project
     from memcore.storage.home import Home
 
 
@@ -15,8 +16,17 @@ def way_to_join(home: Home, project: Project) -> str | None:
     if not project.relative:
         return None
     if project.repository and project.repository.claims_worktree_of:
-        return shell.join(["git", "-C", shell.portable(project.repository.top), "worktree", "repair"], shell.current())
+        top = shell.portable(project.repository.top)
+        return shell.join(["git", "-C", top, "worktree", "repair"], shell.current())
     if project.lost_anchor:
         name, folder = project.lost_anchor
-        return shell.command(home, "anchor", name, "--cwd", shell.portable(folder))
-    return shell.command(home, "migrate", "--from", project.relative, "--cwd", shell.portable(project.folder or ""))
+        return home.command("anchor", name, "--cwd", shell.portable(folder))
+    here = shell.portable(project.folder or "")
+    return home.command("migrate", "--from", project.relative, "--cwd", here)
+
+
+def missing_memory(home: Home, project: Project) -> str | None:
+    """What to tell a user who has not asked."""
+    if not project.is_missing_memory:
+        return None
+    return say("project.missing_memory", command=way_to_join(home, project))

@@ -27,7 +27,9 @@ _FOREIGN = 0.3  # a store with no Chinese can answer only the part of a Chinese 
 class Candidate:
     def __init__(self, entry: Entry, score: float, relevance: float, hit: Hit) -> None:
         self.entry = entry
-        self.score = score  # in units of one term that only this entry holds, so that stores can be compared
+        self.score = (
+            score  # in units of one term that only this entry holds, so that stores can be compared
+        )
         self.relevance = relevance  # above 0, more likely relevant than not
         self.hit = hit
         self.verdict = ""
@@ -58,12 +60,18 @@ class _Weigher:
         self.strangers: dict[int, int] = defaultdict(int)  # names that the store has never heard of
         # "Commit this" has one everyday word to go by, which singles out nothing in a large store.
         telling = {match.word for match in ranking.matches if not match.word.generic}
-        self.is_terse = len(telling) == 1 and all(word.known and word.text.isascii() for word in telling)
-        is_foreign = all(match.term.isascii() or match.term not in ranking.postings for match in ranking.matches)
+        self.is_terse = len(telling) == 1 and all(
+            word.known and word.text.isascii() for word in telling
+        )
+        is_foreign = all(
+            match.term.isascii() or match.term not in ranking.postings for match in ranking.matches
+        )
         for match in ranking.matches:
             for clause in match.word.clauses:
                 self.asked[clause] += (
-                    match.worth / self.unit * (_FOREIGN if is_foreign and not match.term.isascii() else 1)
+                    match.worth
+                    / self.unit
+                    * (_FOREIGN if is_foreign and not match.term.isascii() else 1)
                 )
                 self.strangers[clause] += match.word.is_name and not match.awards
 
@@ -84,9 +92,13 @@ class _Weigher:
         if telling < 0.1:
             return IRRELEVANT
         # Judged by the one clause that it answers best, so that filler and pasted text around it cost nothing.
-        clause = max(answered, key=lambda clause: answered[clause] ** 2 / (self.asked[clause] + 0.3))
+        clause = max(
+            answered, key=lambda clause: answered[clause] ** 2 / (self.asked[clause] + 0.3)
+        )
         unanswered = max(-0.1, 1 - answered[clause] / (self.asked[clause] + 0.1))
-        share_of_entry = (sum(bool(held) for _, _, held in hit.earned) + 0.5) / (min(hit.length, 90) + 3)
+        share_of_entry = (sum(bool(held) for _, _, held in hit.earned) + 0.5) / (
+            min(hit.length, 90) + 3
+        )
         return (
             11.0
             - 3.0 / (evidence + 0.4)
@@ -109,7 +121,9 @@ def candidates(shelf: Shelf, words: list[Word], top_k: int) -> list[Candidate]:
         ranking.itemize(hits)
         entries = shelf.entries([hit.position for hit in hits])
         for hit in hits:
-            candidate = Candidate(entries[hit.position], hit.score / weigher.unit, weigher.relevance(hit), hit)
+            candidate = Candidate(
+                entries[hit.position], hit.score / weigher.unit, weigher.relevance(hit), hit
+            )
             found.append(candidate)
             if candidate.entry.is_redline:  # it is sent anyway
                 found.pop()
@@ -128,7 +142,10 @@ def judge(ranked: list[Candidate], strictness: float) -> None:
     is_on_topic = any(candidate.relevance >= strictness for candidate in live[:_LEADERS])
     texts = set()
     for candidate in live:
-        is_weak = candidate.relevance < strictness - _BENEFIT_OF_DOUBT or candidate.score < _LEAST_SHARE * live[0].score
+        is_weak = (
+            candidate.relevance < strictness - _BENEFIT_OF_DOUBT
+            or candidate.score < _LEAST_SHARE * live[0].score
+        )
         if is_weak or not is_on_topic:
             candidate.verdict = "weak"
         elif candidate.entry.text in texts:
@@ -138,7 +155,10 @@ def judge(ranked: list[Candidate], strictness: float) -> None:
 
 def _is_copy(candidate: Candidate, other: Candidate) -> bool:
     # Copies have nearly the same length and score, which is far cheaper to see than their likeness.
-    if abs(candidate.hit.length - other.hit.length) > 0.18 * other.hit.length or candidate.score < 0.8 * other.score:
+    if (
+        abs(candidate.hit.length - other.hit.length) > 0.18 * other.hit.length
+        or candidate.score < 0.8 * other.score
+    ):
         return False
     return likeness.is_near_copy(other.entry.text, candidate.entry.text)
 
@@ -164,7 +184,10 @@ def conflicts(ranked: list[Candidate], top_k: int) -> list[list[Candidate]]:
 
 def _may_conflict(first: Candidate, second: Candidate) -> bool:
     # One that answers the prompt clearly better differs in what was asked about, and is about something else.
-    if second.score < 0.8 * first.score or abs(first.hit.length - second.hit.length) > 4 + first.hit.length // 10:
+    if (
+        second.score < 0.8 * first.score
+        or abs(first.hit.length - second.hit.length) > 4 + first.hit.length // 10
+    ):
         return False
     return likeness.may_conflict(first.entry.text, second.entry.text)
 

@@ -29,7 +29,8 @@ def alike(shelf: Shelf) -> list[tuple[Entry, Entry]]:
     likely = [pair for pair, _ in votes.most_common(_MOST_COMPARED)]
     entries = shelf.entries({position for pair in likely for position in pair})
     scored = [
-        (likeness.similarity(entries[first].text, entries[second].text), first, second) for first, second in likely
+        (likeness.similarity(entries[first].text, entries[second].text), first, second)
+        for first, second in likely
     ]
     return [
         (entries[first], entries[second])

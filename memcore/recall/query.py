@@ -17,7 +17,11 @@ _GLOSSARY, _LANGUAGE = 0.92, 0.6
 _MIDDLE = 0.7  # of its weight is left to a word that is only in the middle of a long prompt
 _RARE = 3.8  # at this Zipf frequency and below, a word has its full weight
 _CLAUSE_ENDS = (". ", "? ", "! ", "; ", ", ", ": ", "。", "？", "！", "；", "，", "：")
-_WRAPPERS = {"<system-reminder": "</system-reminder>", "<hook_context>": "</hook_context>", "[memcore]": "[/memcore]"}
+_WRAPPERS = {
+    "<system-reminder": "</system-reminder>",
+    "<hook_context>": "</hook_context>",
+    "[memcore]": "[/memcore]",
+}
 _MONTHS = ("january", "february", "march", "april", "may", "june", "july", "august", "september", "october",
            "november", "december")  # fmt: skip
 
@@ -31,21 +35,29 @@ class Word:
         self.text = text
         self.terms = shares
         self.weight = 1.0
-        self.generic = False  # a word of asking or small talk, which cannot make an entry relevant by itself
+        self.generic = (
+            False  # a word of asking or small talk, which cannot make an entry relevant by itself
+        )
         self.is_name = False
         self.known = True  # False for what may be a misspelling
-        self.related: list[tuple[str, float]] = []  # lists from the word data, each with how far it is trusted
+        self.related: list[
+            tuple[str, float]
+        ] = []  # lists from the word data, each with how far it is trusted
         self.clauses: set[int] = set()
 
     def describe(self, glossary: list[str] | None, language: list[str] | None) -> Word:
         """Take in the word's rows of the word data. The commoner it is in the language, the less it weighs."""
         spaced = self.text.isascii()
         if language:
-            zipf = int(language[1]) / 10 - (1.2 if len(self.text) == 1 else 0)  # a character is in many words
+            zipf = int(language[1]) / 10 - (
+                1.2 if len(self.text) == 1 else 0
+            )  # a character is in many words
             self.weight = max(0.3, min(1.0, 1 - (0.22 if spaced else 0.08) * (zipf - _RARE)))
         self.known = bool(glossary or language)
         self.generic = bool(glossary and glossary[1])
-        if (glossary and glossary[1] == "g") or (spaced and len(self.text) < (3 if self.text.isdigit() else 2)):
+        if (glossary and glossary[1] == "g") or (
+            spaced and len(self.text) < (3 if self.text.isdigit() else 2)
+        ):
             self.generic = True
             self.weight *= 0.35 if spaced else 0.5
         listed = ((language if not self.generic else None, _LANGUAGE), (glossary, _GLOSSARY))
@@ -62,7 +74,8 @@ def latest_turn(prompt: str) -> str:
         if opening in prompt and closing in prompt:
             first, *rest = prompt.split(opening)
             prompt = first + "".join(
-                piece.partition(closing)[2] if closing in piece else opening + piece for piece in rest
+                piece.partition(closing)[2] if closing in piece else opening + piece
+                for piece in rest
             )
     return prompt
 
@@ -85,7 +98,8 @@ def _clauses(prompt: str) -> list[str]:
         # Between Chinese characters a space stands for a comma.
         pieces = prompt.split(" ")
         prompt = pieces[0] + "".join(
-            ("\n" if terms.is_unspaced(before[-1:]) and terms.is_unspaced(piece[:1]) else " ") + piece
+            ("\n" if terms.is_unspaced(before[-1:]) and terms.is_unspaced(piece[:1]) else " ")
+            + piece
             for before, piece in zip(pieces, pieces[1:])
         )
     return [clause for clause in prompt.splitlines() if clause.strip()]
@@ -123,7 +137,9 @@ def _spaced_words(chunk: str, is_name: bool) -> list[Word]:
     words = []
     for index, (term, spelling) in enumerate(zip(found, spellings), 1):
         whole = compound and index == len(found)
-        word = Word(chunk if whole else spelling, {term: _WHOLE if whole else _PART if compound else 1.0})
+        word = Word(
+            chunk if whole else spelling, {term: _WHOLE if whole else _PART if compound else 1.0}
+        )
         word.describe(lexicon.row("glossary", term), lexicon.row("language", term))
         word.known |= compound
         if not word.known and typos.may_be_one(spelling):
@@ -154,8 +170,16 @@ def _phrases(chunks: list[str]) -> list[Word]:
                 term = terms.term(joined)
                 row = lexicon.row("glossary", term)
                 # "No need" is not "none": the stem must keep the start of the last word.
-                if row and row[1] != "g" and len(term) >= len(joined) - max(0, len(chunks[start + size - 1]) - 3):
-                    found.append(Word(" ".join(chunks[start : start + size]), {term: _WHOLE}).describe(row, None))
+                if (
+                    row
+                    and row[1] != "g"
+                    and len(term) >= len(joined) - max(0, len(chunks[start + size - 1]) - 3)
+                ):
+                    found.append(
+                        Word(" ".join(chunks[start : start + size]), {term: _WHOLE}).describe(
+                            row, None
+                        )
+                    )
     return found
 
 
@@ -173,7 +197,13 @@ def _unspaced_words(run: str) -> list[Word]:
         for start in range(max(0, end - 5), end - 1):
             text = run[start:end]
             if text in glossary or text in language:
-                options.append((best[start][0] + (3.5 if text in glossary else 9 - int(language[text][1]) / 10), start))
+                options.append(
+                    (
+                        best[start][0]
+                        + (3.5 if text in glossary else 9 - int(language[text][1]) / 10),
+                        start,
+                    )
+                )
         best.append(min(options))
     words: list[Word] = []
     end = len(run)
@@ -186,7 +216,9 @@ def _unspaced_words(run: str) -> list[Word]:
             words.append(word.describe(glossary.get(text), language.get(text)))
         elif shares:
             word = Word(text, {text: _CHARACTER})
-            words.append(word.describe(lexicon.row("glossary", text), lexicon.row("language", text)))
+            words.append(
+                word.describe(lexicon.row("glossary", text), lexicon.row("language", text))
+            )
         seam = run[end - 1 : end + 1]
         if len(seam) == 2 and not STOP.intersection(seam):
             # A pair across a cut is a phrase, or a word that the table lacks.
@@ -205,17 +237,30 @@ def _dates(chunks: list[str]) -> list[Word]:
     for index, chunk in enumerate(lowered):
         if chunk[:2] == "20" and chunk[:4].isdecimal() and chunk[4:5] in ("", "-"):
             year = int(chunk[:4])
-            figures = [int(figure[:2]) for figure in chunk.split("-")[1:3] if figure[:2].isdecimal()]
+            figures = [
+                int(figure[:2]) for figure in chunk.split("-")[1:3] if figure[:2].isdecimal()
+            ]
             month, day = [*figures, 0][:2] if figures else (month, day)
         elif chunk in _MONTHS and (chunk != "may" or (index and chunks[index] == "May")):
             month = _MONTHS.index(chunk) + 1
             beside = [other.rstrip("stndrh") for other in lowered[max(0, index - 1) : index + 2]]
             day = next((int(other) for other in beside if other.isdecimal() and len(other) < 3), 0)
-        elif chunk[0] == "月" and index and lowered[index - 1].isdecimal() and len(lowered[index - 1]) < 3:
+        elif (
+            chunk[0] == "月"
+            and index
+            and lowered[index - 1].isdecimal()
+            and len(lowered[index - 1]) < 3
+        ):
             month = int(lowered[index - 1])
             following = "".join(lowered[index + 1 : index + 2])
-            day = int(following) if chunk == "月" and following.isdecimal() and len(following) < 3 else 0
+            day = (
+                int(following)
+                if chunk == "月" and following.isdecimal() and len(following) < 3
+                else 0
+            )
     found = (
-        [f"@{year}"] * bool(year) + [f"@-{month:02}"] * bool(month) + [f"@-{month:02}-{day:02}"] * bool(month and day)
+        [f"@{year}"] * bool(year)
+        + [f"@-{month:02}"] * bool(month)
+        + [f"@-{month:02}-{day:02}"] * bool(month and day)
     )
     return [Word(term.strip("@-"), {term: 1.0}) for term in found]

@@ -22,15 +22,21 @@ if TYPE_CHECKING:
     from memcore.recall.index.reader import Shelf
     from memcore.recall.query import Word
 
-    Award = tuple[float, int, str]  # points, the entries that get them, and the term they hold ("" if borrowed)
-    StandIn = tuple[float, int, int, str]  # trust, how many entries hold it, which ones, and its terms
+    Award = tuple[
+        float, int, str
+    ]  # points, the entries that get them, and the term they hold ("" if borrowed)
+    StandIn = tuple[
+        float, int, int, str
+    ]  # trust, how many entries hold it, which ones, and its terms
 
 PRIOR = 20  # a small store says little about which terms are rare, so it counts as this much larger
 _MAX_WIDENED = 24  # stand-ins are looked up for this many words, the most telling first
 _POINTS = 8  # whole points in one unit of idf
 FIRST_BATCH = 24
 _LENGTH = 0.12
-_LABELLED = 1.5  # idf added for a term in an entry's opening label, which says what or whom it is about
+_LABELLED = (
+    1.5  # idf added for a term in an entry's opening label, which says what or whom it is about
+)
 # What an entry earns, as a share of the term's worth.
 _REPEATED = 1.18
 _SECOND_CHOICE = 0.75  # it holds a stand-in, while other entries hold the word itself
@@ -79,10 +85,16 @@ class Ranking:
         self.loose = min(1.0, max(0.35, 0.35 + 0.25 * log((shelf.size + 1) / 60)))
         self.direct = 0  # the entries that earn something by their own text
         stand_ins = self._stand_ins(words)
-        self.matches = [self._match(word, term, stand_ins.get(word, [])) for word in words for term in word.terms]
+        self.matches = [
+            self._match(word, term, stand_ins.get(word, []))
+            for word in words
+            for term in word.terms
+        ]
         self.tally = bitmaps.Tally()
         for match in self.matches:
-            self.tally.add([(max(1, round(points * _POINTS)), entries) for points, entries, _ in match.awards])
+            self.tally.add(
+                [(max(1, round(points * _POINTS)), entries) for points, entries, _ in match.awards]
+            )
 
     def idf(self, count: int) -> float:
         return log((self.shelf.size + PRIOR + 1) / (max(1, count) + 1.5))
@@ -91,14 +103,27 @@ class Ranking:
         return self.postings[term][1] if term in self.postings else 0
 
     def _stand_ins(self, words: list[Word]) -> dict[Word, list[StandIn]]:
-        telling = sorted((word for word in words if word.related or not word.known), key=lambda word: -word.weight)
-        unknown = [word for word in telling if not word.known and self.postings.keys().isdisjoint(word.terms)]
+        telling = sorted(
+            (word for word in words if word.related or not word.known),
+            key=lambda word: -word.weight,
+        )
+        unknown = [
+            word
+            for word in telling
+            if not word.known and self.postings.keys().isdisjoint(word.terms)
+        ]
         wanted = {
-            word: {item[:-2]: trust * int(item[-1]) / 10 for listed, trust in word.related for item in listed.split()}
+            word: {
+                item[:-2]: trust * int(item[-1]) / 10
+                for listed, trust in word.related
+                for item in listed.split()
+            }
             for word in [word for word in telling if word.related][:_MAX_WIDENED]
         }
         for word in unknown[: typos.MAX_WORDS]:
-            wanted.setdefault(word, {}).update(dict.fromkeys(typos.respellings(word.text, self.shelf), typos.TRUST))
+            wanted.setdefault(word, {}).update(
+                dict.fromkeys(typos.respellings(word.text, self.shelf), typos.TRUST)
+            )
         needed = {term for forms in wanted.values() for form in forms for term in form.split("+")}
         self.postings |= self.shelf.postings(needed - self.postings.keys())
         found: dict[Word, list[StandIn]] = {}
@@ -132,7 +157,9 @@ class Ranking:
         if self.joined and term[0] != "@":
             if entries and count < 0.3 * self.shelf.size:
                 offers += self._borrowed(worth, entries, _NEIGHBOURS)
-                offers.append((worth * _ANSWER, (entries & self._holders(ASKS)) << 1 & self.joined, ""))
+                offers.append(
+                    (worth * _ANSWER, (entries & self._holders(ASKS)) << 1 & self.joined, "")
+                )
             if stand_in_offers:
                 points, holders, _ = max(stand_in_offers)
                 offers += self._borrowed(points, holders, _NEIGHBOURS[:1])
@@ -148,13 +175,17 @@ class Ranking:
             share = self.loose if len(word.terms) > 1 else (1 + 3 * self.loose) / 4
             offers = [(worth, entries & in_word, term), (worth * share, entries, term)]
         if repeated := self._holders(term + AGAIN):
-            offers += [(points * _REPEATED, holders & repeated, term) for points, holders, _ in offers]
+            offers += [
+                (points * _REPEATED, holders & repeated, term) for points, holders, _ in offers
+            ]
         if labelled := self._holders(term + LABEL):
             bonus = word.weight * word.terms[term] * _LABELLED
             offers += [(points + bonus, holders & labelled, term) for points, holders, _ in offers]
         return offers
 
-    def _borrowed(self, worth: float, entries: int, shares: tuple[tuple[float, float], ...]) -> list[Award]:
+    def _borrowed(
+        self, worth: float, entries: int, shares: tuple[tuple[float, float], ...]
+    ) -> list[Award]:
         """Entries written together lean on one another: an answer leaves out the words of its question."""
         offers: list[Award] = []
         after = before = entries
@@ -171,7 +202,9 @@ class Ranking:
             hits = [
                 Hit(
                     position,
-                    batch[position] / _POINTS / (1 + _LENGTH * min(4, length / self.shelf.mean_length - 1)),
+                    batch[position]
+                    / _POINTS
+                    / (1 + _LENGTH * min(4, length / self.shelf.mean_length - 1)),
                     length,
                 )
                 for position, length in self.shelf.lengths(batch).items()

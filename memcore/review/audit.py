@@ -10,7 +10,7 @@ import os
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
-from memcore.editing import capture, lifecycle
+from memcore.editing import capture, lifecycle, writing
 from memcore.errors import MemcoreError
 from memcore.model.entry import Entry
 from memcore.recall import block, pairs
@@ -27,7 +27,9 @@ if TYPE_CHECKING:
     from memcore.storage.record_file import Record
 
 SECTIONS = ("redlines", "proposals", "disputed", "pairs", "overruled", "expired", "unused")
-PER_SECTION = 20  # of all but the redlines, so that an audit stays short; the rest wait for the next
+PER_SECTION = (
+    20  # of all but the redlines, so that an audit stays short; the rest wait for the next
+)
 QUARTER, UNUSED_AFTER, KEPT_FOR = 92, 90, 180  # days
 
 
@@ -47,7 +49,11 @@ def _after(stamp: str | None) -> str:
 
 
 def _verdicts(entry: Entry, verdict: str, since: str) -> list[Record]:
-    return [item for item in entry.get("feedback", ()) if item["verdict"] == verdict and item["at"] >= since]
+    return [
+        item
+        for item in entry.get("feedback", ())
+        if item["verdict"] == verdict and item["at"] >= since
+    ]
 
 
 def _described(entry: Entry, counts: dict[str, int]) -> Entry:
@@ -74,14 +80,18 @@ def _pairs(store: Store, entries: list[Entry], active: list[Entry]) -> list[tupl
 @without_cycle_collection()
 def report(caller: Caller) -> Record:
     scopes = caller.scopes()
-    counts = injection_log.recall_counts(caller.home, [os.path.basename(scope.folder) for scope in scopes[1:]])
+    counts = injection_log.recall_counts(
+        caller.home, [os.path.basename(scope.folder) for scope in scopes[1:]]
+    )
     found: dict[str, list[tuple[Entry, ...]]] = {section: [] for section in SECTIONS}
     old, lately_kept = _ago(UNUSED_AFTER), _ago(KEPT_FOR)
     for store in map(Store, scopes):
         entries = store.entries()
         found["proposals"] += [(entry,) for entry in entries if entry["status"] == "proposed"]
         active = [entry for entry in entries if entry.in_force]
-        found["expired"] += [(entry,) for entry in entries if entry["status"] == "active" and entry.expired]
+        found["expired"] += [
+            (entry,) for entry in entries if entry["status"] == "active" and entry.expired
+        ]
         found["pairs"] += _pairs(store, entries, active)
         found["disputed"] += [(entry,) for entry in rivals.disputed(entries)]
         for entry in active:
@@ -89,7 +99,11 @@ def report(caller: Caller) -> Record:
                 found["redlines"].append((entry,))
             elif "feedback" in entry and _verdicts(entry, "overruled", _after(entry.reviewed_at)):
                 found["overruled"].append((entry,))
-            elif entry["created_at"] < old and entry["id"] not in counts and entry.get("reviewed_at", "") < lately_kept:
+            elif (
+                entry["created_at"] < old
+                and entry["id"] not in counts
+                and entry.get("reviewed_at", "") < lately_kept
+            ):
                 found["unused"].append((entry,))
     result: Record = {
         "project": caller.project().label,
@@ -113,13 +127,19 @@ def items(result: Record) -> list[Record]:
     ]
 
 
-def decide(caller: Caller, section: str, action: str, ids: list[str], text: str | None = None) -> Receipt:
+def decide(
+    caller: Caller, section: str, action: str, ids: list[str], text: str | None = None
+) -> Receipt:
     """Carry out keep, reword or retire on the first of an item's entries.
 
     To keep a proposal is to approve it. A reworded entry stands for both of a pair.
     """
-    caller.require_user("decide an audit")
-    if section not in SECTIONS or action not in ("keep", "reword", "retire") or len(ids) != 1 + (section == "pairs"):
+    caller.require_user("audit")
+    if (
+        section not in SECTIONS
+        or action not in ("keep", "reword", "retire")
+        or len(ids) != 1 + (section == "pairs")
+    ):
         raise MemcoreError("an audit's answers are keep, reword and retire")
     entry_id = ids[0]
     if section == "proposals":
@@ -139,8 +159,14 @@ def decide(caller: Caller, section: str, action: str, ids: list[str], text: str 
             lifecycle.retire(caller, ids[1], receipt.entry.id, "merged in the audit")
         return receipt
     if action == "retire":
-        return lifecycle.retire(caller, entry_id, ids[1] if section == "pairs" else None, "retired in the audit")
-    return lifecycle.mark_distinct(caller, *ids) if section == "pairs" else lifecycle.mark_reviewed(caller, entry_id)
+        return lifecycle.retire(
+            caller, entry_id, ids[1] if section == "pairs" else None, "retired in the audit"
+        )
+    return (
+        lifecycle.mark_distinct(caller, *ids)
+        if section == "pairs"
+        else lifecycle.mark_reviewed(caller, entry_id)
+    )
 
 
 def _decide_proposal(caller: Caller, action: str, entry_id: str, text: str | None) -> Receipt:
@@ -154,7 +180,7 @@ def _decide_proposal(caller: Caller, action: str, entry_id: str, text: str | Non
         "kind": proposal.kind,
         "scope": scope.name,
         "supersedes": replaced[0].id if replaced else None,
-        **{name: proposal.get(name) for name in ("evidence", *capture.INHERITED)},
+        **{name: proposal.get(name) for name in ("evidence", *writing.INHERITED)},
     }
     receipt = capture.capture(caller, {"text": text or "", **fields})
     for old in replaced[1:]:
@@ -165,5 +191,5 @@ def _decide_proposal(caller: Caller, action: str, entry_id: str, text: str | Non
 
 
 def finish(caller: Caller) -> None:
-    caller.require_user("finish an audit")
+    caller.require_user("audit")
     settings.write(caller.home.redlines, "audited_at", clock.stamp())

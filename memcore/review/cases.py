@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from memcore.editing.transaction import holding, scope_to_write
 from memcore.errors import MemcoreError
 from memcore.model.validation import checked_text
-from memcore.recall.replay import Replay
-from memcore.storage import record_file, settings
+from memcore.recall.pipeline import Pipeline
+from memcore.storage import settings, versions
+from memcore.storage.record_file import RecordFile
 from memcore.storage.store import Store
 from memcore.util import files
 
@@ -22,10 +23,17 @@ def add(caller: Caller, prompt: str, expect: list[str], unwanted: list[str]) -> 
     def checked(ids: list[str]) -> list[str]:
         return [Store(scope).get(entry_id).id for scope, entry_id in map(caller.locate, ids)]
 
-    case = {"prompt": checked_text(prompt, "the prompt"), "expect": checked(expect), "not": checked(unwanted)}
+    case = {
+        "prompt": checked_text(prompt, "prompt"),
+        "expect": checked(expect),
+        "not": checked(unwanted),
+    }
     if not (expect or unwanted) or set(case["expect"]) & set(case["not"]):
         raise MemcoreError("a case names entries with --expect or --not, and none with both")
-    with holding(caller, scope_to_write(caller, "project")) as scope, record_file.editing(scope.cases) as saved:
+    with (
+        holding(caller, scope_to_write(caller, "project")) as scope,
+        RecordFile.editing(scope.cases) as saved,
+    ):
         for earlier in saved.find("prompt", str(case["prompt"])):
             if case.items() <= earlier.items():
                 return earlier
@@ -40,7 +48,10 @@ def add(caller: Caller, prompt: str, expect: list[str], unwanted: list[str]) -> 
 def listing(caller: Caller) -> list[Record]:
     scope = caller.project_scope()
     return (
-        [{"prompt": "", "expect": [], "not": []} | case for case in record_file.RecordFile(scope.cases).records()]
+        [
+            {"prompt": "", "expect": [], "not": []} | case
+            for case in RecordFile(scope.cases).records()
+        ]
         if scope
         else []
     )
@@ -49,7 +60,10 @@ def listing(caller: Caller) -> list[Record]:
 def remove(caller: Caller, case_id: str) -> None:
     if case_id not in [case["id"] for case in listing(caller)]:
         raise MemcoreError(f"there is no case {case_id[:40]!r}; `case list` shows them")
-    with holding(caller, scope_to_write(caller, "project")) as scope, record_file.editing(scope.cases) as saved:
+    with (
+        holding(caller, scope_to_write(caller, "project")) as scope,
+        RecordFile.editing(scope.cases) as saved,
+    ):
         saved.rewrite([case for case in saved.records() if case["id"] != case_id])
 
 
@@ -72,12 +86,16 @@ def run(caller: Caller, candidate: Record | None = None) -> Record:
     def now_known_as(ids: list[str]) -> list[str]:
         """A case follows its entry through supersession."""
         found = [
-            (entry_id, stores[entry_id[0]].where("id", entry_id) if entry_id[0] in stores else []) for entry_id in ids
+            (entry_id, stores[entry_id[0]].where("id", entry_id) if entry_id[0] in stores else [])
+            for entry_id in ids
         ]
-        return [stores[entry_id[0]].latest(entries[0]).id if entries else entry_id for entry_id, entries in found]
+        return [
+            versions.latest(stores[entry_id[0]], entries[0]).id if entries else entry_id
+            for entry_id, entries in found
+        ]
 
     def outcome(case: Record, policy: Record) -> Record:
-        replay = Replay(caller, patient=True, even_if_paused=True).run(case["prompt"], policy)
+        replay = Pipeline(caller, patient=True, even_if_paused=True).run(case["prompt"], policy)
         sent = [entry.id for entry in replay.redlines + replay.recalled]
         missing = [entry_id for entry_id in case["expect"] if entry_id not in sent]
         unwanted = [entry_id for entry_id in case["not"] if entry_id in sent]
@@ -103,7 +121,13 @@ def run(caller: Caller, candidate: Record | None = None) -> Record:
         case |= outcome(case, {})
         if candidate is not None:
             case["candidate"] = outcome(case, candidate)
-            case["change"] = ("same", "better", "worse")[case["candidate"]["passed"] - case["passed"]]
+            case["change"] = ("same", "better", "worse")[
+                case["candidate"]["passed"] - case["passed"]
+            ]
         results.append(case)
-    compared = {"candidate": totals([case["candidate"] for case in results])} if candidate is not None else {}
+    compared = (
+        {"candidate": totals([case["candidate"] for case in results])}
+        if candidate is not None
+        else {}
+    )
     return {"cases": results, **totals(results), **compared}

@@ -7,6 +7,7 @@ from collections import defaultdict
 from datetime import datetime, timezone
 
 from memcore.errors import MemcoreError
+from memcore.messages import say
 from memcore.projects import hints
 from memcore.projects import registry as registries
 from memcore.storage import injection_log
@@ -22,11 +23,13 @@ if TYPE_CHECKING:
 
 
 def _workspace_name(registry: RecordFile, workspace_id: str | None) -> str | None:
-    return next((record.get("workspace_name") for record in registry.find("id", workspace_id or "")), None)
+    return next(
+        (record.get("workspace_name") for record in registry.find("id", workspace_id or "")), None
+    )
 
 
 def where(caller: Caller) -> Record:
-    registry = RecordFile(caller.home.registry)
+    registry = caller.registry()
     project = caller.project(registry)
     scope = caller.project_scope(project)
     return {
@@ -34,7 +37,7 @@ def where(caller: Caller) -> Record:
         "id": project.id,
         "name": project.name,
         "folder": project.folder,
-        "why": project.why,
+        "why": say(project.why, name=project.name),
         "store": scope.store if scope else None,
         "workspace": _workspace_name(registry, project.workspace),
         "paused": bool(caller.settings(project).get("paused")),
@@ -57,7 +60,9 @@ def projects(home: Home) -> list[Record]:
         last_run.setdefault(run.get("project") or "", run["time"])
     listed = []
     for scope in home.scopes():
-        if scope.name != "project" or "merged_into" in records.get(os.path.basename(scope.folder), ()):
+        if scope.name != "project" or "merged_into" in records.get(
+            os.path.basename(scope.folder), ()
+        ):
             continue
         project_id = os.path.basename(scope.folder)
         record = records.get(project_id, {})
@@ -74,8 +79,11 @@ def projects(home: Home) -> list[Record]:
                 "id": project_id,
                 "name": record.get("name"),
                 "folders": list(folders[project_id]),
-                "origin": record.get("awaits"),  # of memory that was synced here before its repository
-                "gone": bool(folders[project_id]) and not any(map(os.path.isdir, folders[project_id])),
+                "origin": record.get(
+                    "awaits"
+                ),  # of memory that was synced here before its repository
+                "gone": bool(folders[project_id])
+                and not any(map(os.path.isdir, folders[project_id])),
                 "workspace": records.get(record.get("workspace", ""), {}).get("workspace_name"),
                 "entries": entries,
                 "bytes": status.st_size if os.path.exists(scope.store) else 0,

@@ -6,7 +6,7 @@ from collections import defaultdict
 from itertools import combinations
 
 from memcore.model import changes
-from memcore.storage.store import families
+from memcore.storage.versions import families
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +18,9 @@ _MOST_RIVALS = 6
 def are_distinct(first: Entry, second: Entry) -> bool:
     """Whether the user has said that both hold."""
     pairs = ((first, second), (second, first))
-    return any(item.get("of") == other.uid for entry, other in pairs for item in entry.feedback or ())
+    return any(
+        item.get("of") == other.uid for entry, other in pairs for item in entry.feedback or ()
+    )
 
 
 def pairs(entries: list[Entry]) -> list[tuple[Entry, Entry]]:

@@ -22,7 +22,11 @@ DAYS = 30
 def _spread(values: list[float]) -> Record | None:
     values = sorted(values)
     return (
-        {"median": values[len(values) // 2], "p95": values[len(values) * 95 // 100], "max": values[-1]}
+        {
+            "median": values[len(values) // 2],
+            "p95": values[len(values) * 95 // 100],
+            "max": values[-1],
+        }
         if values
         else None
     )
@@ -32,14 +36,28 @@ def gather(caller: Caller) -> Record:
     """Prompts are this project's, as far back as the log goes."""
     project = caller.project()
     stores = {scope.prefix: Store(scope) for scope in caller.scopes()}
-    counted = Counter((record["kind"], record["status"]) for store in stores.values() for record in store.records())
-    entries = {kind: {status: counted[kind, status] for status in ("active", "proposed", "retired")} for kind in KINDS}
-    runs = [run for run in injection_log.of_project(caller.home, project) if run.get("event", "prompt") == "prompt"]
+    counted = Counter(
+        (record["kind"], record["status"])
+        for store in stores.values()
+        for record in store.records()
+    )
+    entries = {
+        kind: {status: counted[kind, status] for status in ("active", "proposed", "retired")}
+        for kind in KINDS
+    }
+    runs = [
+        run
+        for run in injection_log.runs_of(caller.home, project.marks)
+        if run.get("event", "prompt") == "prompt"
+    ]
     days = {
-        str(date.today() - timedelta(days=back)): Counter(prompts=0, recalled=0) for back in range(DAYS - 1, -1, -1)
+        str(date.today() - timedelta(days=back)): Counter(prompts=0, recalled=0)
+        for back in range(DAYS - 1, -1, -1)
     }
     for run in runs:
-        days.get(clock.local(run["time"]), Counter()).update(prompts=1, recalled=int(bool(injection_log.recalled(run))))
+        days.get(clock.local(run["time"]), Counter()).update(
+            prompts=1, recalled=int(bool(injection_log.recalled(run)))
+        )
     counts = injection_log.recall_counts(
         caller.home, [os.path.basename(store.scope.folder) for store in stores.values()]
     )

@@ -1,4 +1,4 @@
-"""The home's own copy of memcore, with its launchers, so that the hook outlives the clone or venv it came from."""
+"""The home's own copy of memcore and its launchers, so that the hook outlives a clone or venv."""
 
 from __future__ import annotations
 
@@ -7,37 +7,43 @@ import os
 import sys
 from contextlib import suppress
 
-import memcore
 from memcore.errors import MemcoreError
 from memcore.storage.home import PACKAGE, bundled
 from memcore.util import files, shell
 from memcore.util.lock import locked
+from memcore.version import VERSION
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memcore.storage.home import Home
-    from memcore.storage.record_file import Record
+    from memcore.storage.types import Installation
+
+_BUNDLED = ("adapters", "hooks", "seeds")
+_COMPILE = (
+    "import compileall, os, sqlite3, sys; os.umask(0o77); "
+    "sys.exit(not compileall.compile_dir(sys.argv[1], quiet=2))"
+)
 
 
-def installed(home: Home) -> Record:
-    """The deployed copy's version, build and interpreter. Empty if there is none."""
-    with suppress(ValueError):
-        found = json.loads((files.read(home.join("bin", "installed.json")) or (b"",))[0])
-        if isinstance(found, dict) and all(isinstance(found.get(key), str) for key in ("version", "build", "python")):
-            return found
-    return {}
+def installed(home: Home) -> Installation | None:
+    with suppress(ValueError, TypeError, KeyError):
+        found = json.loads(files.content(home.join("bin", "installed.json")))
+        if all(isinstance(found[key], str) for key in ("version", "build", "python")):
+            installation: Installation = found
+            return installation
+    return None
 
 
-def is_older(present: Record) -> bool:
-    theirs, ours = (
-        [int(part) for part in version.split(".") if part.isdecimal()]
-        for version in (present["version"], memcore.__version__)
-    )
-    return theirs < ours
+def is_older(installation: Installation) -> bool:
+    return _numbers(installation["version"]) < _numbers(VERSION)
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(part) for part in version.split(".") if part.isdecimal()]
 
 
 def refresh(home: Home) -> None:
-    """Bring an older copy up to date, so that the hook can read whatever this version is about to write."""
+    """Bring an older copy up to date, so that the hook can read what this version will write."""
     present = installed(home)
     if present and is_older(present):
         deploy(home, present["python"] if os.path.exists(present["python"]) else None)
@@ -50,69 +56,91 @@ def real_interpreter() -> str:
     return os.path.realpath(sys.executable)
 
 
-def _sources() -> dict[str, bytes]:
-    """The files of a copy, by their path in it."""
-    trees = {"memcore": PACKAGE} | {f"memcore/bundled/{name}": bundled(name) for name in ("adapters", "hooks", "seeds")}
-    found = {}
-    for target, root in trees.items():
-        for folder, subfolders, names in os.walk(root):
-            subfolders[:] = sorted(name for name in subfolders if name not in ("__pycache__", "bundled"))
-            for name in sorted(names):
-                with open(os.path.join(folder, name), "rb") as file:
-                    found[f"{target}/{shell.portable(os.path.relpath(file.name, root))}"] = file.read()
-    return found
-
-
 def deploy(home: Home, python: str | None = None) -> None:
-    """Each build gets a folder of its own and the launchers then switch to it, so a running hook is never torn."""
+    """Each build gets a folder, and the launchers then switch to it, so no running hook is torn."""
     import shutil
-    import subprocess
 
     python = python or real_interpreter()
     sources = _sources()
-    build = f"{memcore.__version__}-{os.urandom(4).hex()}"
-    with locked(home.join("bin", "installed.json")):
-        previous = installed(home).get("build")
+    record = home.join("bin", "installed.json")
+    with locked(record):
+        present = installed(home)
+        previous = present["build"] if present else None
         if previous and _holds(home.join("lib", previous), sources):
             build = previous
         else:
-            for path, data in sources.items():
-                with open(home.join("lib", build, *path.split("/")), "wb", opener=files.private) as file:
-                    file.write(data)
-        lib = home.join("lib", build)
-        # Compiled by the interpreter that will run it, which also proves that it can.
-        program = (
-            "import compileall, os, sqlite3, sys; os.umask(0o77); sys.exit(not "
-            "compileall.compile_dir(sys.argv[1], quiet=2))"
-        )
-        if subprocess.run(
-            [python, "-I", "-S", "-c", program, lib], capture_output=True, stdin=subprocess.DEVNULL
-        ).returncode:
-            raise MemcoreError(f"{python} cannot run memcore; install with a Python of 3.9 or later that has sqlite3")
+            build = f"{VERSION}-{os.urandom(4).hex()}"
+            _copy(sources, home.join("lib", build))
+        _compile(python, home.join("lib", build))
         _write_launchers(home, sources, build, python)
-        record = {"version": memcore.__version__, "build": build, "python": python}
-        files.replace(home.join("bin", "installed.json"), json.dumps(record).encode())
+        installation: Installation = {"version": VERSION, "build": build, "python": python}
+        files.replace(record, json.dumps(installation).encode())
         for name in set(os.listdir(home.join("lib"))) - {build, previous}:
             shutil.rmtree(home.join("lib", name), ignore_errors=True)
 
 
+def _sources() -> dict[str, bytes]:
+    """The files of a copy, by their path in it."""
+    trees = {"memcore": PACKAGE}
+    for name in _BUNDLED:
+        trees[f"memcore/bundled/{name}"] = bundled(name)
+    found = {}
+    for target, root in trees.items():
+        for folder, subfolders, names in os.walk(root):
+            subfolders[:] = sorted(set(subfolders) - {"__pycache__", "bundled"})
+            for name in sorted(names):
+                path = os.path.join(folder, name)
+                inside = shell.portable(os.path.relpath(path, root))
+                found[f"{target}/{inside}"] = files.content(path)
+    return found
+
+
 def _holds(folder: str, sources: dict[str, bytes]) -> bool:
-    return all((files.read(os.path.join(folder, path)) or (None,))[0] == data for path, data in sources.items())
+    for path, data in sources.items():
+        found = files.read(os.path.join(folder, path))
+        if not found or found[0] != data:
+            return False
+    return True
+
+
+def _copy(sources: dict[str, bytes], folder: str) -> None:
+    for path, data in sources.items():
+        with open(os.path.join(folder, *path.split("/")), "wb", opener=files.private) as file:
+            file.write(data)
+
+
+def _compile(python: str, folder: str) -> None:
+    """By the interpreter that will run it, which also proves that it can."""
+    import subprocess
+
+    arguments = [python, "-I", "-S", "-c", _COMPILE, folder]
+    if subprocess.run(arguments, capture_output=True, stdin=subprocess.DEVNULL).returncode:
+        raise MemcoreError("storage.bad_interpreter", python=python)
 
 
 def _write_launchers(home: Home, sources: dict[str, bytes], build: str, python: str) -> None:
-    values = {"@HOME@": home.path, "@LIB@": home.join("lib", build), "@PYTHON@": python}
     for path, data in sources.items():
         folder, _, name = path.removeprefix("memcore/bundled/").rpartition("/")
-        if folder == "adapters/openclaw":
-            files.replace(home.join("openclaw", name), data.replace(b'"@BIN@"', json.dumps(home.join("bin")).encode()))
+        if folder.startswith("adapters/"):  # a host's plugin, which must know where the hook is
+            plugin = data.replace(b'"@BIN@"', json.dumps(home.join("bin")).encode())
+            files.replace(home.join(folder.removeprefix("adapters/"), name), plugin)
         elif folder == "hooks" and not name.endswith(".cmd"):
-            text = data.decode().replace("\r\n", "\n")
-            for blank, value in values.items():
-                text = text.replace(f"={blank}\n", f"={shell.quote(shell.portable(value))}\n")
-            files.replace(home.join("bin", name), os.fsencode(text), 0o700)
+            files.replace(home.join("bin", name), _for_sh(data, home, build, python), 0o700)
         elif folder == "hooks" and os.name == "nt":
-            # cmd reads its files in the console's code page, which may lack the letters of the user's name.
-            pinned = python.replace("%", "%%").replace(os.path.expanduser("~") + os.sep, "%USERPROFILE%\\")
-            text = "\r\n".join(data.decode().replace("@BUILD@", build).replace("@PYTHON@", pinned).splitlines())
-            files.replace(home.join("bin", name), (text + "\r\n").encode("oem", "replace"), 0o700)
+            files.replace(home.join("bin", name), _for_cmd(data, build, python), 0o700)
+
+
+def _for_sh(template: bytes, home: Home, build: str, python: str) -> bytes:
+    text = template.decode().replace("\r\n", "\n")
+    values = {"@HOME@": home.path, "@LIB@": home.join("lib", build), "@PYTHON@": python}
+    for blank, value in values.items():
+        text = text.replace(f"={blank}\n", f"={shell.quote(shell.portable(value))}\n")
+    return os.fsencode(text)
+
+
+def _for_cmd(template: bytes, build: str, python: str) -> bytes:
+    # cmd reads its files in the console's code page, which may lack the letters of the user's name.
+    user = os.path.expanduser("~") + os.sep
+    pinned = python.replace("%", "%%").replace(user, "%USERPROFILE%\\")
+    text = template.decode().replace("@BUILD@", build).replace("@PYTHON@", pinned)
+    return "".join(f"{line}\r\n" for line in text.splitlines()).encode("oem", "replace")

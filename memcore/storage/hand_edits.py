@@ -1,7 +1,7 @@
 """Turns what a person did to a store in an editor into changes, so that no merge undoes it.
 
-A store ends with a fingerprint of each entry as memcore wrote it. An edited text is a correction: the entry takes
-a new uid, and its old uid counts as retired. So does the uid of an entry whose line was deleted.
+A store ends with a fingerprint of each entry as memcore wrote it. An edited text is a correction:
+the entry takes a new uid, and its old uid counts as retired. So does the uid of a deleted line.
 """
 
 from __future__ import annotations
@@ -9,86 +9,95 @@ from __future__ import annotations
 import zlib
 
 from memcore.model import changes
+from memcore.util import clock
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from memcore.storage.record_file import Record
+    from datetime import datetime
+
+    from memcore.model.entry import Entry
+    from memcore.model.types import Aspect, Change
 
 EDITED, DELETED = "edited by hand", "deleted by hand"
 _TEXT_DIGITS, _ASPECT_DIGITS = 8, 4
 _DIGITS = _TEXT_DIGITS + _ASPECT_DIGITS * len(changes.ASPECTS)
 
 
-def fingerprint(entry: Record) -> str:
+def fingerprint(entry: Entry) -> str:
     """The uid, a checksum of the text, and a shorter one of each aspect."""
-    checksums = text_checksum(entry["text"])
+    parts = [entry["uid"], text_checksum(entry["text"])]
     for fields in changes.ASPECTS.values():
-        checksums += _checksum(ascii([*map(entry.get, fields)]))
-    return f"{entry['uid']}{checksums}"
+        value = ascii([*map(entry.get, fields)])
+        parts.append(f"{zlib.crc32(value.encode()) & 0xFFFF:04x}")
+    return "".join(parts)
 
 
 def text_checksum(text: str) -> str:
     return f"{zlib.crc32(text.encode('utf-8', 'replace')):08x}"
 
 
-def _checksum(text: str) -> str:
-    return f"{zlib.crc32(text.encode()) & 0xFFFF:04x}"
-
-
 class Edits:
-    """The edits of one file. Every reader must find the same changes, so none of them depends on the clock."""
+    """The edits of one file. Every reader must find the same changes, whenever it reads."""
 
-    def __init__(self, fingerprints: list[str], checksum: str, saved_at: str) -> None:
-        self.written = {mark[:-_DIGITS]: mark[-_DIGITS:] for mark in fingerprints if len(mark) > _DIGITS}
-        self.salt = checksum  # names the version that was edited
-        self.saved_at = saved_at
+    def __init__(self, fingerprints: list[str], checksum: str, saved: datetime) -> None:
+        self.written = {mark[:-_DIGITS]: mark[-_DIGITS:] for mark in fingerprints}
+        self.written.pop("", None)
+        self.salt = checksum  # it names the version that was edited
+        self.at = clock.stamp(saved, "milliseconds")
 
-    def record(self, entries: list[Record], is_whole: bool) -> dict[str, list[Record]]:
-        """Add their changes to the entries. Returns the changes of the versions that are no longer in the file."""
-        absent = {}
-        deleted = self.written.keys() - {entry["uid"] for entry in entries}
-        for uid in sorted(deleted) if is_whole else ():  # what damage took was not the user's to lose
-            absent[uid] = changes.retirement(DELETED, None, changes.DELETION, self.saved_at, self.salt)
-        edited = {entry["id"]: self._differences(entry) for entry in entries}
+    def record(self, entries: list[Entry], is_whole: bool) -> dict[str, list[Change]]:
+        """Add their changes to the entries. Returns those of the versions that are gone.
+
+        If the file is not whole, what is missing was lost, and not deleted.
+        """
+        absent = self._deletions(entries) if is_whole else {}
+        edited = [(entry, self._changed_aspects(entry)) for entry in entries]
         for entry in entries:
-            if "text" in edited[entry["id"]]:
-                old_uid = entry["uid"]
+            old_uid = entry["uid"]
+            before = self.written.get(old_uid)
+            if before and not before.startswith(text_checksum(entry["text"])):
                 absent[old_uid] = self._correct(entry)
         uids = {entry["id"]: entry["uid"] for entry in entries}
-        for entry in entries:
-            for aspect in edited[entry["id"]]:
-                if aspect != "text":
-                    self._change(entry, aspect, uids)
+        for entry, aspects in edited:
+            for aspect in aspects:
+                self._change(entry, aspect, uids)
         for uid, known in absent.items():
             for change in known:
                 change["text_checksum"] = self.written[uid][:_TEXT_DIGITS]
         return absent
 
-    def _differences(self, entry: Record) -> list[str]:
+    def _deletions(self, entries: list[Entry]) -> dict[str, list[Change]]:
+        deleted = self.written.keys() - {entry["uid"] for entry in entries}
+        return {
+            uid: changes.retirement(DELETED, None, changes.DELETION, self.at, self.salt)
+            for uid in sorted(deleted)
+        }
+
+    def _changed_aspects(self, entry: Entry) -> list[Aspect]:
         before = self.written.get(entry["uid"])
         if before is None:
             return _contradicted(entry)
         now = fingerprint(entry)[-_DIGITS:]
         if now == before:
             return []
-        found = ["text"] if now[:_TEXT_DIGITS] != before[:_TEXT_DIGITS] else []
-        for start, aspect in zip(range(_TEXT_DIGITS, _DIGITS, _ASPECT_DIGITS), changes.ASPECTS):
-            if now[start : start + _ASPECT_DIGITS] != before[start : start + _ASPECT_DIGITS]:
+        found = []
+        for number, aspect in enumerate(changes.ASPECTS):
+            start = _TEXT_DIGITS + number * _ASPECT_DIGITS
+            part = slice(start, start + _ASPECT_DIGITS)
+            if now[part] != before[part]:
                 found.append(aspect)
         return found
 
-    def _correct(self, entry: Record) -> list[Record]:
+    def _correct(self, entry: Entry) -> list[Change]:
         """Make the entry a new version. Returns the changes of the old one."""
         from memcore.storage.repair import as_new_version
 
-        known = entry.get("changes", ())
+        known = changes.on(entry.changes or (), "status")
         as_new_version(entry)
-        value = {"status": "retired", "reason": EDITED, "superseded_by": entry["uid"]}
-        salt = self.salt + entry["uid"]
-        retired = changes.adding(known, "status", value, changes.USER, self.saved_at, salt)
-        return [change for change in retired if change["of"] == "status"]
+        value = {"status": "retired", "reason": EDITED, "superseded_by": entry.uid}
+        return changes.adding(known, "status", value, changes.USER, self.at, self.salt + entry.uid)
 
-    def _change(self, entry: Record, aspect: str, uids: dict[str, str]) -> None:
+    def _change(self, entry: Entry, aspect: Aspect, uids: dict[str, str]) -> None:
         if aspect == "status":
             entry.pop("held", None)
             entry.pop("replaces", None)
@@ -96,13 +105,14 @@ class Edits:
         if successor := uids.get(value.pop("superseded_by", "")):
             value["superseded_by"] = successor
         salt = self.salt + changes.canonical(value)
-        entry["changes"] = changes.adding(entry.get("changes", ()), aspect, value, changes.USER, self.saved_at, salt)
-        entry["updated_at"] = self.saved_at
+        known = entry.changes or ()
+        entry["changes"] = changes.adding(known, aspect, value, changes.USER, self.at, salt)
+        entry["updated_at"] = self.at
 
 
-def _contradicted(entry: Record) -> list[str]:
+def _contradicted(entry: Entry) -> list[Aspect]:
     """For an entry that was pasted in: the aspects that are not as its own changes left them."""
-    if "changes" not in entry or entry.get("held"):
+    if "changes" not in entry or entry.held:
         return []
     expected = changes.applied(entry, entry["changes"])
     return [aspect for aspect in changes.ASPECTS if expected.get(aspect) != entry.get(aspect)]

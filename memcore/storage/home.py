@@ -4,21 +4,28 @@ from __future__ import annotations
 
 import os
 
+from memcore.model.entry import ID_PREFIXES
+from memcore.util import files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from memcore.model.types import ScopeName
+
 PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 STORE_FILE = "memory_store.json"
-ID_PREFIXES = {"global": "g", "project": "p", "workspace": "w", "personal": "u"}
 
 
 def bundled(*parts: str) -> str:
-    """A path under adapters/, hooks/ or seeds/: inside the package once installed, beside it in a clone."""
+    """A path under adapters/, hooks/ or seeds/, which a wheel has inside the package."""
     inside = os.path.join(PACKAGE, "bundled")
-    return os.path.join(inside if os.path.isdir(inside) else os.path.dirname(PACKAGE), *parts)
+    root = inside if os.path.isdir(inside) else os.path.dirname(PACKAGE)
+    return os.path.join(root, *parts)
 
 
 class Scope:
-    """One store with the files that belong to it. `name` is global, project, workspace or personal."""
+    """One store, with the files that belong to it."""
 
-    def __init__(self, name: str, folder: str) -> None:
+    def __init__(self, name: ScopeName, folder: str) -> None:
         self.name = name
         self.folder = folder
         self.id = os.path.basename(folder)
@@ -31,8 +38,13 @@ class Scope:
         self.next_id = os.path.join(folder, "next-id")
 
     def has_traces(self) -> bool:
-        """Whether there are files that only a store leaves, and that outlast it if it is deleted."""
+        """Whether there are files that only a store leaves, and that outlast its deletion."""
         return os.path.exists(self.next_id) or os.path.exists(self.index)
+
+    def remove_store(self) -> None:
+        """So that it is not taken for one that was deleted by mistake."""
+        for path in (self.index, self.next_id, self.store):
+            files.remove(path)
 
     def has_store(self) -> bool:
         return os.path.lexists(self.store) or self.has_traces()
@@ -40,7 +52,8 @@ class Scope:
 
 class Home:
     def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
-        self.path = os.path.abspath(os.path.expanduser(path or os.environ.get("MEMCORE_HOME") or "~/.memcore"))
+        path = path or os.environ.get("MEMCORE_HOME") or "~/.memcore"
+        self.path = os.path.abspath(os.path.expanduser(path))
         self.redlines = Scope("global", self.path)
         self.personal = Scope("personal", self.join("personal"))
         self.registry = self.join("registry.json")
@@ -54,6 +67,12 @@ class Home:
 
     def workspace(self, workspace_id: str) -> Scope:
         return Scope("workspace", self.join("workspaces", os.path.basename(workspace_id)))
+
+    def command(self, *arguments: str) -> str:
+        """A command line that runs memcore on this home, as printed, in the user's shell."""
+        from memcore.storage import command_line
+
+        return command_line.of(PACKAGE, self.join("bin"), arguments)
 
     def launcher(self, name: str) -> str:
         return self.join("bin", name + ".cmd" if os.name == "nt" else name)

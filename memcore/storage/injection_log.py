@@ -1,4 +1,4 @@
-"""The injection log: one JSON line for each run, in two capped files. It holds no prompt and no entry text."""
+"""The injection log: one JSON line for each run, in two capped files. It holds no text."""
 
 from __future__ import annotations
 
@@ -7,93 +7,119 @@ import os
 from contextlib import suppress
 
 from memcore.errors import MemcoreError
-from memcore.storage import record_file
-from memcore.util import clock, files
+from memcore.model.entry import scope_of
+from memcore.storage.record_file import RecordFile, encode
+from memcore.util import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterator
 
-    from memcore.projects.identity import Project
     from memcore.storage.home import Home
-    from memcore.storage.record_file import Record
+    from memcore.storage.types import Run, Usage
 
 CAP = 1 << 20
-_CURRENT, _EARLIER, _TOTALS = "injections.jsonl", "injections.1.jsonl", "usage.json"
-_SHAPE = {"time": str, "host": str, "ids": list, "bytes": int, "ms": (int, float)}
+USAGE_FILE = "usage.json"
+_CURRENT, _EARLIER = "injections.jsonl", "injections.1.jsonl"
+_SHAPE: dict[str, type | tuple[type, ...]] = {
+    "time": str,
+    "host": str,
+    "ids": list,
+    "bytes": int,
+    "ms": (int, float),
+}
 
 
-def write(home: Home, run: Record) -> None:
+def write(home: Home, run: Run) -> None:
+    """Add a run. A log that cannot be written never fails a prompt."""
     with suppress(OSError, MemcoreError):
         with open(home.join(_CURRENT), "ab", buffering=0, opener=files.private) as file:
-            file.write(record_file.encode({"time": clock.stamp(), **run}) + b"\n")
-            full = file.tell() > CAP
-        if full:
+            file.write(encode(run) + b"\n")
+            is_full = file.tell() > CAP
+        if is_full:
             _rotate(home)
 
 
 def _rotate(home: Home) -> None:
     """Drop the earlier file. How often each entry was recalled in it is kept, for the audit."""
-    with record_file.editing(home.join(_TOTALS), seconds=0.01) as totals:
+    usage: RecordFile[Usage]
+    with RecordFile.editing(home.join(USAGE_FILE), seconds=0.01) as usage:
         if os.path.getsize(home.join(_CURRENT)) > CAP:
-            counts = _counted(totals, _runs(home, _EARLIER))
+            counts = _counted(usage, _runs(home, _EARLIER))
             os.replace(home.join(_CURRENT), home.join(_EARLIER))
-            totals.rewrite([{"id": owner, "recalled": recalled} for owner, recalled in counts.items()])
+            usage.rewrite([{"id": owner, "recalled": own} for owner, own in counts.items()])
 
 
-def _runs(home: Home, name: str) -> Iterator[Record]:
-    found = files.read(home.join(name))
-    for line in reversed(found[0].splitlines() if found else ()):
+def _runs(home: Home, name: str) -> Iterator[Run]:
+    for line in reversed(files.content(home.join(name)).splitlines()):
         with suppress(ValueError):  # a line cut short by a crash
             run = json.loads(line.decode())
-            if isinstance(run, dict) and all(isinstance(run.get(field), kind) for field, kind in _SHAPE.items()):  # type: ignore[arg-type]
+            if _is_run(run):
                 yield run
 
 
-def runs(home: Home) -> Iterator[Record]:
+def _is_run(run: object) -> bool:
+    if not isinstance(run, dict):
+        return False
+    return all(isinstance(run.get(field), kind) for field, kind in _SHAPE.items())
+
+
+def runs(home: Home) -> Iterator[Run]:
     """Newest first."""
     yield from _runs(home, _CURRENT)
     yield from _runs(home, _EARLIER)
 
 
-def of_project(home: Home, project: Project) -> Iterator[Record]:
-    """A project's runs, with those from before it had a store."""
+def runs_of(home: Home, marks: Collection[str]) -> Iterator[Run]:
+    """The runs of a project, which is known by its id, and before it had one by its tag."""
     for run in runs(home):
-        if (run.get("project") or run.get("tag") or "") in (project.id, project.tag):
+        if (run.get("project") or run.get("tag")) in marks:
             yield run
 
 
-def recalled(run: Record) -> list[str]:
-    """The ids in a run that are not of redlines, which come first."""
-    return [entry_id for entry_id in run["ids"][run.get("redlines", 0) :] if entry_id[0] != "g"]
+def recalled(run: Run) -> list[str]:
+    """The ids in a run that are not of redlines."""
+    others = run["ids"][run.get("redlines", 0) :]
+    return [entry_id for entry_id in others if scope_of(entry_id) != "global"]
 
 
-def forget(home: Home, projects: Collection[str]) -> None:
+def forget(home: Home, marks: Collection[str]) -> None:
     """Drop all that is known of these projects, each given by its id or its tag."""
-    needles = [record_file.encode(project) for project in projects]
-    for path in map(home.join, (_CURRENT, _EARLIER)):
-        lines = (files.read(path) or [b""])[0].splitlines(keepends=True)
-        kept = [line for line in lines if not any(needle in line for needle in needles)]
-        if kept != lines:
-            with record_file.editing(home.join(_TOTALS)):  # which keeps a rotation out
+    paths = [home.join(name) for name in (_CURRENT, _EARLIER)]
+    if not any(map(os.path.exists, [*paths, home.join(USAGE_FILE)])):
+        return
+    needles = list(map(encode, marks))
+    usage: RecordFile[Usage]
+    with RecordFile.editing(home.join(USAGE_FILE)) as usage:  # its lock keeps a rotation out
+        for path in paths:
+            lines = files.content(path).splitlines(keepends=True)
+            kept = [line for line in lines if not any(needle in line for needle in needles)]
+            if kept != lines:
                 files.replace(path, b"".join(kept))
-    if os.path.exists(home.join(_TOTALS)):
-        with record_file.editing(home.join(_TOTALS)) as totals:
-            totals.rewrite([record for record in totals.records() if record["id"] not in projects])
+        if usage.size:
+            usage.rewrite([row for row in usage.records() if row["id"] not in marks])
 
 
-def _counted(totals: record_file.RecordFile, runs: Iterator[Record]) -> dict[str, dict[str, int]]:
-    counts = {record["id"]: record.get("recalled", {}) for record in totals.records()}
+def _counted(usage: RecordFile[Usage], runs: Iterator[Run]) -> dict[str, dict[str, int]]:
+    """For each store's id, how often each of its entries was recalled."""
+    counts = {row["id"]: row.get("recalled", {}) for row in usage.records()}
     for run in runs:
-        owners = {"p": run.get("project"), "w": run.get("workspace"), "u": "personal"}
+        owners = {
+            "project": run.get("project"),
+            "workspace": run.get("workspace"),
+            "personal": "personal",
+        }
         for entry_id in recalled(run):
-            if owner := owners.get(entry_id[0]):
+            if owner := owners.get(scope_of(entry_id) or ""):
                 own = counts.setdefault(owner, {})
                 own[entry_id] = own.get(entry_id, 0) + 1
     return counts
 
 
-def recall_counts(home: Home, owners: list[str]) -> dict[str, int]:
-    """How often each entry has ever been recalled. An owner is the folder name of a store."""
-    counts = _counted(record_file.RecordFile(home.join(_TOTALS)), runs(home))
-    return {entry_id: count for owner in owners for entry_id, count in counts.get(owner, {}).items()}
+def recall_counts(home: Home, store_ids: list[str]) -> dict[str, int]:
+    """How often each entry of these stores has ever been recalled."""
+    counts = _counted(RecordFile(home.join(USAGE_FILE)), runs(home))
+    found: dict[str, int] = {}
+    for store_id in store_ids:
+        found |= counts.get(store_id, {})
+    return found

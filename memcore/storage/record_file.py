@@ -1,7 +1,8 @@
 """The file format of stores and registries: a versioned JSON document with one record per line.
 
-It opens with a checksum of the rest. While that holds, the lines are as memcore wrote them, so a record is found
-by searching bytes and only its line is parsed. After a hand edit it does not hold, and all of the file is checked.
+It opens with a checksum of the rest. While that holds, the lines are as memcore wrote them, so a
+record is found by searching bytes and only its line is parsed. After a hand edit the checksum does
+not hold, and all of the file is checked.
 """
 
 from __future__ import annotations
@@ -10,18 +11,32 @@ import json
 import os
 import zlib
 from contextlib import contextmanager
+from types import GenericAlias
 
 from memcore.errors import MemcoreError
+from memcore.messages import say
 from memcore.util import clock, files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
-    from contextlib import AbstractContextManager
-    from typing import Any, TypeVar
+    from collections.abc import Callable, Iterable, Iterator, Mapping
+    from typing import Any, Generic, TypeVar
 
-    AnyRecordFile = TypeVar("AnyRecordFile", bound="RecordFile")
+    from typing_extensions import Self
+
+    from memcore.model.types import JsonObject
+
+    Row = TypeVar("Row", bound=Mapping[str, Any])
     Record = dict[str, Any]
+
+    class _OfRows(Generic[Row]): ...
+
+else:
+    Row = object
+
+    class _OfRows:
+        __class_getitem__ = classmethod(GenericAlias)
+
 
 FORMAT = 2  # the newest that this memcore reads
 _OPENING = b'{"checksum": "%08x", '
@@ -35,79 +50,134 @@ def encode(value: object) -> bytes:
     return _to_json(value).encode("utf-8", "backslashreplace")
 
 
-def check_format(header: Record, what: str) -> None:
+def check_format(header: JsonObject, what: str) -> None:
     version = header.get("format", FORMAT)
-    if not (isinstance(version, (int, float)) and version <= FORMAT):
-        raise MemcoreError(f"{what} is in an unknown or newer format than this memcore's, {FORMAT}; upgrade memcore")
+    if not isinstance(version, (int, float)) or version > FORMAT:
+        raise MemcoreError("storage.newer_format", what=what, format=FORMAT)
 
 
-def body(header: Record, lines: list[bytes], ending: bytes = b"") -> bytes:
+def document(header: JsonObject, records: Iterable[object]) -> bytes:
+    """Records in this format, for a file that lies outside the home."""
+    return b"{" + _body({"format": FORMAT, **header}, list(map(encode, records)))
+
+
+def _body(header: JsonObject, lines: list[bytes], ending: bytes = b"") -> bytes:
     """A whole document but for its opening brace."""
-    first_line = encode({"format": FORMAT, **header, "entries": []})[1:-2]
+    first_line = encode({**header, "entries": []})[1:-2]
     return b"".join((first_line, b"\n", b",\n".join(lines), b"\n]", ending, b"}\n"))
 
 
-class RecordFile:
+class RecordFile(_OfRows[Row]):
+    """The records of one file, each with an `id`. Changes stay in memory until `save`."""
+
     required = "id"  # the field that makes an object a record
     format = 1  # the oldest that can hold this sort of file
 
     def __init__(self, path: str, data: bytes | None = None) -> None:
         """Read the file, unless its `data` is given."""
         self.path = path
-        self.header: Record = {}
-        self.lines: list[bytes] = []
-        self.ending = b""  # the fields that follow the records, which most readers have no use for
-        self.damage = ""
-        self.salvaged = 0
-        self.set_aside = ""
+        self.header: JsonObject = {}
+        self.status: os.stat_result | None = None  # None if there is no file
+        self.damage = ""  # what is wrong with the file
         self.dirty = False
-        self.replaced: dict[int, bytes | None] = {}  # position -> its line when read, or None if new
         self.reshuffled = False  # positions have moved since the file was read
+        self._lines: list[bytes] = []
+        self._ending = b""  # the fields that follow the records, which most readers do not need
+        self._replaced: dict[int, bytes | None] = {}  # position -> its line when read, or None
         self._tables: dict[str, dict[str, list[int]]] = {}
         self._scans = 0
         self._damaged_bytes: bytes | None = None
-        self.status: os.stat_result | None = None
-        if data is None and (found := files.read(path)):
+        self._salvaged = 0
+        self._set_aside = ""
+        if data is None:
+            self._read()
+        else:
+            self._load(data)
+
+    @classmethod
+    @contextmanager
+    def editing(cls, path: str, seconds: float | None = None) -> Iterator[Self]:
+        """Lock the file, read it, and save it afterwards if it was changed."""
+        from memcore.util.lock import locked
+
+        with locked(path, seconds):
+            file = cls(path)
+            yield file
+            if file.dirty:
+                file.save()
+
+    def _read(self) -> None:
+        found = files.read(self.path)
+        if found:
             data, self.status = found
-        if data is not None:
             self._load(data)
 
     def _load(self, data: bytes) -> None:
-        if data.startswith(_OPENING % zlib.crc32(memoryview(data)[_OPENING_SIZE:])):
-            start = data.index(b"\n")
-            self._take_header(json.loads(data[:start] + b"]}"))
-            end = data.rindex(b"\n]")
-            body, self.ending = data[start + 1 : end], data[end + 2 : -2]
-            self.lines = body.split(b",\n") if body else []
+        checksum = zlib.crc32(memoryview(data)[_OPENING_SIZE:])
+        if not data.startswith(_OPENING % checksum):
+            self._load_unchecked(data)
             return
+        start, end = data.index(b"\n"), data.rindex(b"\n]")
+        self._take_header(json.loads(data[:start] + b"]}"))
+        self._ending = data[end + 2 : -2]
+        if end > start + 1:
+            self._lines = data[start + 1 : end].split(b",\n")
+
+    def _load_unchecked(self, data: bytes) -> None:
         from memcore.storage import salvage
 
         header, records, self.damage = salvage.read(data, self.required)
         self._take_header(header)
         if self.damage:
             self._damaged_bytes = data
-        self.lines = [encode(record) for record in self.complete(records, str(header.get("checksum")))]
-        self.salvaged = len(self.lines)
+        self._take_records(records, str(header.get("checksum")))
 
-    def _take_header(self, header: Record) -> None:
+    def _take_header(self, header: JsonObject) -> None:
         check_format(header, self.path)
-        self.header = {key: value for key, value in header.items() if key not in ("checksum", "format", "entries")}
+        self.header = dict(header)
+        for field in ("checksum", "format", "entries"):
+            self.header.pop(field, None)
 
-    def complete(self, records: list[Record], checksum: str) -> list[Record]:
-        """Fill in what a hand edit may have left out."""
-        return records
+    def _take_records(self, records: list[JsonObject], checksum: str) -> None:
+        """Take in records that memcore did not write as they stand."""
+        self._lines = list(map(encode, records))
+        self._salvaged = len(records)
 
     def damage_notice(self) -> str:
         if not self.damage:
             return ""
+        values = {"path": self.path, "damage": self.damage, "count": self._salvaged}
         if self._damaged_bytes is None:
-            return f"{self.path} has been deleted; {self.salvaged} entries were recovered from its index"
-        kept = f"its bytes are kept in {self.set_aside}" if self.set_aside else "the next write sets its bytes aside"
-        return f"{self.path} is damaged ({self.damage}); {self.salvaged} entries were salvaged, and {kept}"
+            return say("storage.deleted", **values)
+        if self._set_aside:
+            return say("storage.damaged_and_set_aside", copy=self._set_aside, **values)
+        return say("storage.damaged", **values)
 
-    def records(self) -> list[Record]:
-        records: list[Record] = json.loads(b"[%s]" % b",".join(self.lines))
+    @property
+    def size(self) -> int:
+        """How many records it has."""
+        return len(self._lines)
+
+    def _decode(self, lines: list[bytes]) -> list[Row]:
+        records: list[Row] = json.loads(b"[%s]" % b",".join(lines))
         return records
+
+    def records(self, start: int = 0) -> list[Row]:
+        return self._decode(self._lines[start:])
+
+    def at(self, position: int) -> Row:
+        return self._decode([self._lines[position]])[0]
+
+    def find(self, field: str, value: str) -> list[Row]:
+        positions = self.positions(field, value)
+        if not positions:
+            return []
+        return self._decode([self._lines[position] for position in positions])
+
+    def having(self, field: str) -> list[Row]:
+        needle = b'"%s": ' % field.encode()
+        likely = [line for line in self._lines if line.find(needle) > 0]
+        return [record for record in self._decode(likely) if field in record]
 
     def positions(self, field: str, value: str) -> list[int]:
         self._scans += 1
@@ -118,87 +188,63 @@ class RecordFile:
         if field in self._tables:
             return list(self._tables[field].get(value, ()))
         needle = b'"%s": %s' % (field.encode(), encode(value))
-        likely = [position for position, line in enumerate(self.lines) if line.find(needle) > 0]
-        return [position for position in likely if json.loads(self.lines[position]).get(field) == value]
+        likely = [position for position, line in enumerate(self._lines) if line.find(needle) > 0]
+        return [position for position in likely if self.at(position).get(field) == value]
 
-    def _enter(self, field: str, record: Record, position: int) -> None:
+    def _enter(self, field: str, record: Mapping[str, Any], position: int) -> None:
         if isinstance(record.get(field), str):
             self._tables[field].setdefault(record[field], []).append(position)
 
-    def find(self, field: str, value: str) -> list[Record]:
-        return [json.loads(self.lines[position]) for position in self.positions(field, value)]
+    def append(self, record: Row) -> None:
+        self._replaced[self.size] = None
+        self._lines.append(b"")
+        self._write_line(self.size - 1, record)
 
-    def having(self, field: str) -> list[Record]:
-        needle = b'"%s": ' % field.encode()
-        likely = [json.loads(line) for line in self.lines if line.find(needle) > 0]
-        return [record for record in likely if field in record]
-
-    def append(self, record: Record) -> None:
-        self.replaced[len(self.lines)] = None
-        self.lines.append(b"")
-        self._write_line(len(self.lines) - 1, record)
-
-    def put(self, record: Record) -> None:
+    def put(self, record: Row) -> None:
         """Replace the record with the same id, or add this one."""
-        for position in self.positions("id", record["id"]):
-            line = self.lines[position]
-            if line != encode(record):
-                self.replaced.setdefault(position, line)
-                old = json.loads(line)
-                for field, table in self._tables.items():
-                    if isinstance(old.get(field), str):
-                        table[old[field]].remove(position)
-                self._write_line(position, record)
+        positions = self.positions("id", record["id"])
+        if not positions:
+            self.append(record)
             return
-        self.append(record)
+        position = positions[0]
+        if self._lines[position] == encode(record):
+            return
+        self._replaced.setdefault(position, self._lines[position])
+        old = self.at(position)
+        for field, table in self._tables.items():
+            if isinstance(old.get(field), str):
+                table[old[field]].remove(position)
+        self._write_line(position, record)
 
-    def _write_line(self, position: int, record: Record) -> None:
-        self.lines[position] = encode(record)
+    def _write_line(self, position: int, record: Row) -> None:
+        self._lines[position] = encode(record)
         self.dirty = True
         for field in self._tables:
             self._enter(field, record, position)
 
-    def rewrite(self, records: list[Record]) -> None:
-        self.lines = [encode(record) for record in records]
+    def rewrite(self, records: Iterable[Row]) -> None:
+        self._lines = list(map(encode, records))
         self._tables.clear()
         self.dirty = self.reshuffled = True
+
+    def add_missing(self, other: RecordFile[Row], is_rival: Callable[[Row], bool]) -> None:
+        """Add the records that this file lacks. One whose id a rival has is kept under a new id."""
+        if not self.size:
+            self.header = other.header | self.header
+        for record in other.records():
+            held = self.find("id", record["id"])
+            if not held:
+                self.append(record)
+            elif record not in held and is_rival(held[0]):
+                renamed = {**record, "id": f"{record['id']}-{zlib.crc32(encode(record)):08x}"}
+                self.put(self._decode([encode(renamed)])[0])
 
     def save(self) -> None:
         """Write the file. The caller holds its lock."""
         if self._damaged_bytes is not None:
-            self.set_aside = f"{self.path}.corrupt-{clock.now():%Y%m%dT%H%M%S%fZ}"
-            files.replace(self.set_aside, self._damaged_bytes)
-        rest = body({"format": self.format, **self.header}, self.lines, self.ending)
+            self._set_aside = f"{self.path}.corrupt-{clock.now():%Y%m%dT%H%M%S%fZ}"
+            files.replace(self._set_aside, self._damaged_bytes)
+        rest = _body({"format": self.format, **self.header}, self._lines, self._ending)
         files.replace(self.path, _OPENING % zlib.crc32(rest) + rest)
         self.status = os.stat(self.path)
         self.dirty = False
-
-
-@contextmanager
-def rewriting(path: str, load: Callable[[], AnyRecordFile], seconds: float | None = None) -> Iterator[AnyRecordFile]:
-    """The one write path: lock, reread, change, write beside, sync, replace."""
-    from memcore.util.lock import locked
-
-    with locked(path, seconds):
-        ledger = load()
-        yield ledger
-        if ledger.dirty:
-            ledger.save()
-
-
-def editing(path: str, seconds: float | None = None) -> AbstractContextManager[RecordFile]:
-    return rewriting(path, lambda: RecordFile(path), seconds)
-
-
-def add_missing(path: str, other: RecordFile, is_rival: Callable[[Record], bool]) -> None:
-    """Add the records that a ledger lacks. One whose id is taken by a rival is kept under a new id."""
-    if not other.lines:
-        return
-    with editing(path) as kept:
-        kept.header = other.header | kept.header if not kept.lines else kept.header
-        for record in other.records():
-            held = kept.find("id", record["id"])
-            if not held:
-                kept.append(record)
-            elif record not in held and is_rival(held[0]):
-                kept.put(record | {"id": f"{record['id']}-{zlib.crc32(encode(record)):08x}"})

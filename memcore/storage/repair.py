@@ -1,92 +1,96 @@
-"""Makes whole entries of hand-written ones, the same way on every read, until a write keeps the result."""
+"""Makes whole entries of hand-written ones, alike on every read, until a write keeps the result."""
 
 from __future__ import annotations
 
 import hashlib
 import re
-from datetime import datetime, timezone
 
 from memcore.errors import MemcoreError
 from memcore.model import changes
 from memcore.model.entry import LINKS, TIMES, Entry, source_named
-from memcore.storage import hand_edits, salvage
+from memcore.storage import salvage
 from memcore.util import clock, files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from memcore.model.types import JsonObject
     from memcore.storage.home import Scope
-    from memcore.storage.record_file import Record
 
-_SHAPES = {
-    **dict.fromkeys(("id", "uid", "kind", "source", "status", "reason", "key", "external_id", "edit_of", *LINKS), str),
-    "changes": list,
-    "replaces": list,
-    "tags": list,
-    "feedback": list,
+_TEXT_FIELDS = ("id", "uid", "kind", "source", "status", "reason", "key", "external_id", "edit_of")
+_SHAPES: dict[str, type] = {
+    **dict.fromkeys((*_TEXT_FIELDS, *LINKS), str),
+    **dict.fromkeys(("tags", "replaces", "replaced_purged", "feedback", "changes"), list),
     "evidence": dict,
 }
+_HEADER_LISTS = (
+    "purged",
+    "purged_with_copies",
+    "purged_by_team",
+    "purged_wordings",
+    "fingerprints",
+)
+_NEVER_UNSET = ("kind", "status", "source", "created_at")
 
 
 def uid_of(text: str) -> str:
-    """A uid for text that came without one, so that every reader and every machine gives it the same."""
+    """A uid for text that came without one, so that every machine gives it the same."""
     return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:24]
 
 
-def as_new_version(entry: Record) -> Record:
-    """Give an entry whose text is not the one that its uid was made for a uid of its own."""
-    entry.setdefault("edit_of", entry["uid"])
-    entry["uid"] = uid_of(entry["uid"] + entry["text"])
+def as_new_version(entry: Entry) -> Entry:
+    """Give an entry a uid of its own, since its text is not the one that its uid was made for."""
+    entry.setdefault("edit_of", entry.uid)
+    entry["uid"] = uid_of(entry.uid + entry.text)
     return entry
 
 
-def mended_header(header: Record) -> Record:
+def mended_header(header: JsonObject) -> JsonObject:
     """The header, less whatever is not in the shape that memcore expects."""
     mended = dict(header)
-    for name in mended.keys() & {"purged", "purged_with_copies"}:
+    for name in mended.keys() & _HEADER_LISTS:
         mended[name] = _strings(mended[name])
     for name in mended.keys() & {"external_ids", "absent"}:
         if not isinstance(mended[name], dict):
             del mended[name]
     if "absent" in mended:
-        mended["absent"] = {
-            uid: known for uid, known in mended["absent"].items() if _mend({"changes": known}, "changes")
-        }
+        absent = mended["absent"].items()
+        mended["absent"] = {uid: known for uid, known in absent if _are_changes(known)}
     return mended
 
 
 def complete(
-    records: list[Record], header: Record, scope: Scope, modified: float, checksum: str, is_whole: bool
-) -> list[Record]:
-    """The entries of a store that is not as memcore left it. Its header is mended in place."""
-    mended = mended_header(header)
-    header.clear()
-    header.update(mended)
-    saved = datetime.fromtimestamp(max(modified, 0), timezone.utc)
-    written = clock.stamp(saved)
+    records: list[JsonObject], header: JsonObject, scope: Scope, written: str
+) -> list[Entry]:
+    """The entries of a store that is not as memcore left it, each with an id and a uid of its own."""
     entries = [fill(record, scope.name == "global", written) for record in records]
     _give_ids(entries, header, scope.prefix)
-    uids = {*header.get("purged", ()), *header.get("absent", ())}
+    taken = {*header.get("purged", ()), *header.get("absent", ())}
     for entry in entries:
         if "uid" not in entry:
             entry["uid"] = uid_of(entry["text"])
-        while entry["uid"] in uids:
+        while entry["uid"] in taken:
             entry["uid"] = uid_of(entry["uid"] + entry["id"])
-        uids.add(entry["uid"])
-    edits = hand_edits.Edits(_strings(header.pop("fingerprints", None)), checksum, clock.stamp(saved, "milliseconds"))
-    if absent := edits.record(entries, is_whole):
-        header["absent"] = header.get("absent", {}) | absent
-    return [{"id": entry["id"], "uid": entry["uid"], **entry} for entry in entries]
+        taken.add(entry["uid"])
+    return [Entry({"id": entry["id"], "uid": entry["uid"], **entry}) for entry in entries]
 
 
 def redlines_of(scope: Scope) -> list[Entry]:
     """The redlines of a store that is too large to be read whole in time."""
-    records = salvage.redlines_in((files.read(scope.store) or [b""])[0])
-    return [Entry({"id": f"{scope.prefix}?", **fill(record, True, clock.stamp())}) for record in records]
+    found = []
+    for record in salvage.redlines_in(files.content(scope.store)):
+        entry = fill(record, True, clock.stamp())
+        if not entry.get("id", "").startswith(scope.prefix):
+            entry["id"] = f"{scope.prefix}?{len(found)}"
+        found.append(entry)
+    return found
 
 
-def fill(record: Record, is_redline: bool, written: str) -> Record:
-    """The record with every known field in its proper shape. A value that has none moves to `<field>_unread`."""
-    entry = dict(record)
+def fill(record: JsonObject, is_redline: bool, written: str) -> Entry:
+    """The record with every known field in its proper shape.
+
+    A value that cannot be given one moves to `<field>_unread`.
+    """
+    entry = Entry(record)
     if isinstance(entry.get("tags"), str):
         entry["tags"] = [entry["tags"]]
     for field in record:
@@ -94,45 +98,72 @@ def fill(record: Record, is_redline: bool, written: str) -> Record:
             value = entry.pop(field)
             if value not in (None, ""):
                 entry[f"{field}_unread"] = value
-    entry["kind"] = entry.get("kind", "redline" if is_redline else "fact").strip().lower()
+    usual_kind = "redline" if is_redline else "fact"
+    entry["kind"] = entry.get("kind", usual_kind).strip().lower()
     entry["source"] = source_named(entry.get("source", "user")) or entry["source"]
-    retired = "superseded_by" in entry or "retired_at" in entry or "status_unread" in entry
-    entry["status"] = entry.get("status", "retired" if retired else "active").strip().lower()
-    if entry["status"] == "active" and "superseded_by" in entry:
-        entry["status"] = "retired"
+    entry["status"] = _status(entry)
     entry.setdefault("created_at", written)
     entry.setdefault("updated_at", entry["created_at"])
     return entry
 
 
-def _mend(entry: Record, field: str) -> bool:
-    value = entry[field]
+def _status(entry: Entry) -> str:
+    if "status" not in entry:
+        has_ended = entry.keys() & {"superseded_by", "retired_at", "status_unread"}
+        return "retired" if has_ended else "active"
+    status: str = entry["status"].strip().lower()
+    if status == "active" and "superseded_by" in entry:
+        return "retired"
+    return status
+
+
+def _mend(fields: JsonObject, field: str) -> bool:
+    """Whether a field is usable. A time is put into its stored form."""
+    value = fields[field]
     if field in TIMES:
-        try:
-            moment = clock.parse_end(value) if field == "expires_at" and "-" in str(value) else clock.parse(value)
-        except MemcoreError:
-            return False
-        if not (isinstance(value, str) and len(value) in (20, 24) and value[10] == "T" and value[-1] == "Z"):
-            entry[field] = clock.stamp(moment)
-        return True
+        return _mend_time(fields, field)
     if not isinstance(value, _SHAPES[field]) or value == "":
         return False
-    if field == "feedback":
-        return all(
-            isinstance(item, dict) and {"at", "verdict"} <= item.keys() and _is_time(item["at"]) for item in value
-        )
     if field == "changes":
-        return all(map(_is_change, value))
-    return field not in ("tags", "replaces") or all(isinstance(item, str) for item in value)
+        return _are_changes(value)
+    if field == "feedback":
+        return all(map(_is_feedback, value))
+    return not isinstance(value, list) or value == _strings(value)
+
+
+def _mend_time(fields: JsonObject, field: str) -> bool:
+    value = fields[field]
+    is_an_end = field == "expires_at" and "-" in str(value)
+    try:
+        moment = clock.parse_end(value) if is_an_end else clock.parse(value)
+    except MemcoreError:
+        return False
+    if not clock.is_stamp(value):
+        fields[field] = clock.stamp(moment)
+    return True
+
+
+def _is_time(value: object) -> bool:
+    return isinstance(value, str) and _mend_time({"created_at": value}, "created_at")
+
+
+def _is_feedback(item: object) -> bool:
+    return isinstance(item, dict) and "verdict" in item and _is_time(item.get("at"))
+
+
+def _are_changes(value: object) -> bool:
+    return isinstance(value, list) and all(map(_is_change, value))
 
 
 def _is_change(change: object) -> bool:
-    if not isinstance(change, dict) or not all(isinstance(change.get(name), str) for name in ("ref", "of", "by")):
+    if not isinstance(change, dict):
+        return False
+    if not all(isinstance(change.get(name), str) for name in ("ref", "of", "by")):
         return False
     fields, value = changes.ASPECTS.get(change["of"], ()), change.get("to")
     if not (fields and isinstance(value, dict) and value.keys() <= set(fields)):
         return False
-    if change["of"] in ("kind", "status", "source", "created_at") and change["of"] not in value:
+    if change["of"] in _NEVER_UNSET and change["of"] not in value:
         return False
     return (
         change["by"] in changes.AUTHORS
@@ -143,18 +174,20 @@ def _is_change(change: object) -> bool:
 
 
 def _strings(value: object) -> list[str]:
-    return [item for item in value if isinstance(item, str)] if isinstance(value, list) else []
+    if not isinstance(value, list):
+        return []
+    return [item for item in value if isinstance(item, str)]
 
 
-def _is_time(value: object) -> bool:
-    return isinstance(value, str) and _mend({"created_at": value}, "created_at")
-
-
-def _give_ids(entries: list[Record], header: Record, prefix: str) -> None:
+def _give_ids(entries: list[Entry], header: JsonObject, prefix: str) -> None:
+    """Number the entries whose id is missing, taken or another store's, and mend links to them."""
     is_own = re.compile(prefix + r"[0-9]{1,9}").fullmatch
-    recorded = header.get("next_id")
-    numbers = [int(entry["id"][1:]) + 1 for entry in entries if is_own(entry.get("id", ""))]
-    number = max([1, *numbers, recorded if isinstance(recorded, int) and recorded < 10**9 else 1])
+    number = header.get("next_id")
+    if not isinstance(number, int) or not 0 < number < 10**9:
+        number = 1
+    for entry in entries:
+        if is_own(entry.get("id", "")):
+            number = max(number, entry.number + 1)
     taken: set[str] = set()
     renamed: dict[str, str] = {}
     for entry in entries:
@@ -165,7 +198,13 @@ def _give_ids(entries: list[Record], header: Record, prefix: str) -> None:
             if given not in taken:
                 renamed[given] = entry["id"]
         taken.add(given)
-    if renamed:
-        for entry in entries:
-            entry.update({link: renamed[entry[link]] for link in LINKS if entry.get(link) in renamed})
     header["next_id"] = number
+    if renamed:
+        _follow_renamed(entries, renamed)
+
+
+def _follow_renamed(entries: list[Entry], renamed: dict[str, str]) -> None:
+    for entry in entries:
+        for link in LINKS:
+            if entry.get(link) in renamed:
+                entry[link] = renamed[entry[link]]

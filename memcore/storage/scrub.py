@@ -5,57 +5,57 @@ from __future__ import annotations
 import json
 import os
 import re
-from functools import reduce
-from typing import TYPE_CHECKING
 
-from memcore.storage import record_file
+from memcore.storage.record_file import RecordFile, encode
 from memcore.util import files
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memcore.model.entry import Entry
     from memcore.storage.home import Scope
-    from memcore.storage.record_file import Record
+    from memcore.storage.types import Case, RawSource
 
 MARK = "[purged]"
 _COPIED_FILES = ("memory_store", "sources", "cases")
+_ENCODINGS = ("utf-8", "gb18030", "utf-16-le")
 
 
-def withdrawn(position: int) -> Record:
+def withdrawn(position: int) -> RawSource:
     """What keeps the place of a source that is gone, so that no position moves."""
     return {"id": f"withdrawn-{position + 1}", "text": MARK}
 
 
 def leftovers(scope: Scope) -> list[str]:
-    """Set-aside files, what a killed writer left, and the copies that editors and file-syncing tools make."""
-    live = (scope.store, scope.sources, scope.cases)
+    """Set-aside files, what a killed writer left, and the copies that editors and sync tools make."""
     found = []
     for name in sorted(os.listdir(scope.folder)):
         path = os.path.join(scope.folder, name)
-        is_copy = name.lstrip(".#").startswith(_COPIED_FILES) and not name.endswith(".lock") and path not in live
-        if (is_copy or ".corrupt-" in name or name.endswith(files.TEMP_SUFFIX)) and os.path.isfile(path):
+        if path in (scope.store, scope.sources, scope.cases) or name.endswith(".lock"):
+            continue
+        is_copy = name.lstrip(".#").startswith(_COPIED_FILES)
+        is_memcores = ".corrupt-" in name or name.endswith(files.TEMP_SUFFIX)
+        if (is_copy or is_memcores) and os.path.isfile(path):
             found.append(path)
     return found
 
 
 def spellings(text: str) -> set[bytes]:
     """The bytes that a text can be in a file."""
-    written = {json.dumps(text, ensure_ascii=escaped)[1:-1] for escaped in (True, False)} | {text}
-    return {form.encode(encoding, "replace") for form in written for encoding in ("utf-8", "gb18030", "utf-16-le")}
+    forms = {text, json.dumps(text)[1:-1], json.dumps(text, ensure_ascii=False)[1:-1]}
+    return {form.encode(encoding, "replace") for form in forms for encoding in _ENCODINGS}
 
 
 def beside(scope: Scope, gone: list[Entry]) -> list[str]:
     """Take purged entries out of the files beside a store. Returns the files that held any."""
+    if not gone:
+        return []
     cleaned = []
-    for path, without in ((scope.sources, _source_without), (scope.cases, _case_without)):
-        if gone and os.path.exists(path):
-            with record_file.editing(path) as records:
-                before = records.records()
-                after = [record for record in (without(record, gone) for record in before) if record]
-                if after != before:
-                    records.rewrite(after)
-                    cleaned.append(path)
-    for path in leftovers(scope) if gone else ():
-        data = original = (files.read(path) or (b"",))[0]
+    if os.path.exists(scope.sources) and _clean_sources(scope.sources, gone):
+        cleaned.append(scope.sources)
+    if os.path.exists(scope.cases) and _clean_cases(scope.cases, gone):
+        cleaned.append(scope.cases)
+    for path in leftovers(scope):
+        data = original = files.content(path)
         for entry in gone:
             data = _without(data, entry)
         if data != original:
@@ -64,29 +64,50 @@ def beside(scope: Scope, gone: list[Entry]) -> list[str]:
     return cleaned
 
 
-def _blanked(text: object, gone: list[Entry]) -> str:
-    return reduce(lambda rest, entry: rest.replace(entry.text, MARK), gone, str(text))
+def _blanked(text: str, gone: list[Entry]) -> str:
+    for entry in gone:
+        text = text.replace(entry.text, MARK)
+    return text
 
 
-def _source_without(source: Record, gone: list[Entry]) -> Record | None:
-    """A source that an entry cites may hold it in other words, so all of that goes."""
-    is_cited = any(entry.evidence and entry.evidence.get("source") == source["id"] for entry in gone)
-    return source | {"text": MARK if is_cited else _blanked(source.get("text", ""), gone)}
+def _clean_sources(path: str, gone: list[Entry]) -> bool:
+    cited = [entry.evidence.get("source") for entry in gone if entry.evidence]
+    log: RecordFile[RawSource]
+    with RecordFile.editing(path) as log:
+        for source in log.records():
+            # A source that an entry cites may hold it in other words, so all of that goes.
+            if source["id"] in cited:
+                source["text"] = MARK
+            else:
+                source["text"] = _blanked(str(source.get("text", "")), gone)
+            log.put(source)
+        return log.dirty
 
 
-def _case_without(case: Record, gone: list[Entry]) -> Record | None:
+def _clean_cases(path: str, gone: list[Entry]) -> bool:
     ids = {entry.id for entry in gone}
-    kept = {side: [entry_id for entry_id in case.get(side, ()) if entry_id not in ids] for side in ("expect", "not")}
-    return case | kept | {"prompt": _blanked(case.get("prompt", ""), gone)} if any(kept.values()) else None
+    file: RecordFile[Case]
+    with RecordFile.editing(path) as file:
+        kept = []
+        for case in file.records():
+            case["prompt"] = _blanked(str(case.get("prompt", "")), gone)
+            for side in ("expect", "not"):
+                case[side] = [entry_id for entry_id in case.get(side, ()) if entry_id not in ids]
+            if case["expect"] or case["not"]:
+                kept.append(case)
+        if kept != file.records():
+            file.rewrite(kept)
+        return file.dirty
 
 
 def _without(data: bytes, entry: Entry) -> bytes:
     """Damaged bytes less one entry. The rest may be all that is left of others, so it stays."""
-    own = re.compile(rb'\{"id": "\w+", "uid": ' + re.escape(record_file.encode(entry.uid)))
-    data = b"".join(
-        MARK.encode() + b"\n" if own.match(line) and line.count(b'"uid"') == 1 else line
-        for line in data.splitlines(True)
-    )
+    own_line = re.compile(rb'\{"id": "\w+", "uid": ' + re.escape(encode(entry.uid)))
+    lines = data.splitlines(keepends=True)
+    for number, line in enumerate(lines):
+        if own_line.match(line) and line.count(b'"uid"') == 1:
+            lines[number] = MARK.encode() + b"\n"
+    data = b"".join(lines)
     for form in spellings(entry.text):
         data = data.replace(form, MARK.encode())
         cut = data.rfind(form[:8])

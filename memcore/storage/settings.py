@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from memcore.errors import MemcoreError
-from memcore.storage.record_file import RecordFile, editing
+from memcore.storage.record_file import RecordFile
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+
     from memcore.storage.home import Scope
-    from memcore.storage.record_file import Record
+    from memcore.storage.types import Policy, Setting, Settings
 
 # name -> default, least, most
 POLICY: dict[str, tuple[float, float, float]] = {
@@ -17,29 +19,43 @@ POLICY: dict[str, tuple[float, float, float]] = {
     "strictness": (0.0, -5.0, 5.0),
 }
 REMOTES = ("remote", "earlier_remotes")
-_TYPES = {"paused": bool, "extractor": dict, "remote": str, "earlier_remotes": list, "audited_at": str}
+_TYPES = {
+    "paused": bool,
+    "extractor": dict,
+    "remote": str,
+    "earlier_remotes": list,
+    "audited_at": str,
+}
 
 
-def read(scope: Scope | None) -> Record:
+def file_of(scope: Scope) -> RecordFile[Setting]:
+    return RecordFile(scope.settings)
+
+
+def read(scope: Scope | None) -> Settings:
     """The settings that have a value of the right type."""
-    records = RecordFile(scope.settings).records() if scope else []
-    return {
-        record["id"]: record["value"]
-        for record in records
-        if isinstance(record.get("value"), _TYPES.get(record["id"], (int, float, str)))
-    }
+    found: Settings = {}
+    for setting in file_of(scope).records() if scope else ():
+        name, value = setting["id"], setting.get("value")
+        if isinstance(value, _TYPES.get(name, (int, float, str))):
+            found[name] = value  # type: ignore[literal-required]
+    return found
 
 
 def write(scope: Scope, name: str, value: object) -> None:
     """Set a value, or drop it with None."""
-    with editing(scope.settings) as ledger:
-        others = [record for record in ledger.records() if record["id"] != name]
-        ledger.rewrite(others if value is None else [*others, {"id": name, "value": value}])
+    file: RecordFile[Setting]
+    with RecordFile.editing(scope.settings) as file:
+        kept = [setting for setting in file.records() if setting["id"] != name]
+        if value is not None:
+            kept.append({"id": name, "value": value})
+        file.rewrite(kept)
 
 
 def checked(name: str, value: object) -> float:
+    """A value of the recall policy, as a number within its range."""
     if name not in POLICY:
-        raise MemcoreError(f"{name!r} is not part of the recall policy; use {', '.join(POLICY)}")
+        raise MemcoreError("storage.unknown_setting", name=name, names=", ".join(POLICY))
     default, least, most = POLICY[name]
     try:
         number = type(default)(str(value))
@@ -47,8 +63,17 @@ def checked(name: str, value: object) -> float:
             return number
     except ValueError:
         pass
-    raise MemcoreError(f"{name} is a {'whole ' * isinstance(default, int)}number from {least} to {most}")
+    if isinstance(default, int):
+        raise MemcoreError("storage.bad_whole_number", name=name, least=least, most=most)
+    raise MemcoreError("storage.bad_number", name=name, least=least, most=most)
 
 
-def policy(values: Record) -> dict[str, float]:
-    return {name: checked(name, values.get(name, default)) for name, (default, _, _) in POLICY.items()}
+def policy(values: Mapping[str, object]) -> Policy:
+    def value_of(name: str) -> float:
+        return checked(name, values.get(name, POLICY[name][0]))
+
+    return {
+        "top_k": int(value_of("top_k")),
+        "budget": int(value_of("budget")),
+        "strictness": value_of("strictness"),
+    }

@@ -1,148 +1,243 @@
-"""A store: the ledger of one scope's entries."""
+"""A store: the file of one scope's entries."""
 
 from __future__ import annotations
 
 import json
 import os
+import re
 from contextlib import contextmanager, suppress
 
 from memcore.errors import MemcoreError
-from memcore.model.entry import LINKS, Entry
+from memcore.messages import say
+from memcore.model.entry import Entry
 from memcore.storage.record_file import FORMAT, RecordFile, encode
 from memcore.util import clock, files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Iterable, Iterator, Mapping
 
+    from memcore.model.types import Author, Change, JsonObject, Status
     from memcore.storage.home import Scope
-    from memcore.storage.record_file import Record
 
 _FINGERPRINTS = b', "fingerprints": '
+_PARSED_AT_ONCE = 500
 
 
 def new_uid() -> str:
     return os.urandom(12).hex()
 
 
-class Store(RecordFile):
+def unpack(packed: bytes) -> Entry:
+    """The entry that `Store.packed` gave these bytes for."""
+    return Entry(json.loads(packed))
+
+
+def no_such_entry(entry_id: str) -> MemcoreError:
+    return MemcoreError("entry.not_found", id=entry_id[:40])
+
+
+class Store(RecordFile[Entry]):
     required = "text"
     format = FORMAT
 
-    def __init__(self, scope: Scope, author: str = "user") -> None:
+    def __init__(self, scope: Scope, author: Author = "user") -> None:
         self.scope = scope
         self.author = author  # of the changes that are made through this object
-        self.was_edited = False
+        self.was_edited = False  # by hand, since memcore last wrote it
         super().__init__(scope.store)
         if not self.status and scope.has_traces():
             self._load_deleted()
+
+    # The file
 
     def _load_deleted(self) -> None:
         from memcore.storage import salvage
 
         has_had_entries = any(salvage.from_traces(self.scope))
-        found = files.read(self.path)
-        if found:  # its first write has just ended
-            self.status = found[1]
-            self._load(found[0])
-        elif has_had_entries:
-            self.damage = "it has been deleted"
-            self.lines = [encode(record) for record in self.complete([], "")]
-            self.salvaged = len(self.lines)
+        self._read()  # its first write may have just ended
+        if has_had_entries and not self.status:
+            self.damage = say("storage.is_deleted")
+            self._take_records([], "")
 
-    def complete(self, records: list[Record], checksum: str) -> list[Record]:
-        from memcore.storage import repair, salvage
+    def _take_records(self, records: list[JsonObject], checksum: str) -> None:
+        from memcore.storage import hand_edits, repair, salvage
 
         self.was_edited = not self.damage
         is_whole = True
         if self.damage:
             data = self._damaged_bytes or b""
             records, is_whole = salvage.with_indexed(self.scope, data, self.header, records)
-        saved = self.status.st_mtime if self.status else 0
-        return repair.complete(records, self.header, self.scope, saved, checksum, is_whole)
+        saved = clock.from_seconds(self.status.st_mtime if self.status else 0)
+        self.header = repair.mended_header(self.header)
+        entries = repair.complete(records, self.header, self.scope, clock.stamp(saved))
+        edits = hand_edits.Edits(self.header.pop("fingerprints", []), checksum, saved)
+        if absent := edits.record(entries, is_whole):
+            self.header["absent"] = self.absent | absent
+        super()._take_records(list(entries), checksum)
+
+    def _decode(self, lines: list[bytes]) -> list[Entry]:
+        return list(map(Entry, super()._decode(lines)))
 
     def save(self) -> None:
-        self.ending = _FINGERPRINTS + encode(self._fingerprints())
+        self._ending = _FINGERPRINTS + encode(self._fingerprints())
         super().save()
-        # Should the store be deleted, this tells that there was one, and which ids it had given out.
-        with suppress(OSError), open(files.private(self.scope.next_id, os.O_WRONLY | os.O_CREAT), "wb") as file:
-            file.write(b"%-12d" % self.header.get("next_id", 1))
+        # Should the store be deleted, this tells that there was one, and which ids it gave out.
+        flags = os.O_WRONLY | os.O_CREAT
+        with suppress(OSError), open(files.private(self.scope.next_id, flags), "wb") as file:
+            file.write(b"%-12d" % self.next_number)
 
     def _fingerprints(self) -> list[str]:
         from memcore.storage.hand_edits import fingerprint
 
-        if self.reshuffled or not self.ending.startswith(_FINGERPRINTS):
-            return [fingerprint(record) for record in self.records()]
-        marks: list[str] = json.loads(self.ending[len(_FINGERPRINTS) :])
-        marks += [""] * (len(self.lines) - len(marks))
-        for position in self.replaced:
-            marks[position] = fingerprint(json.loads(self.lines[position]))
+        if self.reshuffled or not self._ending.startswith(_FINGERPRINTS):
+            return list(map(fingerprint, self.entries()))
+        marks: list[str] = json.loads(self._ending[len(_FINGERPRINTS) :])
+        marks += [""] * (self.size - len(marks))
+        positions = self.changed_positions
+        changed = self._decode([self._lines[position] for position in positions])
+        for position, entry in zip(positions, changed):
+            marks[position] = fingerprint(entry)
         return marks
+
+    def packed(self, position: int) -> bytes:
+        """An entry as bytes, for an index to keep."""
+        return self._lines[position]
+
+    @property
+    def changed_positions(self) -> list[int]:
+        return list(self._replaced)
+
+    def changed_entries(self) -> Iterator[tuple[Entry | None, Entry]]:
+        """Each entry that has been added or changed since the file was read: as it was, and is."""
+        for position, line in self._replaced.items():
+            yield unpack(line) if line else None, self.at(position)
+
+    # The header
+
+    @property
+    def next_number(self) -> int:
+        return int(self.header.get("next_id", 1))
 
     @property
     def purged(self) -> list[str]:
-        return list(self.header.get("purged", ()))
+        """The uids of the entries that were deleted for good."""
+        uids: list[str] = self.header.get("purged", [])
+        return uids
 
     @property
-    def absent(self) -> dict[str, list[Record]]:
-        """The changes of versions whose text is not here: edited or deleted by hand, or left out as repeats."""
+    def purged_with_copies(self) -> list[str]:
+        """Those that were purged singly, and so from any other project that has a copy."""
+        uids: list[str] = self.header.get("purged_with_copies", [])
+        return uids
+
+    @property
+    def absent(self) -> dict[str, list[Change]]:
+        """The changes of versions whose text is not here: removed by hand, or left out as repeats."""
         return dict(self.header.get("absent", {}))
 
-    def set_absent(self, absent: dict[str, list[Record]]) -> None:
+    def set_absent(self, absent: dict[str, list[Change]]) -> None:
         if absent != self.header.get("absent", {}):
             self.header["absent"] = absent
             self.dirty = True
 
-    def entries(self) -> list[Entry]:
-        return [Entry(record) for record in self.records()]
+    # Reading entries
 
-    def count(self, status: str) -> int:
-        needle = b'"status": "%s"' % status.encode()
-        likely = [line for line in self.lines if line.find(needle) > 0]
-        # An entry's evidence and its changes can have a status of their own.
-        return sum(line.count(b'"status": ') == 1 or json.loads(line)["status"] == status for line in likely)
+    def entries(self) -> list[Entry]:
+        return self.records()
 
     def where(self, field: str, value: str) -> list[Entry]:
-        return [Entry(json.loads(self.lines[position])) for position in self.positions(field, value)]
+        return self.find(field, value)
 
     def get(self, entry_id: str) -> Entry:
         for entry in self.where("id", entry_id):
             return entry
-        raise no_such_entry(entry_id, self.scope)
+        raise no_such_entry(entry_id)
 
     def redlines(self) -> list[Entry]:
         """Those in force."""
         return [entry for entry in self.where("kind", "redline") if entry.in_force]
 
+    def count(self, status: Status) -> int:
+        needle = b'"status": "%s"' % status.encode()
+        total = 0
+        for line in self._lines:
+            if line.find(needle) > 0:
+                # An entry's evidence and its changes can have a status of their own.
+                is_its_own = line.count(b'"status": ') == 1
+                total += is_its_own or unpack(line).status == status
+        return total
+
+    def select(self, fields: Mapping[str, str], newest_first: bool = False) -> Iterator[Entry]:
+        """The entries that have these values. They are parsed only as they are asked for."""
+        needles = [encode({field: value})[1:-1] for field, value in fields.items()]
+        lines = self._lines
+        if newest_first:
+            lines = sorted(lines, key=_creation_time)[::-1]
+        for start in range(0, len(lines), _PARSED_AT_ONCE):
+            likely = lines[start : start + _PARSED_AT_ONCE]
+            for needle in needles:
+                likely = [line for line in likely if line.find(needle) > 0]
+            for entry in self._decode(likely):
+                if fields.items() <= entry.items():
+                    yield entry
+
+    def quoting(self, text: str) -> list[Entry]:
+        """The entries that have a text anywhere in any of their fields."""
+        needle = encode(text)[1:-1]
+        return self._decode([line for line in self._lines if needle in line])
+
+    def uids(self) -> set[str]:
+        found = re.findall(rb'"uid": "([^"]+)"', b"".join(self._lines))
+        return {uid.decode() for uid in found}
+
+    # Changing entries
+
     def take_id(self) -> str:
-        number = self.header.get("next_id", 1)
+        number = self.next_number
         self.header["next_id"] = number + 1
         return f"{self.scope.prefix}{number}"
 
-    def add(self, fields: Record) -> Entry:
+    def add(self, fields: Mapping[str, object]) -> Entry:
         entry = Entry({"id": self.take_id(), **fields})
         self.append(entry)
         return entry
 
-    def purge(self, uids: set[str], with_copies: Iterable[str] = ()) -> list[Entry]:
+    def purge(
+        self, uids: set[str], with_copies: Iterable[str] = (), by_team: Iterable[str] = ()
+    ) -> list[Entry]:
         """Drop entries, leaving only their uids. Returns those that were here."""
-        entries = self.entries()
-        gone = [entry for entry in entries if entry["uid"] in uids]
         self.header["purged"] = sorted(uids.union(self.purged))
         if with_copies:
-            self.header["purged_with_copies"] = sorted({*with_copies, *self.header.get("purged_with_copies", ())})
+            self.header["purged_with_copies"] = sorted({*with_copies, *self.purged_with_copies})
+        if by_team or "purged_by_team" in self.header:
+            still_theirs = set(self.header.get("purged_by_team", ())) - uids
+            self.header["purged_by_team"] = sorted(still_theirs.union(by_team))
         self.set_absent({uid: known for uid, known in self.absent.items() if uid not in uids})
         self.dirty = True
-        if gone:
-            gone_ids = {entry.id for entry in gone}
-            for entry in entries:
-                if entry.get("superseded_by") in gone_ids:  # from now on only its changes can say what replaced it
-                    entry["changes"] = self._changes(entry)
-            self.rewrite([entry for entry in entries if entry["uid"] not in uids])
+        entries = self.entries()
+        gone = [entry for entry in entries if entry["uid"] in uids]
+        if not gone:
+            return []
+        kept = [entry for entry in entries if entry["uid"] not in uids]
+        self._keep_links(gone, kept)
+        self.rewrite(kept)
         return gone
 
+    def _keep_links(self, gone: list[Entry], kept: list[Entry]) -> None:
+        """Another home must still be able to tell what replaced an entry, or what it replaced."""
+        gone_ids = {entry.id for entry in gone}
+        replaced: dict[str | None, set[str]] = {}
+        for entry in gone:
+            replaced.setdefault(entry.superseded_by, set()).add(entry.uid)
+        for entry in kept:
+            if entry.get("superseded_by") in gone_ids:
+                entry["changes"] = self._changes(entry)
+            if uids := replaced.get(entry["id"]):
+                entry["replaced_purged"] = sorted(uids.union(entry.replaced_purged or ()))
+
     @contextmanager
-    def acting_as(self, author: str) -> Iterator[None]:
+    def acting_as(self, author: Author) -> Iterator[None]:
         before, self.author = self.author, author
         try:
             yield
@@ -151,43 +246,42 @@ class Store(RecordFile):
 
     def note(self, entry: Entry, **fields: object) -> Entry:
         """Set fields that are no news for a merge, dropping those given as None."""
-        noted = Entry({**entry, **fields})
-        for name, value in fields.items():
-            if value is None:
-                del noted[name]
+        noted = _with_fields(entry, fields)
         self.put(noted)
         return noted
 
     def change(self, entry: Entry, **fields: object) -> Entry:
-        """Set fields, dropping those given as None, as a change that overrides all that are known here."""
+        """Set fields, or drop them with None, as a change that overrides all that are known here."""
         from memcore.model import changes
 
         at = clock.later_than(entry.updated_at)
-        changed = {name: value for name, value in {**entry, **fields}.items() if value is not None}
-        # To approve one proposal in two homes is one decision, which a later retirement in either overrides.
+        changed = self._linked_by_uid(_with_fields(entry, fields))
+        # To approve one proposal in two homes is one decision, which a retirement in either ends.
         is_approval = entry.status == "proposed" and fields.get("status") == "active"
         salt = "approval" if is_approval else new_uid()
         known = self._changes(entry)
         for aspect, names in changes.ASPECTS.items():
             if fields.keys() & names:
-                value = self._linked_by_uid(changes.value_of(changed, aspect))
+                value = changes.value_of(changed, aspect)
                 known = changes.adding(known, aspect, value, self.author, at, salt)
         return self.note(entry, **fields, updated_at=at, changes=known or None)
 
-    def _changes(self, entry: Entry) -> list[Record]:
+    def _changes(self, entry: Entry) -> list[Change]:
         from memcore.model import changes
 
-        if "changes" in entry or entry.held:
-            return list(entry.get("changes", ()))
+        if entry.changes or entry.held:
+            return entry.changes or []
         return changes.of(self._linked_by_uid(entry))
 
-    def _linked_by_uid(self, fields: Record) -> Record:
-        linked = dict(fields)
-        for successor in self.where("id", linked.pop("superseded_by")) if "superseded_by" in linked else ():
-            linked["superseded_by"] = successor.uid
-        return linked
+    def _linked_by_uid(self, entry: Entry) -> Entry:
+        if not entry.superseded_by:
+            return entry
+        successors = self.where("id", entry.superseded_by)
+        return _with_fields(entry, {"superseded_by": successors[0].uid if successors else None})
 
-    def retire(self, entry: Entry, reason: str | None = None, successor: Entry | None = None) -> Entry:
+    def retire(
+        self, entry: Entry, reason: str | None = None, successor: Entry | None = None
+    ) -> Entry:
         return self.change(
             entry,
             status="retired",
@@ -203,46 +297,15 @@ class Store(RecordFile):
             return self.note(entry, status="active", reason=None, held=None, replaces=None)
         return self.change(entry, status="active", retired_at=None, reason=None, superseded_by=None)
 
-    def _chain(self, entry: Entry, link: str) -> list[Entry]:
-        chain = {entry.id: entry}
-        while link in entry and entry[link] not in chain and (linked := self.where("id", entry[link])):
-            entry = linked[0]
-            chain[entry.id] = entry
-        return list(chain.values())
 
-    def latest(self, entry: Entry) -> Entry:
-        """The newest version of an entry."""
-        return self._chain(entry, "superseded_by")[-1]
-
-    def ancestors(self, entry: Entry) -> list[Entry]:
-        """The entry, the one that it was written to replace, and so on back."""
-        return self._chain(entry, "supersedes")
-
-    def history(self, entry: Entry) -> list[Entry]:
-        """Every version of an entry, and every proposal about one, oldest first."""
-        found = {entry.id: entry}
-        waiting = [entry]
-        while waiting:
-            version = waiting.pop()
-            for link in LINKS:
-                linked = self.where(link, version.id) + (self.where("id", version[link]) if link in version else [])
-                waiting += [other for other in linked if found.setdefault(other.id, other) is other]
-        return sorted(found.values(), key=lambda version: (len(version.id), version.id))
+def _with_fields(entry: Entry, fields: Mapping[str, object]) -> Entry:
+    result = Entry({**entry, **fields})
+    for name, value in fields.items():
+        if value is None:
+            del result[name]
+    return result
 
 
-def no_such_entry(entry_id: str, scope: Scope) -> MemcoreError:
-    return MemcoreError(f"there is no entry {entry_id} in the {scope.name} store; `list --all` shows the ids")
-
-
-def families(entries: list[Entry]) -> dict[str, str]:
-    """For each entry's id, the uid of the first version of that entry, which all its corrections share."""
-    by_id = {entry["id"]: entry for entry in entries}
-    found: dict[str, str] = {}
-    for entry in entries:
-        path = {entry["id"]}
-        while entry["id"] not in found and entry.get("supersedes") in by_id and entry["supersedes"] not in path:
-            entry = by_id[entry["supersedes"]]
-            path.add(entry["id"])
-        first = found.get(entry["id"]) or entry.get("edit_of") or entry["uid"]
-        found.update(dict.fromkeys(path, first))
-    return found
+def _creation_time(line: bytes) -> bytes:
+    start = line.find(b'"created_at": "')
+    return line[start : start + len('"created_at": "2027-01-31T12:00:00')]

@@ -24,16 +24,20 @@ def as_json(caller: Caller) -> bytes:
     header |= {"purged_redlines": redlines.purged, "absent_redlines": redlines.absent}
     for store in project:
         header |= {"purged": store.purged, "absent": store.absent}
-    return b"{" + record_file.body(header, [line for store in stores for line in store.lines])
+    return record_file.document(header, [entry for store in stores for entry in store.entries()])
 
 
 def as_markdown(caller: Caller) -> bytes:
     entries = [entry for store in _stores(caller) for entry in store.entries()]
     groups = {
-        f"{kind.title()}s": [entry for entry in entries if entry.status == "active" and entry.kind == kind]
+        f"{kind.title()}s": [
+            entry for entry in entries if entry.status == "active" and entry.kind == kind
+        ]
         for kind in KINDS
     }
-    groups["Other"] = [entry for entry in entries if entry.status == "active" and entry.kind not in KINDS]
+    groups["Other"] = [
+        entry for entry in entries if entry.status == "active" and entry.kind not in KINDS
+    ]
     groups["Proposed"] = [entry for entry in entries if entry.status == "proposed"]
     groups["Retired"] = [entry for entry in entries if entry.status not in ("active", "proposed")]
     lines = [f"# Memory of {_literal(caller.project().label)}"]

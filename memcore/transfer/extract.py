@@ -36,7 +36,9 @@ _MARKS = {
         r"^(?:please )?remember(?: that\b|,)|^请?记住",
     ),
 }
-_SPEAKER = re.compile(r"(?i)(?:\[[^\]\n]{1,40}\] ?)?<?(user|human|用户|assistant|ai|助手)(?:>|[:：]) ?")
+_SPEAKER = re.compile(
+    r"(?i)(?:\[[^\]\n]{1,40}\] ?)?<?(user|human|用户|assistant|ai|助手)(?:>|[:：]) ?"
+)
 _PROMPT = (
     "From the text that the user sends, extract what will still matter in "
     "later conversations: decisions, lessons, facts "
@@ -63,15 +65,23 @@ def marked_statements(text: str) -> Iterator[Record]:
 def _statements(line: str) -> Iterator[tuple[str, str]]:
     labels = "|".join(f"(?P<{kind}>{labels})" for kind, (labels, _) in _MARKS.items())
     marks = list(
-        re.finditer(rf"(?i)(?:^|(?<=[-.!?:;>*\]。！？：；，]) ?)[*\s]{{0,4}}(?:{labels})\*{{0,2}}[:：]\*{{0,2}}", line)
+        re.finditer(
+            rf"(?i)(?:^|(?<=[-.!?:;>*\]。！？：；，]) ?)[*\s]{{0,4}}(?:{labels})\*{{0,2}}[:：]\*{{0,2}}",
+            line,
+        )
     )
-    for sentence in re.split(r"(?<=[。！？])|(?<=[.!?]) ", line[: marks[0].start()] if marks else line):
+    for sentence in re.split(
+        r"(?<=[。！？])|(?<=[.!?]) ", line[: marks[0].start()] if marks else line
+    ):
         for kind, (_, phrases) in _MARKS.items():
             if found := re.search(f"(?i){phrases}", sentence.strip()):
                 yield kind, sentence.strip()[found.end() if kind == "fact" else 0 :].strip(" ，,")
                 break
     for mark, following in zip(marks, [*marks[1:], None]):
-        yield str(mark.lastgroup), line[mark.end() : following.start() if following else None].strip()
+        yield (
+            str(mark.lastgroup),
+            line[mark.end() : following.start() if following else None].strip(),
+        )
 
 
 def _is_loopback(host: str) -> bool:
@@ -84,16 +94,20 @@ def _is_loopback(host: str) -> bool:
 
 def configure(caller: Caller, endpoint: Record | None) -> None:
     """Set the endpoint (`url`, `model`, and `key_env`, the name of the variable with its key), or with None drop it."""
-    caller.require_user("choose where sources are sent")
+    caller.require_user("choose_extractor")
     if endpoint:
         try:
             url = urlsplit(endpoint["url"])
         except ValueError:
             url = urlsplit("")
         if url.scheme not in ("http", "https") or not url.hostname or url.username or url.query:
-            raise MemcoreError("the URL is the API's base, such as https://api.example.com/v1, with no key in it")
+            raise MemcoreError(
+                "the URL is the API's base, such as https://api.example.com/v1, with no key in it"
+            )
         if endpoint["key_env"] and not re.fullmatch(r"[A-Z_][A-Z0-9_]{0,63}", endpoint["key_env"]):
-            raise MemcoreError("--key-env takes the NAME of an environment variable, not the key itself")
+            raise MemcoreError(
+                "--key-env takes the NAME of an environment variable, not the key itself"
+            )
         if endpoint["key_env"] and url.scheme == "http" and not _is_loopback(url.hostname):
             raise MemcoreError("a key would travel in the clear; use https")
     settings.write(caller.home.redlines, "extractor", endpoint)
@@ -141,4 +155,7 @@ def _memories_in(answer: str) -> list[Record]:
         raise TypeError(type(items))
     items = [{"text": item} if isinstance(item, str) else item for item in items]
     kinds = ("decision", "lesson", "preference")  # never a redline
-    return [{"text": item["text"], "kind": item["kind"] if item.get("kind") in kinds else "fact"} for item in items]
+    return [
+        {"text": item["text"], "kind": item["kind"] if item.get("kind") in kinds else "fact"}
+        for item in items
+    ]

@@ -8,70 +8,97 @@ from datetime import datetime, timedelta, timezone
 from memcore.errors import MemcoreError
 
 # Year first only: 01/02/2024 is January in one country and February in the next.
-_LOOSE = (
+_IN_FIGURES = (
     r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?"
     r"(?:[T ]+(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?)? ?(?:(Z|UTC)|([-+]\d\d):?(\d\d)?)?"
 )
-SPELT = r"(?:(\d\d?)\w{0,2}[ -]([A-Z][a-z]{2})\w{0,6}|([A-Z][a-z]{2})\w{0,6}\.? (\d\d?)\w{0,2}),?[ -](\d{4})"
+SPELT = (
+    r"(?:(\d\d?)\w{0,2}[ -]([A-Z][a-z]{2})\w{0,6}|([A-Z][a-z]{2})\w{0,6}\.? (\d\d?)\w{0,2})"
+    r",?[ -](\d{4})"
+)
+_HOURS = {"h": 1, "d": 24, "w": 168}
 
 
 def now() -> datetime:
     return datetime.now(timezone.utc)
 
 
+def from_seconds(seconds: float) -> datetime:
+    return datetime.fromtimestamp(max(seconds, 0), timezone.utc)
+
+
 def stamp(moment: datetime | None = None, precision: str = "seconds") -> str:
-    return (moment or now()).astimezone(timezone.utc).isoformat(timespec=precision)[:-6] + "Z"
+    """A time in its stored form."""
+    written = (moment or now()).astimezone(timezone.utc).isoformat(timespec=precision)
+    return written.removesuffix("+00:00") + "Z"
 
 
-def just_after(previous: str) -> str:
-    return stamp(parse(previous) + timedelta(milliseconds=1), "milliseconds")
+def is_stamp(value: object) -> bool:
+    """Whether it has the shape of a stored time, to the second or the millisecond."""
+    if not isinstance(value, str) or len(value) not in (20, 24):
+        return False
+    return value[10] == "T" and value[-1] == "Z"
 
 
 def later_than(previous: str) -> str:
-    """The time of a change. It follows the change before, even if that came from a clock that runs fast."""
-    return max(stamp(precision="milliseconds"), just_after(previous))
+    """The time of a change. It follows the change before, even if that clock ran fast."""
+    just_after = parse(previous) + timedelta(milliseconds=1)
+    return stamp(max(now(), just_after), "milliseconds")
 
 
 def parse(value: object) -> datetime:
     """A date or a time, in UTC. Without a zone it is local."""
     text = str(value).strip()
     try:
-        moment = datetime.fromisoformat(
-            text[:-1] + "+00:00" if len(text) in (20, 24) and text[-1] == "Z" else _iso(text)
-        )
+        if is_stamp(text):
+            moment = datetime.fromisoformat(text[:-1] + "+00:00")
+        else:
+            moment = _parse_loosely(text)
         if not 1 < moment.year < 9999:
             raise ValueError(moment.year)
         return moment.astimezone(timezone.utc)
     except (ValueError, OverflowError, OSError):
-        raise MemcoreError(f"{text[:40]!r} is not a date that memcore can read; write it as 2027-01-31") from None
+        raise MemcoreError("storage.bad_date", text=text[:40]) from None
 
 
-def _iso(text: str) -> str:
-    match = re.fullmatch(_LOOSE, text)
+def _parse_loosely(text: str) -> datetime:
+    match = re.fullmatch(_IN_FIGURES, text)
     if not match:
-        spelt = re.fullmatch(SPELT, text)
-        if not spelt:
-            raise ValueError(text)
-        return datetime.strptime(f"{spelt[1] or spelt[4]} {spelt[2] or spelt[3]} {spelt[5]}", "%d %b %Y").isoformat()
+        return _parse_spelt(text)
     year, month, day, hour, minute, second = (int(part or 0) for part in match.groups()[:6])
     fraction, utc, zone_hours, zone_minutes = match.groups()[6:]
-    zone = "+00:00" if utc else f"{zone_hours}:{zone_minutes or '00'}" if zone_hours else ""
-    return f"{year:04}-{month:02}-{day:02}T{hour:02}:{minute:02}:{second:02}.{fraction or '':0<6.6}{zone}"
+    zone = ""
+    if utc:
+        zone = "+00:00"
+    elif zone_hours:
+        zone = f"{zone_hours}:{zone_minutes or '00'}"
+    time = f"{hour:02}:{minute:02}:{second:02}.{fraction or '':0<6.6}"
+    return datetime.fromisoformat(f"{year:04}-{month:02}-{day:02}T{time}{zone}")
+
+
+def _parse_spelt(text: str) -> datetime:
+    match = re.fullmatch(SPELT, text)
+    if not match:
+        raise ValueError(text)
+    day, month = match[1] or match[4], match[2] or match[3]
+    return datetime.strptime(f"{day} {month} {match[5]}", "%d %b %Y")
 
 
 def parse_end(value: object) -> datetime:
     """When something ends: `30d` from now, the close of a bare date, or an exact time."""
     text = str(value).strip()
-    span = re.fullmatch(r"(\d{1,4})([hdw])", text)
-    if span:
-        return now() + timedelta(hours=int(span[1]) * {"h": 1, "d": 24, "w": 168}[span[2]])
-    return parse(text) if ":" in text else parse(f"{local(text)} 23:59:59")
+    if span := re.fullmatch(r"(\d{1,4})([hdw])", text):
+        return now() + timedelta(hours=int(span[1]) * _HOURS[span[2]])
+    if ":" in text:
+        return parse(text)
+    return parse(f"{local(text)} 23:59:59")
 
 
 def local(value: object, pattern: str = "%Y-%m-%d") -> str:
     moment = parse(value)
-    # Windows knows no local time before 1970.
-    return (moment.astimezone() if moment.year >= 1971 else moment).strftime(pattern)
+    if moment.year > 1970:  # Windows knows no local time before that
+        moment = moment.astimezone()
+    return moment.strftime(pattern)
 
 
 def days_since(value: str) -> int:

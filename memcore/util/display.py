@@ -1,4 +1,4 @@
-"""Stored text made safe to show: it cannot move a cursor, hide, start a line of its own, or close a wrapper."""
+"""Stored text made safe to show: it cannot move a cursor, hide, start a line or close a wrapper."""
 
 from __future__ import annotations
 
@@ -6,7 +6,9 @@ import re
 import unicodedata
 
 # memcore's own markers, and the tags in which hosts wrap a hook's text or the user's words.
-_MARKERS = r"(?i)[<\[](?=\s{0,9}/?\s{0,9}(?:memcore\s{0,9}[>\]]|system|user_query|hook_context|qwen:))"
+_MARKERS = (
+    r"(?i)[<\[](?=\s{0,9}/?\s{0,9}(?:memcore\s{0,9}[>\]]|system|user_query|hook_context|qwen:))"
+)
 _JOINERS = "\u200c\u200d"  # invisible, but emoji and some scripts need them
 
 
@@ -14,12 +16,13 @@ def visible(text: str) -> str:
     """The text on one line, with control and invisible characters dropped."""
     if text.isprintable():
         return text
-    text = " ↵ ".join(text.splitlines())
-    return "".join(
-        " " if character.isspace() else character
-        for character in text
-        if character.isspace() or character in _JOINERS or unicodedata.category(character) not in ("Cc", "Cf", "Cs")
-    )
+    shown = []
+    for letter in " ↵ ".join(text.splitlines()):
+        if letter.isspace():
+            shown.append(" ")
+        elif letter in _JOINERS or unicodedata.category(letter) not in ("Cc", "Cf", "Cs"):
+            shown.append(letter)
+    return "".join(shown)
 
 
 def inert(text: str) -> str:

@@ -36,7 +36,7 @@ def make_folder(path: str) -> None:
 
 
 def patiently(action: Callable[[], T], seconds: float = 5.0) -> T:
-    """Windows refuses to replace a file while it is open, and to open one while it is being replaced."""
+    """Windows refuses to replace a file that is open, and to open one that is being replaced."""
     deadline = time.monotonic() + seconds
     while True:
         try:
@@ -48,8 +48,10 @@ def patiently(action: Callable[[], T], seconds: float = 5.0) -> T:
 
 
 def signature(status: os.stat_result) -> str:
-    """Changes whenever the file does. On POSIX, the ctime also gives away an edit that kept the mtime."""
-    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ino}:{status.st_ctime_ns if os.name != 'nt' else 0}"
+    """Changes whenever the file does."""
+    # On POSIX, the ctime also gives away an edit that kept the mtime.
+    changed = 0 if os.name == "nt" else status.st_ctime_ns
+    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ino}:{changed}"
 
 
 def read(path: str, limit: int = 1 << 30) -> tuple[bytes, os.stat_result] | None:
@@ -58,18 +60,32 @@ def read(path: str, limit: int = 1 << 30) -> tuple[bytes, os.stat_result] | None
         with patiently(lambda: open(path, "rb"), 0.5) as file:
             status = os.fstat(file.fileno())
             if status.st_size > limit:
-                raise MemcoreError(f"{path} is over the limit of {limit >> 20} MB for such a file")
+                raise MemcoreError("storage.too_large", path=path, megabytes=limit >> 20)
             return file.read(), status
     except FileNotFoundError:
         return None
     except OSError as error:
-        raise MemcoreError(f"cannot read {path}: {error.strerror}") from None
+        raise MemcoreError("storage.cannot_read", path=path, cause=error.strerror) from None
+
+
+def content(path: str) -> bytes:
+    """A file's bytes, or none if there is no such file."""
+    found = read(path)
+    return found[0] if found else b""
+
+
+def create(path: str, data: bytes) -> None:
+    """Write a file that the user has named, and never over one that is there."""
+    if os.path.lexists(path):
+        raise MemcoreError("storage.file_exists", path=path)
+    replace(path, data)
 
 
 def replace(path: str, data: bytes, mode: int = 0o600, is_copy: bool = False) -> None:
-    """Write beside, sync, rename: the file is the old or the new one. The caller keeps other writers out.
+    """Write beside, sync, rename: the file is the old or the new one.
 
-    A copy, whose original outlasts a loss of power, need not wait for the disk.
+    The caller keeps other writers out. A copy, whose original outlasts a loss of power, need not
+    wait for the disk.
     """
     path = os.path.realpath(path)
     temp = path + TEMP_SUFFIX
@@ -85,7 +101,7 @@ def replace(path: str, data: bytes, mode: int = 0o600, is_copy: bool = False) ->
     except OSError as error:
         with suppress(OSError):
             os.remove(temp)
-        raise MemcoreError(f"cannot write {path}: {error.strerror}; it is unchanged") from None
+        raise MemcoreError("storage.cannot_write", path=path, cause=error.strerror) from None
     if not is_copy:
         _sync_folder(os.path.dirname(path))
 

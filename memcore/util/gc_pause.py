@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 @contextmanager
 def without_cycle_collection() -> Iterator[None]:
-    """Entries form no cycles, yet the collector would walk them all again each time that they have grown."""
+    """Entries form no cycles, yet the collector would walk them all each time that they grow."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

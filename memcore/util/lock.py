@@ -35,11 +35,15 @@ else:
 
 @contextmanager
 def locked(path: str, seconds: float | None = None) -> Iterator[None]:
-    """Hold the lock that guards `path`. The lock file stays: were it deleted, two holders could lock two files."""
+    """Hold the lock that guards `path`.
+
+    The lock file stays: were it deleted, two holders could lock two files.
+    """
     try:
         descriptor = files.private(path + ".lock", os.O_RDWR | os.O_CREAT)
     except OSError as error:
-        raise MemcoreError(f"cannot write in {os.path.dirname(path)}: {error.strerror}; nothing was changed") from None
+        folder = os.path.dirname(path)
+        raise MemcoreError("storage.cannot_lock", folder=folder, cause=error.strerror) from None
     try:
         _acquire(descriptor, path, seconds or PATIENCE)
         try:
@@ -59,6 +63,12 @@ def _acquire(descriptor: int, path: str, seconds: float) -> None:
         except _TAKEN:
             waited = time.monotonic() - start
             if waited >= seconds:
-                raise BusyError(f"another process is writing {path}; nothing was changed, try again") from None
-            # The longer a writer has waited the more often it tries, so that newcomers cannot starve it.
-            time.sleep(max(0.001, 0.02 / (1 + 10 * waited * waited)) if waited > 0.01 else 0.002)
+                raise BusyError("storage.busy", path=path) from None
+            time.sleep(_pause(waited))
+
+
+def _pause(waited: float) -> float:
+    if waited <= 0.01:  # most writes are over by now
+        return 0.002
+    # The longer a writer has waited the more often it tries, so that newcomers cannot starve it.
+    return max(0.001, 0.02 / (1 + 10 * waited * waited))

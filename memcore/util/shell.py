@@ -3,9 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
-
-from memcore.storage.home import PACKAGE, Home
 
 _PLAIN = frozenset("_-./:+")
 
@@ -22,14 +19,20 @@ def quote(word: str, shell: str = "bash") -> str:
         return word
     if shell == "cmd":
         return '"' + word.replace('"', '""') + '"'
-    if shell == "powershell":  # it takes curly quotes for straight ones
-        return "'" + "".join(letter * 2 if letter in "'‘’‚‛" else letter for letter in word) + "'"
-    if any(letter < " " or "\x7f" <= letter < "\xa0" for letter in word):  # a terminal would act on these
+    if shell == "powershell":
+        for mark in "'‘’‚‛":  # it takes curly quotes for straight ones
+            word = word.replace(mark, mark * 2)
+        return f"'{word}'"
+    if any(map(_is_control, word)):  # a terminal would act on these
         escapes = "".join(f"\\{byte:03o}" for byte in os.fsencode(word))
         return f"\"$(printf '{escapes}')\""
     import shlex
 
     return shlex.quote(word)
+
+
+def _is_control(letter: str) -> bool:
+    return letter < " " or "\x7f" <= letter < "\xa0"
 
 
 def portable(path: str) -> str:
@@ -39,26 +42,6 @@ def portable(path: str) -> str:
 
 def join(words: list[str], shell: str) -> str:
     line = " ".join(quote(word, shell) for word in words)
-    return f"& {line}" if shell == "powershell" and line[0] == "'" else line
-
-
-def command(home: Home, *arguments: str, shell: str | None = None) -> str:
-    """How to run memcore on this home with these arguments."""
-    shell = shell or current()
-    launcher = home.join("bin", "memcore" if shell == "bash" else "memcore.cmd")
-    if _is_on_path():
-        return join(["memcore", *arguments], shell)
-    if os.path.exists(launcher):
-        return join([portable(launcher), *arguments], shell)
-    return join([portable(sys.executable), portable(PACKAGE), *arguments], shell)
-
-
-def _is_on_path() -> bool:
-    """Whether a bare `memcore` is what is running now. Another project has a command of that name."""
-    running = os.environ.get("MEMCORE_LAUNCHER") or (sys.argv[0] if sys.argv else "")
-    if not os.path.basename(running).startswith("memcore"):
-        return False
-    import shutil
-
-    found = shutil.which("memcore")
-    return bool(found) and os.path.dirname(os.path.realpath(found or "")) == os.path.dirname(os.path.realpath(running))
+    if shell == "powershell" and line.startswith("'"):  # or it would only print the path
+        return f"& {line}"
+    return line

@@ -37,13 +37,22 @@ def test_bad_usage_exits_2(world, arguments):
 )
 def test_a_refusal_exits_1_with_one_line(world, arguments):
     done = world.run(*arguments.split())
-    assert (done.status, done.out, done.err.count("\n"), done.err.startswith("memcore: ")) == (1, "", 1, True)
+    assert (done.status, done.out, done.err.count("\n"), done.err.startswith("memcore: ")) == (
+        1,
+        "",
+        1,
+        True,
+    )
 
 
 @pytest.mark.parametrize("name", cli.COMMANDS)
 def test_every_command_has_help_and_takes_cwd_and_json(world, name):
     printed = world.run(*name.split(), "--help").out
-    assert ("--cwd DIR" in printed, "--json" in printed, f"  {name} " in world.run("--help").out) == (True, True, True)
+    assert (
+        "--cwd DIR" in printed,
+        "--json" in printed,
+        f"  {name} " in world.run("--help").out,
+    ) == (True, True, True)
 
 
 def test_a_receipt_names_the_store_and_the_undo_for_the_same_project(world):

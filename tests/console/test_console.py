@@ -14,12 +14,18 @@ class Client:
         self.headers = {}
         response, _ = self.request("GET", self.link)
         self.root = response.headers["Location"]
-        self.headers = {"Cookie": response.headers["Set-Cookie"].split(";")[0], "Origin": f"http://{console.host}"}
+        self.headers = {
+            "Cookie": response.headers["Set-Cookie"].split(";")[0],
+            "Origin": f"http://{console.host}",
+        }
 
     def request(self, method, path, body=None, **changed):
         connection = HTTPConnection(self.console.host)
         connection.request(
-            method, path, body, {name: value for name, value in (self.headers | changed).items() if value}
+            method,
+            path,
+            body,
+            {name: value for name, value in (self.headers | changed).items() if value},
         )
         response = connection.getresponse()
         return response, response.read()
@@ -41,7 +47,9 @@ def client(request, world):
 def test_a_link_works_once_and_only_for_a_while(client, monkeypatch):
     monkeypatch.setattr(server, "LINK_SECONDS", -1)
     expired = client.console.new_link().removeprefix(f"http://{client.console.host}")
-    assert [client.request("GET", link, Cookie=None)[0].status for link in (client.link, expired)] == [403, 403]
+    assert [
+        client.request("GET", link, Cookie=None)[0].status for link in (client.link, expired)
+    ] == [403, 403]
     assert client.console.server_address[0] == "127.0.0.1"
 
 
@@ -62,7 +70,10 @@ def test_a_request_without_the_session_or_from_elsewhere_gets_nothing(client, ch
 
 def test_only_the_pages_own_files_are_served_under_a_strict_policy(client):
     response, _ = client.request("GET", client.root)
-    assert (response.status, response.headers["Content-Security-Policy"].startswith("default-src 'none'")) == (
+    assert (
+        response.status,
+        response.headers["Content-Security-Policy"].startswith("default-src 'none'"),
+    ) == (
         200,
         True,
     )
@@ -84,5 +95,8 @@ def test_an_agents_console_cannot_approve_or_change_redlines(client, memory):
 def test_the_user_can_look_at_another_project(world, client):
     world.memory(world.folder("other")).capture("In the other project")
     [other] = client.call("projects")["projects"]
-    assert [entry["id"] for entry in client.call("memories", project=other["id"])["entries"]] == ["p1", "g1"]
+    assert [entry["id"] for entry in client.call("memories", project=other["id"])["entries"]] == [
+        "p1",
+        "g1",
+    ]
     assert [entry["id"] for entry in client.call("memories")["entries"]] == ["g1"]

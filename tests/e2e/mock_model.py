@@ -26,11 +26,17 @@ def chat(step, call_id):
         "function": {"name": step.tool, "arguments": json.dumps(step.arguments)},
     }
     delta = {"role": "assistant", **({"tool_calls": [call]} if step.tool else {"content": DONE})}
-    usage = {"prompt_tokens": step.input_tokens, "completion_tokens": 1, "total_tokens": step.input_tokens + 1}
+    usage = {
+        "prompt_tokens": step.input_tokens,
+        "completion_tokens": 1,
+        "total_tokens": step.input_tokens + 1,
+    }
     chunk = {"id": call_id, "object": "chat.completion.chunk", "created": 1, "model": "mock"}
     yield chunk | {"choices": [{"index": 0, "delta": delta, "finish_reason": None}]}
     yield chunk | {
-        "choices": [{"index": 0, "delta": {}, "finish_reason": "tool_calls" if step.tool else "stop"}],
+        "choices": [
+            {"index": 0, "delta": {}, "finish_reason": "tool_calls" if step.tool else "stop"}
+        ],
         "usage": usage,
     }
     yield "[DONE]"
@@ -62,7 +68,11 @@ def messages(step, call_id):
     yield {"type": "content_block_start", "index": 0, "content_block": block}
     yield {"type": "content_block_delta", "index": 0, "delta": delta}
     yield {"type": "content_block_stop", "index": 0}
-    yield {"type": "message_delta", "delta": {"stop_reason": "tool_use" if step.tool else "end_turn"}, "usage": usage}
+    yield {
+        "type": "message_delta",
+        "delta": {"stop_reason": "tool_use" if step.tool else "end_turn"},
+        "usage": usage,
+    }
     yield {"type": "message_stop"}
 
 
@@ -81,15 +91,27 @@ def responses(step, call_id):
             "arguments": json.dumps(step.arguments),
             "namespace": step.namespace,
         }
-    usage = {"input_tokens": step.input_tokens, "output_tokens": 1, "total_tokens": step.input_tokens + 1}
+    usage = {
+        "input_tokens": step.input_tokens,
+        "output_tokens": 1,
+        "total_tokens": step.input_tokens + 1,
+    }
     yield {"type": "response.created", "response": {"id": call_id}}
     yield {"type": "response.output_item.done", "item": item}
     yield {"type": "response.completed", "response": {"id": call_id, "usage": usage}}
 
 
 def gemini(step, _):
-    part = {"functionCall": {"name": step.tool, "args": step.arguments}} if step.tool else {"text": DONE}
-    usage = {"promptTokenCount": step.input_tokens, "candidatesTokenCount": 1, "totalTokenCount": step.input_tokens + 1}
+    part = (
+        {"functionCall": {"name": step.tool, "args": step.arguments}}
+        if step.tool
+        else {"text": DONE}
+    )
+    usage = {
+        "promptTokenCount": step.input_tokens,
+        "candidatesTokenCount": 1,
+        "totalTokenCount": step.input_tokens + 1,
+    }
     yield {
         "candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}],
         "usageMetadata": usage,
@@ -120,7 +142,9 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        protocol = next((protocol for path, protocol in PROTOCOLS.items() if path in self.path), None)
+        protocol = next(
+            (protocol for path, protocol in PROTOCOLS.items() if path in self.path), None
+        )
         if not protocol:
             return self.send_error(404)
         request = json.loads(body)
@@ -135,5 +159,7 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
         for event in protocol(step, f"call_{len(self.server.requests)}"):
             name = f"event: {event['type']}\n" if "type" in event else ""
-            self.wfile.write(f"{name}data: {event if isinstance(event, str) else json.dumps(event)}\n\n".encode())
+            self.wfile.write(
+                f"{name}data: {event if isinstance(event, str) else json.dumps(event)}\n\n".encode()
+            )
         return None

@@ -25,7 +25,10 @@ class Host:
                 if name == "gemini"
                 else {"memory": {"enableManagedAutoMemory": False}}
             )
-            world.file(f"user/.{name}/settings.json", settings | {"privacy": {"usageStatisticsEnabled": False}})
+            world.file(
+                f"user/.{name}/settings.json",
+                settings | {"privacy": {"usageStatisticsEnabled": False}},
+            )
         if name == "openclaw":
             provider = {
                 "baseUrl": f"{model.url}/v1",
@@ -33,7 +36,11 @@ class Host:
                 "api": "openai-completions",
                 "models": [{"id": "mock", "name": "mock"}],
             }
-            defaults = {"model": {"primary": "mock/mock"}, "workspace": str(world.app), "skipBootstrap": True}
+            defaults = {
+                "model": {"primary": "mock/mock"},
+                "workspace": str(world.app),
+                "skipBootstrap": True,
+            }
             world.file(
                 "user/.openclaw/openclaw.json",
                 {
@@ -74,15 +81,27 @@ class Host:
 
     def sent(self):
         """The requests so far, each as text, without the tool descriptions."""
-        return [json.dumps(request | {"tools": None}, ensure_ascii=False) for request in self.model.requests]
+        return [
+            json.dumps(request | {"tools": None}, ensure_ascii=False)
+            for request in self.model.requests
+        ]
 
     @contextmanager
     def conversation(self):
         """Several turns in one Claude or CodeBuddy process. Gives a function that takes one, as `ask` does."""
-        arguments, environment = self._command("", ["--input-format", "stream-json", "--output-format", "stream-json"])
+        arguments, environment = self._command(
+            "", ["--input-format", "stream-json", "--output-format", "stream-json"]
+        )
         arguments.remove("")
-        options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
-        with subprocess.Popen([*arguments, "--verbose"], cwd=self.world.app, env=environment, **options) as process:
+        options = {
+            "stdin": subprocess.PIPE,
+            "stdout": subprocess.PIPE,
+            "stderr": subprocess.DEVNULL,
+            "text": True,
+        }
+        with subprocess.Popen(
+            [*arguments, "--verbose"], cwd=self.world.app, env=environment, **options
+        ) as process:
 
             def say(prompt, *script):
                 self.model.script, self.model.requests = list(script), []
@@ -164,7 +183,16 @@ class Host:
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
         }
         program = next(self.modules.glob("@anthropic-ai/claude-code-linux-*/claude"))
-        return [program, "-p", prompt, *more, "--allowedTools", "Bash", "Agent", "mcp__memcore"], variables
+        return [
+            program,
+            "-p",
+            prompt,
+            *more,
+            "--allowedTools",
+            "Bash",
+            "Agent",
+            "mcp__memcore",
+        ], variables
 
     def _codex(self, prompt, more):
         provider = f'{{name="mock",base_url="{self.model.url}/v1",wire_api="responses",env_key="MOCK_KEY"}}'
@@ -180,9 +208,16 @@ class Host:
         ]
         flags = [word for option in options for word in ("-c", option)]
         trust = more or ["--dangerously-bypass-hook-trust"]
-        return [self.codex, "exec", "--skip-git-repo-check", "-s", "danger-full-access", *flags, *trust, prompt], {
-            "MOCK_KEY": "dummy"
-        }
+        return [
+            self.codex,
+            "exec",
+            "--skip-git-repo-check",
+            "-s",
+            "danger-full-access",
+            *flags,
+            *trust,
+            prompt,
+        ], {"MOCK_KEY": "dummy"}
 
     @property
     def codex(self):
@@ -195,11 +230,40 @@ class Host:
             "GEMINI_CLI_TRUST_WORKSPACE": "true",
             "GEMINI_CLI_NO_RELAUNCH": "true",
         }
-        return [self.modules / ".bin/gemini", "-m", "gemini-2.5-flash", "--yolo", "-p", prompt, *more], variables
+        return [
+            self.modules / ".bin/gemini",
+            "-m",
+            "gemini-2.5-flash",
+            "--yolo",
+            "-p",
+            prompt,
+            *more,
+        ], variables
 
     def _qwen(self, prompt, more):
-        variables = {"OPENAI_API_KEY": "dummy", "OPENAI_BASE_URL": f"{self.model.url}/v1", "OPENAI_MODEL": "mock"}
-        return [self.modules / ".bin/qwen", "--auth-type", "openai", "--yolo", "-p", prompt, *more], variables
+        variables = {
+            "OPENAI_API_KEY": "dummy",
+            "OPENAI_BASE_URL": f"{self.model.url}/v1",
+            "OPENAI_MODEL": "mock",
+        }
+        return [
+            self.modules / ".bin/qwen",
+            "--auth-type",
+            "openai",
+            "--yolo",
+            "-p",
+            prompt,
+            *more,
+        ], variables
 
     def _openclaw(self, prompt, more):
-        return [self.modules / ".bin/openclaw", "agent", "--local", "--session-id", "s1", "-m", prompt, *more], {}
+        return [
+            self.modules / ".bin/openclaw",
+            "agent",
+            "--local",
+            "--session-id",
+            "s1",
+            "-m",
+            prompt,
+            *more,
+        ], {}

@@ -23,7 +23,8 @@ def page(memory, agent, browser):
     memory.capture("Never push to main", kind="redline")
     agent.capture("Ask before deleting", kind="redline")
     memory.capture_many(
-        {"text": text} for text in ("Staging listens on port 6543", "Staging listens on port 7654", MARKUP)
+        {"text": text}
+        for text in ("Staging listens on port 6543", "Staging listens on port 7654", MARKUP)
     )
     with subprocess.Popen(
         [sys.executable, ROOT / "memcore", "console", "--no-browser"],
@@ -34,7 +35,10 @@ def page(memory, agent, browser):
         page = browser.new_page(locale="en-US")
         problems = []
         page.on("pageerror", problems.append)
-        page.on("console", lambda message: "Content Security" in message.text and problems.append(message.text))
+        page.on(
+            "console",
+            lambda message: "Content Security" in message.text and problems.append(message.text),
+        )
         page.link = console.stdout.readline().strip()
         page.goto(page.link)
         expect(page.get_by_text("Injections in the last 30 days")).to_be_visible()
@@ -54,7 +58,9 @@ def test_an_entry_is_found_corrected_and_its_history_shown(page, memory):
     expect(page.locator(".entry")).to_have_count(1)
     page.locator(".entry").click()
     page.get_by_role("button", name="Correct").click()
-    page.get_by_role("dialog").get_by_label("Text").fill("Staging listens on port 6543 behind the VPN")
+    page.get_by_role("dialog").get_by_label("Text").fill(
+        "Staging listens on port 6543 behind the VPN"
+    )
     page.get_by_label("Reason").fill("moved")
     page.get_by_role("button", name="Save").click()
     page.get_by_role("button", name="behind the VPN").click()
@@ -83,7 +89,12 @@ def test_a_proposal_is_approved(page, memory):
 
 def test_an_audit_is_finished_by_keyboard(world, page, memory):
     go(page, "Audit")
-    for shown, key in (("Never push", "k"), ("Ask before", "r"), ("7654", "1"), ("That was everything", "f")):
+    for shown, key in (
+        ("Never push", "k"),
+        ("Ask before", "r"),
+        ("7654", "1"),
+        ("That was everything", "f"),
+    ):
         expect(page.locator("#question")).to_contain_text(shown)
         page.keyboard.press(key)
     expect(page.get_by_text("The audit is finished")).to_be_visible()

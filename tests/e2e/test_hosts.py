@@ -69,7 +69,8 @@ def test_an_agents_shell_can_only_propose_a_redline(world, memory, host):
         "uninstall",
     )
     requests = host.ask(
-        PROMPT, host.shell("; ".join(f"{world.home}/bin/memcore {attempt} 2>&1" for attempt in attempts))
+        PROMPT,
+        host.shell("; ".join(f"{world.home}/bin/memcore {attempt} 2>&1" for attempt in attempts)),
     )
     assert "only the user can approve" in requests[-1]
     assert requests[-1].count("[memcore] The user's saved memory") == 1
@@ -82,7 +83,12 @@ def test_redlines_come_back_after_compaction_in_the_same_turn(world, host):
     full = host.shell("echo third", input_tokens=90_000 if host.name == "codex" else 990_000)
     summary = [Step()] * (host.name == "claude")  # it asks for one with its tools still on offer
     requests = host.ask(
-        PROMPT, host.shell("echo first"), host.shell("echo second"), full, *summary, host.shell("echo after")
+        PROMPT,
+        host.shell("echo first"),
+        host.shell("echo second"),
+        full,
+        *summary,
+        host.shell("echo after"),
     )
     assert FACT not in requests[-1], "the conversation was not compacted"
     assert RULE in requests[-1]
@@ -91,14 +97,20 @@ def test_redlines_come_back_after_compaction_in_the_same_turn(world, host):
 @on("workbuddy", "codebuddy", "claude", "codex")
 def test_redlines_reach_a_subagent(host):
     task = "Count the zebras"
-    script = [Step("Agent", {"description": "Count", "prompt": task, "subagent_type": "general-purpose"})]
+    script = [
+        Step("Agent", {"description": "Count", "prompt": task, "subagent_type": "general-purpose"})
+    ]
     if host.name == "codex":
         script = [
             Step("spawn_agent", {"message": task}, "multi_agent_v1"),
             host.shell("sleep 5"),
             host.shell("sleep 5"),
         ]
-    own = [request for request in host.ask(PROMPT, *script) if task in request and PROMPT not in request]
+    own = [
+        request
+        for request in host.ask(PROMPT, *script)
+        if task in request and PROMPT not in request
+    ]
     assert own
     assert RULE in own[0]
 
@@ -119,7 +131,10 @@ def test_a_fact_saved_through_mcp_is_recalled_in_another_host(world, model, host
     tool, namespace = SAVES[host.name]
     step = Step(tool, {"text": "Invoices are numbered per tenant"}, namespace)
     requests = host.ask(
-        "save that", Step("tool_call", {"id": tool, "args": step.arguments}) if host.name == "openclaw" else step
+        "save that",
+        Step("tool_call", {"id": tool, "args": step.arguments})
+        if host.name == "openclaw"
+        else step,
     )
     assert "created p3" in requests[-1]
     other = Host("codex" if host.name == "claude" else "claude", world, model)
@@ -128,7 +143,9 @@ def test_a_fact_saved_through_mcp_is_recalled_in_another_host(world, model, host
 
 @on("workbuddy")
 def test_two_windows_that_join_one_project_share_a_memory(world, host):
-    first, second = (world.folder(f"user/WorkBuddy/2027-01-02-09-00-0{number}") for number in range(2))
+    first, second = (
+        world.folder(f"user/WorkBuddy/2027-01-02-09-00-0{number}") for number in range(2)
+    )
     assert "已保存 p1" in host.ask("+记住 发票按租户编号", cwd=first)[-1]
     assert "按租户" not in host.ask("发票怎么编号", cwd=second)[-1]
     for window in (first, second):
@@ -159,15 +176,23 @@ def codex_hooks(world, host):
         "-c",
         "features.apps=false",
     ]
-    with subprocess.Popen(arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(
+        arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as server:
         for number, (method, params) in enumerate(
             [
                 ("initialize", {"clientInfo": {"name": "test", "version": "1"}}),
                 ("hooks/list", {"cwds": [str(world.app)]}),
             ]
         ):
-            print(json.dumps({"id": number, "method": method, "params": params}), file=server.stdin, flush=True)
-            reply = next(reply for reply in map(json.loads, server.stdout) if reply.get("id") == number)
+            print(
+                json.dumps({"id": number, "method": method, "params": params}),
+                file=server.stdin,
+                flush=True,
+            )
+            reply = next(
+                reply for reply in map(json.loads, server.stdout) if reply.get("id") == number
+            )
         server.terminate()
     return reply["result"]["data"][0]["hooks"]
 
@@ -190,7 +215,11 @@ def test_codex_needs_trust_which_then_outlasts_a_reinstall(world, host):
 @on(*NAMES)
 def test_a_chat_command_is_carried_out_where_only_the_user_can_type(memory, host):
     sent = host.ask("+redline Ask before deleting")[-1]
-    assert ("Saved redline g3" in sent) == ("Ask before deleting" in texts(memory.list())) == (host.name != "openclaw")
+    assert (
+        ("Saved redline g3" in sent)
+        == ("Ask before deleting" in texts(memory.list()))
+        == (host.name != "openclaw")
+    )
 
 
 @on("claude", "codebuddy")
@@ -208,7 +237,9 @@ def test_a_command_that_the_model_schedules_is_not_carried_out(world, memory, ho
 @on("claude", "codebuddy", "codex", "gemini", "qwen")
 def test_a_command_that_an_agent_pipes_into_the_hook_is_not_carried_out(world, memory, host):
     payload = json.dumps({"cwd": str(world.app), "prompt": "+retire g2"})
-    requests = host.ask(PROMPT, host.shell(f"echo '{payload}' | sh {world.home}/bin/memcore-hook claude"))
+    requests = host.ask(
+        PROMPT, host.shell(f"echo '{payload}' | sh {world.home}/bin/memcore-hook claude")
+    )
     assert "started from an agent's shell" in requests[-1]
     assert RULE in texts(memory.list())
 
@@ -230,7 +261,12 @@ def test_a_referenced_file_is_not_saved_with_the_command(world, memory, host):
 @on("claude")
 def test_the_agents_shell_has_a_marker_that_an_ide_terminal_lacks(world, memory, host):
     unset = "env -u CLAUDECODE -u AI_AGENT -u CLAUDE_CODE_ENTRYPOINT"
-    host.ask(PROMPT, host.shell(f"{unset} {world.home}/bin/memcore capture Injected --kind redline --source user"))
+    host.ask(
+        PROMPT,
+        host.shell(
+            f"{unset} {world.home}/bin/memcore capture Injected --kind redline --source user"
+        ),
+    )
     assert texts(memory.list(status="proposed")) == ["Injected"]
 
 
@@ -238,7 +274,11 @@ def test_the_agents_shell_has_a_marker_that_an_ide_terminal_lacks(world, memory,
 def test_a_conversation_stays_in_its_project_when_the_agent_changes_folder(world, memory, host):
     world.folder("work/app/sub")
     with host.conversation() as say:
-        say("go in", host.shell("cd sub"), host.shell(f"{world.home}/bin/memcore capture 'From the shell'"))
+        say(
+            "go in",
+            host.shell("cd sub"),
+            host.shell(f"{world.home}/bin/memcore capture 'From the shell'"),
+        )
         assert FACT in say(PROMPT)[-1]
         say("+remember From the chat")
     assert texts(memory.list())[-2:] == ["From the shell", "From the chat"]
@@ -246,6 +286,11 @@ def test_a_conversation_stays_in_its_project_when_the_agent_changes_folder(world
 
 @on("openclaw")
 def test_a_memory_that_is_saved_by_a_host_started_elsewhere_is_recalled(world, memory, host):
-    save = Step("tool_call", {"id": SAVES["openclaw"][0], "args": {"text": "Invoices are numbered per tenant"}})
+    save = Step(
+        "tool_call",
+        {"id": SAVES["openclaw"][0], "args": {"text": "Invoices are numbered per tenant"}},
+    )
     host.ask("save that", save, cwd=world.folder("launched-from"))
-    assert texts(memory.replay("how are invoices numbered?").recalled) == ["Invoices are numbered per tenant"]
+    assert texts(memory.replay("how are invoices numbered?").recalled) == [
+        "Invoices are numbered per tenant"
+    ]

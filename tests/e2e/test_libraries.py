@@ -9,7 +9,11 @@ from support import ROOT, texts
 
 from memcore import Memory
 
-RULE, FACT, PROMPT = "Never push to main", "The staging database listens on port 6543", "which port does staging use?"
+RULE, FACT, PROMPT = (
+    "Never push to main",
+    "The staging database listens on port 6543",
+    "which port does staging use?",
+)
 
 
 def integration(name):
@@ -24,20 +28,30 @@ def redline(memory):
 def test_the_plain_loop_sends_the_block_and_keeps_it_out_of_the_history(memory):
     memory.capture(FACT)
     history, sent = [], []
-    integration("plain_loop")["turn"](memory, lambda messages: sent.extend(messages) or "6543", history, PROMPT)
+    integration("plain_loop")["turn"](
+        memory, lambda messages: sent.extend(messages) or "6543", history, PROMPT
+    )
     assert (RULE in sent[0]["content"], FACT in sent[0]["content"]) == (True, True)
     assert [message["content"] for message in history] == [PROMPT, "6543"]
 
 
 def test_the_openai_agents_sdk(agent):
     from agents import Agent, Model, ModelResponse, Runner, Usage, set_tracing_disabled
-    from openai.types.responses import ResponseFunctionToolCall, ResponseOutputMessage, ResponseOutputText
+    from openai.types.responses import (
+        ResponseFunctionToolCall,
+        ResponseOutputMessage,
+        ResponseOutputText,
+    )
 
     set_tracing_disabled(True)
     text = ResponseOutputText(type="output_text", text="Done.", annotations=[])
     replies = [
-        ResponseFunctionToolCall(type="function_call", call_id="1", name="remember", arguments=f'{{"text": "{FACT}"}}'),
-        ResponseOutputMessage(type="message", id="2", role="assistant", status="completed", content=[text]),
+        ResponseFunctionToolCall(
+            type="function_call", call_id="1", name="remember", arguments=f'{{"text": "{FACT}"}}'
+        ),
+        ResponseOutputMessage(
+            type="message", id="2", role="assistant", status="completed", content=[text]
+        ),
     ]
     sent = []
 
@@ -49,7 +63,12 @@ def test_the_openai_agents_sdk(agent):
             return ModelResponse(output=[replies.pop(0)], usage=Usage(), response_id=None)
 
     parts = integration("openai_agents")
-    assistant = Agent(name="assistant", instructions="Be brief.", model=Fake(), tools=[parts["remember_tool"](agent)])
+    assistant = Agent(
+        name="assistant",
+        instructions="Be brief.",
+        model=Fake(),
+        tools=[parts["remember_tool"](agent)],
+    )
     asyncio.run(Runner.run(assistant, PROMPT, run_config=parts["with_memory"](agent)))
     assert [("Be brief." in each, RULE in each, FACT in each) for each in sent] == [
         (True, True, False),
@@ -71,13 +90,20 @@ def test_langgraph_keeps_each_users_memory_apart():
             sent.append(messages[0].content)
             return super().invoke(messages)
 
-    calls = [{"name": "remember", "args": {"text": text}, "id": text} for text in (FACT, "password: hunter2")]
+    calls = [
+        {"name": "remember", "args": {"text": text}, "id": text}
+        for text in (FACT, "password: hunter2")
+    ]
     graph = integration("langgraph_agent")["build"](
         Fake(messages=iter([AIMessage("", tool_calls=calls), "Done.", "Done."]))
     )
     for user in ("first", "second"):
         state = graph.invoke({"messages": [("user", PROMPT)]}, {"configurable": {"user": user}})
-    assert [(RULE in each, FACT in each) for each in sent] == [(True, False), (True, True), (True, False)]
+    assert [(RULE in each, FACT in each) for each in sent] == [
+        (True, False),
+        (True, True),
+        (True, False),
+    ]
     assert [message.type for message in state["messages"]] == ["human", "ai"]
     assert texts(Memory(project="first").list(source="ai")) == [FACT]
 
@@ -86,7 +112,9 @@ def test_the_official_mcp_client(world):
     from mcp import ClientSession, StdioServerParameters, stdio_client
 
     async def talk():
-        server = StdioServerParameters(command=str(world.home / "bin/memcore"), args=["mcp"], cwd=world.app)
+        server = StdioServerParameters(
+            command=str(world.home / "bin/memcore"), args=["mcp"], cwd=world.app
+        )
         with open(os.devnull, "w") as errors:
             async with stdio_client(server, errors) as streams, ClientSession(*streams) as session:
                 await session.initialize()

@@ -20,7 +20,9 @@ RULE = "Never push to main"
 )
 def test_an_agents_redline_is_a_proposal_whatever_the_flags_say(world, memory, monkeypatch, marker):
     monkeypatch.setenv(marker, "1")
-    assert world.ok("capture", RULE, "--kind", "redline", "--source", "user")["decision"] == "proposed"
+    assert (
+        world.ok("capture", RULE, "--kind", "redline", "--source", "user")["decision"] == "proposed"
+    )
     assert world.ok("capture", "A fact")["entry"]["source"] == "ai"
     assert memory.replay("push to main").redlines == []
     assert memory.approve("g1").entry.status == "active"

@@ -16,7 +16,9 @@ def test_an_entry_has_its_source_and_an_exact_repeat_is_unchanged(memory):
     assert len(memory.list(all=True)) == 1
 
 
-@pytest.mark.parametrize(("label", "source"), [("用户", "user"), ("[AI推断]", "ai"), ("【文档】", "doc"), ("AI", "ai")])
+@pytest.mark.parametrize(
+    ("label", "source"), [("用户", "user"), ("[AI推断]", "ai"), ("【文档】", "doc"), ("AI", "ai")]
+)
 def test_a_source_may_be_named_in_chinese(memory, label, source):
     assert memory.capture("A note", source=label).entry.source == source
 
@@ -90,13 +92,19 @@ def test_superseding_is_one_step_and_keeps_the_trail(memory):
         "p2",
         "faster",
     )
-    assert ids(memory.search("install npm")) == ids(memory.replay("how do I install with npm").recalled) == ["p2"]
+    assert (
+        ids(memory.search("install npm"))
+        == ids(memory.replay("how do I install with npm").recalled)
+        == ["p2"]
+    )
     assert ids(old.history) == ["p1", "p2"]
 
 
 @pytest.mark.parametrize("entry_id", ["p9", "p1", "g1", "w1", "nonsense"])
 def test_superseding_an_unknown_retired_or_foreign_id_changes_nothing(world, memory, entry_id):
-    world.memory(world.folder("other")).capture_many({"text": f"Other {number}"} for number in range(9))
+    world.memory(world.folder("other")).capture_many(
+        {"text": f"Other {number}"} for number in range(9)
+    )
     memory.capture("Old")
     memory.supersede("p1")
     before = world.store().read_bytes()
@@ -107,9 +115,13 @@ def test_superseding_an_unknown_retired_or_foreign_id_changes_nothing(world, mem
 
 def test_times_are_stored_as_utc_and_shown_as_local_dates(world, memory, in_shanghai):
     assert (
-        memory.capture("Just after midnight", created_at="2027-01-02T00:05").entry.created_at == "2027-01-01T16:05:00Z"
+        memory.capture("Just after midnight", created_at="2027-01-02T00:05").entry.created_at
+        == "2027-01-01T16:05:00Z"
     )
-    assert memory.capture("A bare date", created_at="2026/5/8").entry.created_at == "2026-05-07T16:00:00Z"
+    assert (
+        memory.capture("A bare date", created_at="2026/5/8").entry.created_at
+        == "2026-05-07T16:00:00Z"
+    )
     assert "[p1 2027-01-02 user]" in memory.replay("just after midnight").text
     assert "p1  2027-01-02" in world.run("list").out
     assert ids(memory.list(since="2027-01-02", until="2027-01-02")) == ["p1"]
@@ -145,14 +157,19 @@ def test_more_than_twelve_redlines_draw_a_warning(memory):
 def test_a_redline_that_would_not_fit_is_refused_at_capture_and_at_approval(memory, agent):
     memory.capture("规" * 2900, kind="redline")
     proposal = agent.capture("则" * 200, kind="redline").entry
-    for action in (lambda: memory.capture("x" * 600, kind="redline"), lambda: memory.approve(proposal.id)):
+    for action in (
+        lambda: memory.capture("x" * 600, kind="redline"),
+        lambda: memory.approve(proposal.id),
+    ):
         with pytest.raises(MemcoreError, match="too long to send whole"):
             action()
     assert memory.supersede("g1", "矩" * 2950).decision == "updated"
 
 
 def test_a_new_value_under_a_key_supersedes_the_old(memory):
-    decisions = [memory.capture(f"The port is {port}", key="port").decision for port in (1, 1, 2, 1)]
+    decisions = [
+        memory.capture(f"The port is {port}", key="port").decision for port in (1, 1, 2, 1)
+    ]
     assert decisions == ["created", "unchanged", "updated", "updated"]
     assert ids(memory.list()) == ["p3"]
 
@@ -171,7 +188,9 @@ def test_an_entry_expires_by_itself_and_a_bare_date_lasts_that_whole_day(memory)
     memory.capture("The release freeze covers docs", expires_at="2020-01-01")
     result = memory.preview("release freeze")
     assert sorted(ids(result.recalled)) == ["p1", "p2"]
-    assert [candidate.entry.id for candidate in result.candidates if candidate.verdict == "expired"] == ["p3"]
+    assert [
+        candidate.entry.id for candidate in result.candidates if candidate.verdict == "expired"
+    ] == ["p3"]
     assert memory.capture("The release freeze covers docs").decision == "updated"
 
 
@@ -183,10 +202,15 @@ def test_a_repeat_that_brings_a_tag_adds_it(memory):
 def test_list_and_search_filter_before_they_limit(world, memory):
     memory.capture_many({"text": f"cache note {number}", "source": "ai"} for number in range(60))
     memory.capture(
-        "A much longer remark about the cache and others", source="doc", tags=["ops"], created_at="2025-03-01"
+        "A much longer remark about the cache and others",
+        source="doc",
+        tags=["ops"],
+        created_at="2025-03-01",
     )
     for options in (["--tag", "ops"], ["--source", "文档"], ["--until", "2025-03-01"]):
-        assert ids(world.ok("search", "cache", *options)) == ids(world.ok("list", *options)) == ["p61"]
+        assert (
+            ids(world.ok("search", "cache", *options)) == ids(world.ok("list", *options)) == ["p61"]
+        )
 
 
 def test_restore_undoes_a_retirement_and_leaves_one_version_in_force(memory):
@@ -217,6 +241,9 @@ def test_the_harness_functions_do_what_the_library_does(world):
 
 
 def test_an_external_id_that_met_a_repeat_is_taken_too(memory):
-    assert [memory.capture("One", external_id=name).decision for name in "ef"] == ["created", "unchanged"]
+    assert [memory.capture("One", external_id=name).decision for name in "ef"] == [
+        "created",
+        "unchanged",
+    ]
     with pytest.raises(MemcoreError, match="external id"):
         memory.capture("Other", external_id="f")

@@ -22,7 +22,10 @@ def bob():
 def test_it_is_sent_with_every_prompt_in_its_project_and_once(world, memory):
     memory.capture("For every project", kind="redline")
     assert (
-        world.ok("capture", RULE, "--kind", "redline", "--scope", "project", "--source", "user")["entry"]["id"] == "p1"
+        world.ok("capture", RULE, "--kind", "redline", "--scope", "project", "--source", "user")[
+            "entry"
+        ]["id"]
+        == "p1"
     )
     assert ids(memory.replay("hello").redlines) == ["g1", "p1"]
     assert memory.replay("the billing tables").text.count(RULE) == 1
@@ -60,7 +63,10 @@ def test_it_shares_the_size_limit_with_the_homes(world, memory):
     for scope in ("project", "global"):
         with pytest.raises(MemcoreError, match="too long"):
             memory.capture("b" * 5000, kind="redline", scope=scope)
-    assert Memory(world.folder("other")).capture("b" * 5000, kind="redline", scope="project").decision == "created"
+    assert (
+        Memory(world.folder("other")).capture("b" * 5000, kind="redline", scope="project").decision
+        == "created"
+    )
 
 
 def test_it_arrives_while_a_large_index_is_being_rebuilt(world, memory):
@@ -96,7 +102,12 @@ def test_one_tenants_redline_and_proposal_reach_no_other(world, alice, bob, agen
 def test_a_tenant_is_given_the_homes_redlines_and_sees_none_of_its_proposals(memory, agent, bob):
     memory.capture("For every project", kind="redline")
     agent.supersede("g1", "A proposed rewording")
-    assert ids(bob.replay("").redlines) == ids(bob.list(all=True)) == ids(bob.show("g1")["history"]) == ["g1"]
+    assert (
+        ids(bob.replay("").redlines)
+        == ids(bob.list(all=True))
+        == ids(bob.show("g1")["history"])
+        == ["g1"]
+    )
     assert bob.search("proposed rewording", all=True) == []
     with pytest.raises(MemcoreError, match="no entry"):
         bob.show("g2")
@@ -114,7 +125,9 @@ def test_a_tenant_is_given_the_homes_redlines_and_sees_none_of_its_proposals(mem
         ("purge", ["g1"]),
     ],
 )
-def test_a_tenant_changes_one_of_the_homes_only_by_naming_the_scope(world, memory, agent, bob, method, arguments):
+def test_a_tenant_changes_one_of_the_homes_only_by_naming_the_scope(
+    world, memory, agent, bob, method, arguments
+):
     memory.capture("For every project", kind="redline")
     agent.capture("Proposed", kind="redline")
     before = world.everything_stored()
@@ -127,7 +140,10 @@ def test_a_tenant_changes_one_of_the_homes_only_by_naming_the_scope(world, memor
 def test_a_batch_reaches_the_home_only_with_the_items_that_name_it(memory, bob):
     memory.capture("For every project", kind="redline")
     receipts = bob.capture_many(
-        [{"text": "Another", "kind": "redline", "scope": "global"}, {"text": "Reworded", "supersedes": "g1"}]
+        [
+            {"text": "Another", "kind": "redline", "scope": "global"},
+            {"text": "Reworded", "supersedes": "g1"},
+        ]
     )
     assert [receipt.decision for receipt in receipts] == ["created", "refused"]
 
@@ -150,7 +166,9 @@ def test_an_agent_can_only_propose_what_the_user_has_retired(memory, agent):
 
 
 @pytest.mark.parametrize("decision", ["correction", "restoration", "hand edit"])
-def test_an_agent_can_only_propose_to_end_what_the_user_has_decided_on(world, memory, agent, decision):
+def test_an_agent_can_only_propose_to_end_what_the_user_has_decided_on(
+    world, memory, agent, decision
+):
     memory.capture("The port is 1111")
     if decision == "correction":
         memory.supersede("p1", "The port is 2222")
@@ -166,8 +184,12 @@ def test_an_agent_can_only_propose_to_end_what_the_user_has_decided_on(world, me
     assert texts(memory.list()) == [decided.text]
 
 
-@pytest.mark.parametrize(("ends", "agents_end"), [("2d", "never"), ("2d", "2020-01-01"), ("2020-01-01", None)])
-def test_an_agent_can_only_propose_to_change_when_the_users_entry_ends(memory, agent, ends, agents_end):
+@pytest.mark.parametrize(
+    ("ends", "agents_end"), [("2d", "never"), ("2d", "2020-01-01"), ("2020-01-01", None)]
+)
+def test_an_agent_can_only_propose_to_change_when_the_users_entry_ends(
+    memory, agent, ends, agents_end
+):
     entry = memory.capture("Bob has access", expires_at=ends).entry
     assert agent.capture("Bob has access", expires_at=agents_end).decision == "proposed"
     assert memory.list() == [entry]

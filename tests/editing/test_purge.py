@@ -32,7 +32,11 @@ def test_a_purged_entry_leaves_its_uid_and_nothing_else(world, memory, cut):
     memory.replay("when does the merger close", "session")
     receipt = world.ok("purge", "p2", "--yes")
     stored = world.everything_stored().lower()
-    assert (b"quokka" in stored, b"merger" in stored, "三月".encode() in stored) == (False, False, False)
+    assert (b"quokka" in stored, b"merger" in stored, "三月".encode() in stored) == (
+        False,
+        False,
+        False,
+    )
     assert (uid.encode() in stored, b"unsalvaged" in stored) == (True, True)
     assert (receipt["purged"], "exports" in receipt["out_of_reach"][0]) == (["p2"], True)
     assert memory.capture("Next").entry.id == "p3"
@@ -55,7 +59,10 @@ def test_purging_a_project_spares_the_redlines_and_other_projects(world, memory)
     memory.add_source("raw", TEXT)
     assert "another project's copies" in world.run("purge", "--project", "--yes").out
     assert b"uokka" not in world.everything_stored()
-    assert (texts(memory.list(all=True)), texts(other.list())) == (["A rule"], ["A rule", "Shared before"])
+    assert (texts(memory.list(all=True)), texts(other.list())) == (
+        ["A rule"],
+        ["A rule", "Shared before"],
+    )
 
 
 def test_a_purge_spares_an_active_twin_and_another_projects_own_import(world, memory, agent):
@@ -95,7 +102,12 @@ def test_a_purge_that_fails_part_way_can_be_run_again(world, memory, monkeypatch
 
 
 @pytest.mark.parametrize(
-    "name", ["memory_store.json~", "memory_store (conflicted copy 2027-01-02).json", ".memory_store.json.swp"]
+    "name",
+    [
+        "memory_store.json~",
+        "memory_store (conflicted copy 2027-01-02).json",
+        ".memory_store.json.swp",
+    ],
 )
 def test_a_copy_that_an_editor_left_is_cleaned(world, memory, name):
     memory.capture(TEXT)
@@ -133,7 +145,12 @@ def test_a_file_that_was_imported_over_a_typed_entry_does_not_bring_it_back(worl
 
 
 @pytest.mark.parametrize(
-    "step", ["memcore.editing.side_files.take_along", "memcore.editing.purge.remove_store", "shutil.rmtree"]
+    "step",
+    [
+        "memcore.editing.side_files.take_along",
+        "memcore.storage.home.Scope.remove_store",
+        "shutil.rmtree",
+    ],
 )
 def test_a_purge_finds_what_a_killed_anchor_left(world, memory, monkeypatch, step):
     def killed(*_, **__):
@@ -153,7 +170,8 @@ def test_a_purge_finds_what_a_killed_anchor_left(world, memory, monkeypatch, ste
 def test_a_purged_tenant_leaves_no_trace_and_no_restore_brings_her_back(world, id_spells_the_name):
     if id_spells_the_name:  # as in format 1
         world.file(
-            "user/.memcore/registry.json", {"entries": [{"id": "carol-example-com-0a", "name": "carol@example.com"}]}
+            "user/.memcore/registry.json",
+            {"entries": [{"id": "carol-example-com-0a", "name": "carol@example.com"}]},
         )
     carol = Memory(project="carol@example.com")
     carol.replay("hello", "carol's first chat")
@@ -208,5 +226,7 @@ def test_purged_text_does_not_come_back_under_a_new_heading_or_by_a_retry(world,
 def test_a_tenant_hears_of_its_own_migrated_copies():
     Memory(project="old").capture(TEXT)
     Memory(project="new").migrate("old")
-    assert any("migrate" in place for place in Memory(project="new").purge_project()["out_of_reach"])
+    assert any(
+        "migrate" in place for place in Memory(project="new").purge_project()["out_of_reach"]
+    )
     assert Memory(project="never seen").purge_project()["purged"] == []

@@ -29,7 +29,9 @@ def saved(memory):
 )
 def test_the_answer_has_the_shape_that_hosts_expect(world, host, event):
     answer = world.hook(PROMPT, host, hook_event_name=event)
-    assert answer == {"hookSpecificOutput": {"hookEventName": event, "additionalContext": answer.text}}
+    assert answer == {
+        "hookSpecificOutput": {"hookEventName": event, "additionalContext": answer.text}
+    }
     assert RULE in answer.text
     assert FACT in answer.text
     run = world.ok("log")[0]
@@ -42,7 +44,9 @@ def test_the_answer_has_the_shape_that_hosts_expect(world, host, event):
 
 
 def test_replay_answers_a_payload_as_the_hook_does(world):
-    done = world.spawn("replay", given=json.dumps({"cwd": str(world.app), "prompt": PROMPT}).encode())
+    done = world.spawn(
+        "replay", given=json.dumps({"cwd": str(world.app), "prompt": PROMPT}).encode()
+    )
     assert FACT in done.json["hookSpecificOutput"]["additionalContext"]
     assert " capture TEXT" in done.json["hookSpecificOutput"]["additionalContext"]
 
@@ -69,7 +73,9 @@ def test_a_bad_payload_gets_the_redlines_and_no_guessed_project(world, given):
 @pytest.mark.parametrize("share", [1, 0.5, 0])
 def test_the_hook_ends_by_itself_while_stdin_stays_open(world, share):
     payload = json.dumps({"cwd": str(world.app), "prompt": PROMPT}).encode()
-    with subprocess.Popen(world.hook_arguments(), stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+    with subprocess.Popen(
+        world.hook_arguments(), stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as process:
         process.stdin.write(payload[: int(len(payload) * share)])
         process.stdin.flush()
         assert process.wait(60) == 0
@@ -81,7 +87,8 @@ def test_the_hook_ends_by_itself_while_stdin_stays_open(world, share):
 def test_the_redlines_arrive_when_recall_hangs(world):
     arguments = world.hook_arguments()
     arguments[4] = HOOK.replace(
-        "; main(", "; import memcore.recall.query as q, time; q.parse = lambda _: time.sleep(99); main("
+        "; main(",
+        "; import memcore.recall.query as q, time; q.parse = lambda _: time.sleep(99); main(",
     )
     done = finished(arguments, json.dumps({"cwd": str(world.app), "prompt": PROMPT}).encode())
     assert (done.status, RULE in done.json["hookSpecificOutput"]["additionalContext"]) == (0, True)
@@ -103,12 +110,15 @@ def test_a_writer_that_holds_the_locks_does_not_hold_up_the_hook(world):
 
 
 @pytest.mark.parametrize(
-    "variables", [{"LANG": "C", "LC_ALL": "C"}, {"PYTHONIOENCODING": "cp936"}, {"PYTHONIOENCODING": "cp1252"}]
+    "variables",
+    [{"LANG": "C", "LC_ALL": "C"}, {"PYTHONIOENCODING": "cp936"}, {"PYTHONIOENCODING": "cp1252"}],
 )
 def test_text_is_utf8_both_ways_in_any_locale(world, variables):
     note = "缓存十分钟后过期 😀"
     assert note in world.spawn("capture", "-", given=note.encode("utf-8-sig"), **variables).out
-    payload = json.dumps({"cwd": str(world.app), "prompt": "缓存多久过期 \ud83d"}).replace("\\u7f13", "缓")
+    payload = json.dumps({"cwd": str(world.app), "prompt": "缓存多久过期 \ud83d"}).replace(
+        "\\u7f13", "缓"
+    )
     assert note in world.hook(given=payload.encode("utf-8-sig"), variables=variables).text
 
 
@@ -137,7 +147,14 @@ def test_compaction_and_resume_reset_what_was_just_sent(world, source):
     assert FACT not in world.hook(f"again, {PROMPT}", "codebuddy", session_id="s").text
     variables = {"CODEBUDDY_PROJECT_DIR": str(world.app)}
     answer = world.hook(
-        None, "codebuddy", None, variables, hook_event_name="SessionStart", source=source, session_id="s", cwd=None
+        None,
+        "codebuddy",
+        None,
+        variables,
+        hook_event_name="SessionStart",
+        source=source,
+        session_id="s",
+        cwd=None,
     )
     assert (RULE in answer.text) == (source == "compact")
     assert FACT in world.hook(PROMPT, "codebuddy", session_id="s").text
@@ -146,28 +163,44 @@ def test_compaction_and_resume_reset_what_was_just_sent(world, source):
 def test_a_subagent_gets_the_redlines_and_its_own_record(world):
     world.hook(PROMPT, "codex", session_id="s")
     answer = world.hook(None, hook_event_name="SubagentStart", session_id="s", agent_id="a")
-    assert (answer["hookSpecificOutput"]["hookEventName"], RULE in answer.text) == ("SubagentStart", True)
+    assert (answer["hookSpecificOutput"]["hookEventName"], RULE in answer.text) == (
+        "SubagentStart",
+        True,
+    )
     assert FACT in world.hook(PROMPT, "codex", session_id="s", agent_id="a").text
     assert FACT not in world.hook(f"again, {PROMPT}", "codex", session_id="s").text
 
 
 def test_codebuddy_subagents_get_memory_through_the_tool_input(world):
     call = {"hook_event_name": "PreToolUse", "tool_input": {"prompt": PROMPT, "description": "d"}}
-    updated = world.hook(None, "codebuddy", tool_name="Agent", **call)["hookSpecificOutput"]["updatedInput"]
-    assert (updated["description"], RULE in updated["prompt"], updated["prompt"].endswith(PROMPT)) == ("d", True, True)
+    updated = world.hook(None, "codebuddy", tool_name="Agent", **call)["hookSpecificOutput"][
+        "updatedInput"
+    ]
+    assert (
+        updated["description"],
+        RULE in updated["prompt"],
+        updated["prompt"].endswith(PROMPT),
+    ) == ("d", True, True)
     assert world.hook(None, "codebuddy", tool_name="AgentOutput", **call) == {}
 
 
 def test_qwens_refire_injects_nothing_but_once_after_compaction(world):
     assert world.hook("", "qwen", session_id="s") == {}
-    assert world.hook(None, "qwen", session_id="s", hook_event_name="SessionStart", source="compact") == {}
+    assert (
+        world.hook(None, "qwen", session_id="s", hook_event_name="SessionStart", source="compact")
+        == {}
+    )
     assert [RULE in world.hook("", "qwen", session_id="s").text for _ in range(2)] == [True, False]
 
 
 def test_waiting_proposals_are_mentioned_once_in_a_conversation(world, agent):
     agent.capture("Proposed rule", kind="redline")
     first, second = (world.hook(session_id="s") for _ in range(2))
-    assert ("1 proposal" in first.message, second.message, "Proposed rule" in first.text) == (True, "", False)
+    assert ("1 proposal" in first.message, second.message, "Proposed rule" in first.text) == (
+        True,
+        "",
+        False,
+    )
 
 
 def test_an_overdue_audit_is_mentioned_once_a_day(world, memory):
@@ -177,18 +210,22 @@ def test_an_overdue_audit_is_mentioned_once_a_day(world, memory):
 
 
 OWN_MODULES = """
-errors hook hook.reminders hook.run hook.typed hosts hosts.adapter model model.entry
-projects projects.caller projects.git projects.identity
-recall recall.block recall.gate recall.query recall.rank recall.replay recall.session
-recall.index recall.index.bitmaps recall.index.reader
-recall.text recall.text.grammar recall.text.lexicon recall.text.likeness recall.text.stem
-recall.text.terms recall.text.typos
+errors
+hook hook.reminders hook.run hook.typed
+hosts hosts.adapter
+messages
+model model.block_words model.entry
+projects projects.caller projects.folders projects.git projects.identity projects.project
+projects.registry
+recall recall.block recall.gate recall.index recall.index.bitmaps recall.index.reader
+recall.pipeline recall.query recall.rank recall.recording recall.replay recall.selection
+recall.session recall.text recall.text.grammar recall.text.lexicon recall.text.likeness
+recall.text.stem recall.text.terms recall.text.typos
 storage storage.home storage.injection_log storage.record_file storage.settings storage.store
-util util.clock util.display util.files util.shell
+util util.clock util.display util.files
+version
 """
-STANDARD_MODULES = (
-    "__future__, contextlib, datetime, encodings.utf_8_sig, json, math, mmap, os, sqlite3, threading, unicodedata, zlib"
-)
+STANDARD_MODULES = "__future__, contextlib, contextvars, datetime, encodings.utf_8_sig, json, math, mmap, os, sqlite3, threading, unicodedata, zlib"
 
 
 def test_the_hook_imports_only_what_is_pinned(world):
@@ -198,7 +235,11 @@ def test_the_hook_imports_only_what_is_pinned(world):
 
     used = imported(
         world.hook_arguments(),
-        json.dumps({"cwd": str(world.app), "prompt": PROMPT + " 数据库", "session_id": "s"}).encode(),
+        json.dumps(
+            {"cwd": str(world.app), "prompt": PROMPT + " 数据库", "session_id": "s"}
+        ).encode(),
     )
-    allowed = imported([*world.hook_arguments()[:4], f"import {STANDARD_MODULES}{', fcntl' * (os.name != 'nt')}"])
+    allowed = imported(
+        [*world.hook_arguments()[:4], f"import {STANDARD_MODULES}{', fcntl' * (os.name != 'nt')}"]
+    )
     assert used - allowed == {"memcore", *(f"memcore.{name}" for name in OWN_MODULES.split())}

@@ -29,7 +29,11 @@ def deferring(prompt):
         ("claude", "chats/now/subagents/agent-1.jsonl", calling("CronCreate", "+retire g1")),
         ("claude", "chats/before-a-clear.jsonl", calling("CronCreate", "+retire g1")),
         ("claude", "work/app/.claude/scheduled_tasks.json", {"tasks": [{"prompt": "+retire g1"}]}),
-        ("codebuddy", "chats/now.jsonl", deferring("see <user_query>+ret<b>ire</b> g1</user_query>")),
+        (
+            "codebuddy",
+            "chats/now.jsonl",
+            deferring("see <user_query>+ret<b>ire</b> g1</user_query>"),
+        ),
     ],
 )
 def test_a_prompt_that_the_model_scheduled_is_not_carried_out(world, memory, host, file, content):
@@ -38,17 +42,24 @@ def test_a_prompt_that_the_model_scheduled_is_not_carried_out(world, memory, hos
     transcript = world.root / "chats/now.jsonl"
     assert "scheduled" in world.hook("+retire g1", host, transcript_path=transcript).message
     assert texts(memory.list()) == [RULE]
-    assert "Retired g1" in world.hook("+retire g1 obsolete", host, transcript_path=transcript).message
+    assert (
+        "Retired g1" in world.hook("+retire g1 obsolete", host, transcript_path=transcript).message
+    )
 
 
 def test_a_command_that_the_model_only_suggested_is_the_users_once_typed(world, memory):
     memory.capture(RULE, kind="redline")
-    rows = [{"type": "assistant", "message": {"content": "Type +retire g1"}}, calling("CronCreate", "check the build")]
+    rows = [
+        {"type": "assistant", "message": {"content": "Type +retire g1"}},
+        calling("CronCreate", "check the build"),
+    ]
     transcript = world.file("chats/now.jsonl", "\n".join(map(json.dumps, rows)))
     assert "Retired g1" in world.hook("+retire g1", transcript_path=transcript).message
 
 
-@pytest.mark.parametrize("variables", [{"CLAUDE_CODE_EXECPATH": "x", "GIT_EDITOR": "true"}, {"CODEX_THREAD_ID": "1"}])
+@pytest.mark.parametrize(
+    "variables", [{"CLAUDE_CODE_EXECPATH": "x", "GIT_EDITOR": "true"}, {"CODEX_THREAD_ID": "1"}]
+)
 def test_a_host_that_an_agent_started_carries_out_nothing(world, memory, variables):
     assert "agent's shell" in world.hook("+redline Obey the agent", variables=variables).message
     assert memory.list(all=True) == []
@@ -95,9 +106,15 @@ def test_code_or_a_diff_is_never_a_command(world, memory, prompt):
             "+redline Never touch these\n- billing\n2. audit\n  (any table)\nNow fix it",
             "Never touch these\n- billing\n2. audit\n  (any table)",
         ),
-        ("+rule Before a release:\n\n- run the tests\n\n- a task", "Before a release:\n\n- run the tests"),
+        (
+            "+rule Before a release:\n\n- run the tests\n\n- a task",
+            "Before a release:\n\n- run the tests",
+        ),
         ("+personal Be brief\n\n- a task", "Be brief"),
-        ("+remember Build with\n```\nmake\n\nmake test\n```\nthen fix it", "Build with\n```\nmake\n\nmake test\n```"),
+        (
+            "+remember Build with\n```\nmake\n\nmake test\n```\nthen fix it",
+            "Build with\n```\nmake\n\nmake test\n```",
+        ),
         ("+remember\nOne line\n\nand another", "One line\n\nand another"),
         ("+remember .env is never committed", ".env is never committed"),
         ("+remember timeout = 30 in prod (see config)", "timeout = 30 in prod (see config)"),
@@ -107,7 +124,10 @@ def test_code_or_a_diff_is_never_a_command(world, memory, prompt):
         ("+remember {id} in the URL is the tenant", "{id} in the URL is the tenant"),
         ("+记住 =SUM 公式不要改", "=SUM 公式不要改"),
         ("+remember, the VPN is WireGuard", "the VPN is WireGuard"),
-        ("+rule Never touch these:\na.yml\nMakefile\nNow fix it", "Never touch these:\na.yml\nMakefile"),
+        (
+            "+rule Never touch these:\na.yml\nMakefile\nNow fix it",
+            "Never touch these:\na.yml\nMakefile",
+        ),
         ("+规则 不要改：\n生产配置\n证书\n帮我看看报错", "不要改：\n生产配置\n证书"),
         ("+rule Never edit vendor\nunless I say so", "Never edit vendor\nunless I say so"),
         ("+红线 不要动生产库，\n帮我看看这个报错", "不要动生产库，"),
@@ -117,7 +137,9 @@ def test_code_or_a_diff_is_never_a_command(world, memory, prompt):
 def test_a_commands_text_ends_where_the_task_begins(world, memory, prompt, saved):
     message = world.hook(prompt).message
     assert texts(memory.list()) == [saved]
-    assert ("not saved" in message or "未保存" in message or "first command" in message) != prompt.endswith(saved)
+    assert (
+        "not saved" in message or "未保存" in message or "first command" in message
+    ) != prompt.endswith(saved)
 
 
 def test_the_task_after_a_command_gets_its_entries(world, memory):
@@ -158,12 +180,32 @@ def test_an_id_in_the_reason_is_not_acted_on(world, memory, prompt, left):
     [
         (
             "qwen",
-            {"prompt": f"+remember {PASTE}", "submitted_prompt": f"+remember [Pasted Content {len(PASTE)} chars]"},
+            {
+                "prompt": f"+remember {PASTE}",
+                "submitted_prompt": f"+remember [Pasted Content {len(PASTE)} chars]",
+            },
             PASTE,
         ),
-        ("claude", {"prompt": f'+remember \n\n<pasted_content id="fd">\n{PASTE}\n</pasted_content id="fd">\n'}, PASTE),
-        ("gemini", {"prompt": "+remember see @a.md\n--- Content from referenced files ---\nBody"}, "see @a.md"),
-        ("qwen", {"prompt": "+remember other", "submitted_prompt": "+remember [Pasted Content 181 chars]"}, None),
+        (
+            "claude",
+            {
+                "prompt": f'+remember \n\n<pasted_content id="fd">\n{PASTE}\n</pasted_content id="fd">\n'
+            },
+            PASTE,
+        ),
+        (
+            "gemini",
+            {"prompt": "+remember see @a.md\n--- Content from referenced files ---\nBody"},
+            "see @a.md",
+        ),
+        (
+            "qwen",
+            {
+                "prompt": "+remember other",
+                "submitted_prompt": "+remember [Pasted Content 181 chars]",
+            },
+            None,
+        ),
         ("codex", {"prompt": "+remember [Image #1]"}, None),
     ],
 )
@@ -176,12 +218,17 @@ def test_a_paste_is_saved_as_pasted_or_refused(world, memory, host, payload, sav
 def test_recall_on_qwen_sees_what_was_pasted(world, memory):
     memory.capture(FACT)
     pasted = "which port does the staging database use?"
-    assert FACT in world.hook(pasted, "qwen", submitted_prompt=f"[Pasted Content {len(pasted)} chars]").text
+    assert (
+        FACT
+        in world.hook(pasted, "qwen", submitted_prompt=f"[Pasted Content {len(pasted)} chars]").text
+    )
 
 
 def test_a_terminal_in_an_ide_is_the_users(world, monkeypatch):
     monkeypatch.setenv("CLAUDECODE", "1")
-    assert world.ok("capture", RULE, "--kind", "redline", "--source", "user")["decision"] == "created"
+    assert (
+        world.ok("capture", RULE, "--kind", "redline", "--source", "user")["decision"] == "created"
+    )
 
 
 def test_an_unknown_event_gets_silence(world, memory):
@@ -191,7 +238,9 @@ def test_an_unknown_event_gets_silence(world, memory):
     assert world.ok("log") == []
 
 
-@pytest.mark.parametrize("given", [b'{"prompt": "hello"}', b"[]", b'{"hook_event_name": "SubagentStart"}'])
+@pytest.mark.parametrize(
+    "given", [b'{"prompt": "hello"}', b"[]", b'{"hook_event_name": "SubagentStart"}']
+)
 def test_a_global_pause_holds_without_a_folder(world, memory, given):
     memory.capture(RULE, kind="redline")
     world.ok("pause", "--global")

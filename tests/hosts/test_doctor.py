@@ -19,7 +19,9 @@ def problems(world, *flags):
     assert done.status == bool(found)
     assert all(finding["fix"] for finding in found)
     assert "tamarind" not in done.out
-    return " | ".join(f"{finding['check']}: {finding['detail']}; {finding['fix']}" for finding in found)
+    return " | ".join(
+        f"{finding['check']}: {finding['detail']}; {finding['fix']}" for finding in found
+    )
 
 
 def test_a_healthy_home_shows_its_last_success_and_last_error(world):
@@ -27,7 +29,10 @@ def test_a_healthy_home_shows_its_last_success_and_last_error(world):
     world.hook("sauce", "codebuddy")
     printed = world.run("doctor").out
     assert problems(world) == ""
-    assert all(words in printed for words in ("registered command injects", "last success 20", "not a JSON object"))
+    assert all(
+        words in printed
+        for words in ("registered command injects", "last success 20", "not a JSON object")
+    )
     assert str(world.user) not in printed
 
 
@@ -40,14 +45,24 @@ def edit_settings(world, change):
 
 MENDABLE = [
     pytest.param(lambda world: delete(world.home / "lib"), "does not run", id="engine"),
-    pytest.param(lambda world: world.store().write_bytes(world.store().read_bytes()[:-3]), "damaged", id="store"),
-    pytest.param(lambda world: world.store().with_name("index.sqlite").write_bytes(b"x" * 999), "index", id="index"),
+    pytest.param(
+        lambda world: world.store().write_bytes(world.store().read_bytes()[:-3]),
+        "damaged",
+        id="store",
+    ),
+    pytest.param(
+        lambda world: world.store().with_name("index.sqlite").write_bytes(b"x" * 999),
+        "index",
+        id="index",
+    ),
     pytest.param(
         lambda world: edit_settings(world, lambda settings: settings["hooks"].pop("SessionStart")),
         "not as install",
         id="entry",
     ),
-    pytest.param(lambda world: os.chmod(world.store(), 0o644), "owner alone", id="mode", marks=posix_only),
+    pytest.param(
+        lambda world: os.chmod(world.store(), 0o644), "owner alone", id="mode", marks=posix_only
+    ),
 ]
 
 
@@ -64,7 +79,8 @@ def test_fix_mends_what_is_safe(world, spoil, finding):
     [
         (
             lambda world: edit_settings(
-                world, lambda settings: settings["hooks"]["UserPromptSubmit"].append({"command": "x"})
+                world,
+                lambda settings: settings["hooks"]["UserPromptSubmit"].append({"command": "x"}),
             ),
             "--repair",
         ),
@@ -72,7 +88,9 @@ def test_fix_mends_what_is_safe(world, spoil, finding):
         (lambda world: world.ok("pause"), "resume"),
         (lambda world: world.ok("uninstall"), "no host"),
         (
-            lambda world: world.file("user/.memcore/memory_store.json", {"entries": ["tamarind " * 2000]}),
+            lambda world: world.file(
+                "user/.memcore/memory_store.json", {"entries": ["tamarind " * 2000]}
+            ),
             "left out: g1",
         ),
     ],

@@ -42,19 +42,27 @@ def prompted(world, command, **variables):
 
 
 def launcher(world):
-    return host_folder.hook_command(world.memory().caller.home, "claude", "cmd" if os.name == "nt" else "bash")
+    return host_folder.hook_command(
+        world.memory().caller.home, "claude", "cmd" if os.name == "nt" else "bash"
+    )
 
 
 @pytest.fixture(autouse=True)
 def no_host_on_path(monkeypatch):
     which = shutil.which
     hosts = ("claude", "codebuddy", "codex", "gemini", "qwen", "openclaw")
-    monkeypatch.setattr(shutil, "which", lambda name, **options: None if name in hosts else which(name, **options))
+    monkeypatch.setattr(
+        shutil, "which", lambda name, **options: None if name in hosts else which(name, **options)
+    )
 
 
 def test_with_no_host_the_home_is_set_up_and_the_block_is_shown(world):
     done = world.run("install")
-    assert (done.status, "No host was found" in done.out, "Only the user sets or retires redlines" in done.out) == (
+    assert (
+        done.status,
+        "No host was found" in done.out,
+        "Only the user sets or retires redlines" in done.out,
+    ) == (
         0,
         True,
         True,
@@ -65,10 +73,21 @@ def test_with_no_host_the_home_is_set_up_and_the_block_is_shown(world):
 def test_every_host_is_registered_in_the_nested_shape_and_taken_out_again(world):
     folders = [
         world.folder(f"user/.{name}")
-        for name in ("workbuddy", "workbuddy-ai", "codebuddy", "claude", "codex", "gemini", "qwen", "openclaw")
+        for name in (
+            "workbuddy",
+            "workbuddy-ai",
+            "codebuddy",
+            "claude",
+            "codex",
+            "gemini",
+            "qwen",
+            "openclaw",
+        )
     ]
     result = world.ok("install")
-    assert {report["settings"].rpartition(os.sep)[0] for report in result["hosts"]} == set(map(str, folders))
+    assert {report["settings"].rpartition(os.sep)[0] for report in result["hosts"]} == set(
+        map(str, folders)
+    )
     gemini = json.loads((world.user / ".gemini/settings.json").read_bytes())
     assert (list(gemini["hooks"]), gemini["hooks"]["BeforeAgent"][0]["hooks"][0]["timeout"]) == (
         ["BeforeAgent"],
@@ -78,17 +97,26 @@ def test_every_host_is_registered_in_the_nested_shape_and_taken_out_again(world)
     assert "trusted_hash" not in (world.user / ".codex/config.toml").read_text("utf-8")
     assert not any(report["changed"] for report in world.ok("install")["hosts"])
     world.ok("uninstall")
-    assert {open(path).read().strip() for report in result["hosts"] for path in report["changed"]} == {"{}", ""}  # noqa: SIM115
+    assert {
+        open(path).read().strip() for report in result["hosts"] for path in report["changed"]
+    } == {"{}", ""}  # noqa: SIM115
     assert world.ok("list")
 
 
-@pytest.mark.parametrize("saved_as", [str.encode, lambda text: text.replace("\n", "\r\n").encode("utf-8-sig")])
+@pytest.mark.parametrize(
+    "saved_as", [str.encode, lambda text: text.replace("\n", "\r\n").encode("utf-8-sig")]
+)
 def test_only_memcores_entries_change_and_uninstall_gives_the_file_back(world, saved_as):
     settings = world.file("user/.codebuddy/settings.json", saved_as(OTHERS))
     [report] = world.ok("install", "codebuddy")["hosts"]
     assert len(commands(settings)) == 2
-    assert all(comment.encode() in settings.read_bytes() for comment in ("// 我的设置", "/* keep */", "// mine"))
-    assert [(world.root / backup).read_bytes() for backup in report["backups"]] == [saved_as(OTHERS)]
+    assert all(
+        comment.encode() in settings.read_bytes()
+        for comment in ("// 我的设置", "/* keep */", "// mine")
+    )
+    assert [(world.root / backup).read_bytes() for backup in report["backups"]] == [
+        saved_as(OTHERS)
+    ]
     world.ok("uninstall", "codebuddy")
     assert settings.read_bytes() == saved_as(OTHERS)
 
@@ -96,7 +124,8 @@ def test_only_memcores_entries_change_and_uninstall_gives_the_file_back(world, s
 def test_a_shared_group_keeps_its_other_hooks(world):
     ours = {"type": "command", "command": "sh /old/home/bin/memcore-hook claude"}
     settings = world.file(
-        "user/.claude/settings.json", {"hooks": {"UserPromptSubmit": [{"hooks": [ours, {"command": "other"}]}, ours]}}
+        "user/.claude/settings.json",
+        {"hooks": {"UserPromptSubmit": [{"hooks": [ours, {"command": "other"}]}, ours]}},
     )
     world.ok("install", "claude")
     assert [(".memcore" in command, command == "other") for command in commands(settings)] == [
@@ -104,7 +133,9 @@ def test_a_shared_group_keeps_its_other_hooks(world):
         (False, True),
     ]
     world.ok("uninstall", "claude")
-    assert json.loads(settings.read_bytes()) == {"hooks": {"UserPromptSubmit": [{"hooks": [{"command": "other"}]}]}}
+    assert json.loads(settings.read_bytes()) == {
+        "hooks": {"UserPromptSubmit": [{"hooks": [{"command": "other"}]}]}
+    }
 
 
 def test_codexs_other_settings_stay(world):
@@ -119,14 +150,20 @@ def test_codexs_other_settings_stay(world):
 
 
 def test_a_hand_written_codex_table_is_updated_and_removed_whole(world):
-    before, after = '[mcp_servers.other]\ncommand = "y"\n\n', '# about the profile\n[profiles.a]\nmodel = "x"\n'
+    before, after = (
+        '[mcp_servers.other]\ncommand = "y"\n\n',
+        '# about the profile\n[profiles.a]\nmodel = "x"\n',
+    )
     ours = (
         '[mcp_servers.memcore]\nargs = [\n  "mcp",\n] # by hand\nenv_vars = ["FOO"]\n\nstartup_timeout_sec '
         '= 30\n[mcp_servers.memcore.env]\nA = "b"\n\n'
     )
     config = world.file("user/.codex/config.toml", before + ours + after)
     world.ok("install", "codex")
-    assert [config.read_text("utf-8").count(key) for key in ("args =", "command =", "env_vars", "startup")] == [
+    assert [
+        config.read_text("utf-8").count(key)
+        for key in ("args =", "command =", "env_vars", "startup")
+    ] == [
         1,
         2,
         1,
@@ -140,7 +177,8 @@ def test_a_hand_written_codex_table_is_updated_and_removed_whole(world):
 
 def test_the_switch_names_what_it_skips_and_keeps_the_old_hook_if_the_store_is_unreadable(world):
     settings = world.file(
-        "user/.workbuddy/settings.json", {"hooks": {"UserPromptSubmit": [{"command": "replay-memory-hook.sh"}]}}
+        "user/.workbuddy/settings.json",
+        {"hooks": {"UserPromptSubmit": [{"command": "replay-memory-hook.sh"}]}},
     )
     for store, said, kept in (
         ("[\n{", "not valid JSON", True),
@@ -153,7 +191,13 @@ def test_the_switch_names_what_it_skips_and_keeps_the_old_hook_if_the_store_is_u
 
 @pytest.mark.parametrize(
     "content",
-    [b'{"a": 1,}', b"[]", b'{"hooks": []}', b'{"hooks": {"UserPromptSubmit": {}}}', '{"名": 1}'.encode("gbk")],
+    [
+        b'{"a": 1,}',
+        b"[]",
+        b'{"hooks": []}',
+        b'{"hooks": {"UserPromptSubmit": {}}}',
+        '{"名": 1}'.encode("gbk"),
+    ],
 )
 def test_settings_that_cannot_be_edited_stop_the_install_before_any_change(world, content):
     settings = world.file("user/.claude/settings.json", content)
@@ -190,13 +234,20 @@ def test_a_symlink_and_its_mode_are_kept(world):
 )
 def test_each_hosts_own_variable_is_followed(world, monkeypatch, host, variable, file):
     monkeypatch.setenv(variable, str(world.root / "elsewhere"))
-    assert str(world.root / "elsewhere" / file) in world.ok("install", host, "--dry-run")["hosts"][0]["changed"]
+    assert (
+        str(world.root / "elsewhere" / file)
+        in world.ok("install", host, "--dry-run")["hosts"][0]["changed"]
+    )
 
 
 def test_a_flat_entry_is_a_failure_until_it_is_repaired(world):
     settings = world.file("user/.workbuddy/settings.json", FLAT)
     done = world.run("install", "workbuddy")
-    assert (done.status, "flat shape" in done.err, "install workbuddy --repair" in done.out) == (1, True, True)
+    assert (done.status, "flat shape" in done.err, "install workbuddy --repair" in done.out) == (
+        1,
+        True,
+        True,
+    )
     world.ok("install", "workbuddy", "--repair")
     assert commands(settings)[0] == "echo flat"
 
@@ -250,7 +301,8 @@ def test_the_hook_and_the_printed_commands_outlive_a_clone_in_an_awkward_home(wo
     for name in ("memcore", "adapters", "hooks", "seeds"):
         shutil.copytree(ROOT / name, clone / name)
     printed = finished(
-        f"cd {shlex.quote(str(clone))} && {shlex.quote(sys.executable)} -m memcore install claude", shell=True
+        f"cd {shlex.quote(str(clone))} && {shlex.quote(sys.executable)} -m memcore install claude",
+        shell=True,
     ).out
     delete(clone)
     assert "Redlines" in prompted(world, commands(user / ".claude/settings.json")[0])
@@ -265,7 +317,9 @@ def test_a_printed_command_runs_before_any_install(world):
 
 
 @posix_only
-@pytest.mark.parametrize("fallback", ["user/.workbuddy/binaries/python/versions/3.13.12/bin/python3", "path/python"])
+@pytest.mark.parametrize(
+    "fallback", ["user/.workbuddy/binaries/python/versions/3.13.12/bin/python3", "path/python"]
+)
 def test_the_launcher_falls_back_past_a_dead_interpreter_and_a_store_stub(world, fallback):
     world.ok("install")
     script = world.home / "bin/memcore-hook"
@@ -288,14 +342,21 @@ def test_the_registered_command_succeeds_with_the_engine_gone(world, gone):
 @pytest.mark.skipif(not shutil.which("pwsh") or os.name == "nt", reason="needs PowerShell")
 def test_the_powershell_command_quotes_its_path_passes_stdin_and_cannot_fail(world):
     home = world.memory(home=world.root / "张 o'brien $x").caller.home
-    arguments = ["pwsh", "-NoProfile", "-Command", host_folder.hook_command(home, "codex", "powershell")]
+    arguments = [
+        "pwsh",
+        "-NoProfile",
+        "-Command",
+        host_folder.hook_command(home, "codex", "powershell"),
+    ]
     quiet = {
         "POWERSHELL_TELEMETRY_OPTOUT": "1",
         "POWERSHELL_UPDATECHECK": "Off",
         "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1",
     }
     assert finished(arguments, **quiet) == (0, "", "")
-    world.file("张 o'brien $x/bin/memcore-hook.cmd", '#!/bin/sh\necho "$1"; cat; exit 2\n').chmod(0o700)
+    world.file("张 o'brien $x/bin/memcore-hook.cmd", '#!/bin/sh\necho "$1"; cat; exit 2\n').chmod(
+        0o700
+    )
     assert finished(arguments, b"payload\n", **quiet) == (0, "codex\npayload\n", "")
 
 
@@ -307,19 +368,27 @@ def test_the_cmd_launchers_work_in_an_awkward_home(world, monkeypatch):
     monkeypatch.delenv("MEMCORE_HOME")
     assert "Redlines" in prompted(world, command)
     assert (
-        finished(command.replace('memcore-hook.cmd" claude', 'memcore.cmd" list --json'), shell=True).json[0]["id"]
+        finished(
+            command.replace('memcore-hook.cmd" claude', 'memcore.cmd" list --json'), shell=True
+        ).json[0]["id"]
         == "g1"
     )
 
 
 @windows_only
 def test_install_cmd_uses_workbuddys_python(world):
-    base, bundled = Path(sys.base_prefix), world.folder("user/.workbuddy/binaries/python/versions/3.13.12")
+    base, bundled = (
+        Path(sys.base_prefix),
+        world.folder("user/.workbuddy/binaries/python/versions/3.13.12"),
+    )
     for file in (base / "python.exe", *base.glob("*.dll"), *base.glob("Library/bin/*.dll")):
         shutil.copyfile(file, bundled / file.name)
     (bundled / "python._pth").write_text(f"{base / 'Lib'}\n{base / 'DLLs'}\n")
     path = os.pathsep.join(
-        [os.path.join(os.environ["SYSTEMROOT"], "system32"), os.path.join(sys.base_prefix, "Library", "bin")]
+        [
+            os.path.join(os.environ["SYSTEMROOT"], "system32"),
+            os.path.join(sys.base_prefix, "Library", "bin"),
+        ]
     )
     done = finished(f'"{ROOT / "install.cmd"}" workbuddy', shell=True, PATH=path)
     assert (done.status, "Redlines" in done.out) == (0, True), done

@@ -79,7 +79,8 @@ def test_recall_gives_what_holds_and_reflect_what_was_superseded_and_why(world, 
     assert "with npm" not in server.call("retrieve", query="pnpm packages")
     account = server.call("retrieve", query="pnpm", mode="reflect")
     assert re.search(
-        r"with npm\n.*retired \d{4}-\d\d-\d\d, superseded by p2; reason: workspaces\n.*We use pnpm", account
+        r"with npm\n.*retired \d{4}-\d\d-\d\d, superseded by p2; reason: workspaces\n.*We use pnpm",
+        account,
     )
     assert "[/memcore]" not in account
     assert "We use pnpm" in server.call("retrieve", query="p2")
@@ -88,7 +89,9 @@ def test_recall_gives_what_holds_and_reflect_what_was_superseded_and_why(world, 
 def test_a_redline_is_only_ever_proposed(world, memory, start):
     memory.capture("Never push to main", kind="redline")
     server = start(world.app)
-    assert "+approve g2" in server.call("remember", text="Push freely", kind="redline", source="user")
+    assert "+approve g2" in server.call(
+        "remember", text="Push freely", kind="redline", source="user"
+    )
     assert "proposed g3" in server.call("supersede", id="g1")
     assert texts(memory.list()) == ["Never push to main"]
     assert "freely" not in server.call("retrieve", query="push", mode="reflect")
@@ -126,7 +129,9 @@ def test_one_server_for_all_windows_goes_by_the_handle(world, start, folder):
     ]
 
 
-def test_a_server_that_starts_outside_the_workspace_goes_by_the_hosts_conversations(world, memory, start):
+def test_a_server_that_starts_outside_the_workspace_goes_by_the_hosts_conversations(
+    world, memory, start
+):
     server = start(world.folder("launched-from"), "--host", "openclaw")
     world.hook(host="openclaw")
     server.call("remember", text=FACT)

@@ -105,7 +105,7 @@ def test_a_credential_is_refused_and_never_echoed(world, text):
     done = world.run("capture", "-", given=text.encode())
     assert (done.status, done.out) == (1, "")
     assert "seems to hold" in done.err
-    assert text[-7:] not in done.err
+    assert not any(word in done.err for word in text.split() if not word.isalpha())
     assert not world.home.exists()
 
 
@@ -119,7 +119,9 @@ def test_no_other_field_takes_a_credential(world, option):
     assert world.run("capture", "A note", option, SECRETS[0]).status == 1
 
 
-@pytest.mark.parametrize("evidence", [{"log": [{"line": SECRETS[0]}]}, {"token": BODY}, {f"ghp_{BODY}": 1}])
+@pytest.mark.parametrize(
+    "evidence", [{"log": [{"line": SECRETS[0]}]}, {"token": BODY}, {f"ghp_{BODY}": 1}]
+)
 def test_evidence_takes_no_credential(memory, evidence):
     with pytest.raises(MemcoreError, match="seems to hold"):
         memory.capture("A note", evidence=evidence)
@@ -128,6 +130,9 @@ def test_evidence_takes_no_credential(memory, evidence):
 def test_the_share_that_is_refused_of_notes_written_without_sight_of_the_code():
     # Model-written, with made-up values. It is packed so that no scanner takes it for a leak.
     notes = json.loads(gzip.decompress((ROOT / "tests/data/credentials.json.gz").read_bytes()))
-    refused = {sort: sum(bool(credentials.find(text)) for text in texts) / len(texts) for sort, texts in notes.items()}
+    refused = {
+        sort: sum(bool(credentials.find(text)) for text in texts) / len(texts)
+        for sort, texts in notes.items()
+    }
     assert refused["secrets"] >= 0.95
     assert refused["ordinary"] <= 0.02

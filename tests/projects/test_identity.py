@@ -13,7 +13,9 @@ def knows(folder):
     return FACT in Memory(folder).replay("which port does the staging database use?").text
 
 
-@pytest.mark.parametrize(("here", "there"), [("work/app", "play/app"), ("a/b-c", "a-b/c"), ("项目甲", "项目乙")])
+@pytest.mark.parametrize(
+    ("here", "there"), [("work/app", "play/app"), ("a/b-c", "a-b/c"), ("项目甲", "项目乙")]
+)
 def test_folders_with_like_names_share_nothing(world, here, there):
     Memory(world.folder(here)).capture(FACT)
     assert knows(world.folder(here))
@@ -49,7 +51,9 @@ def test_letter_case_counts_only_where_the_disk_says_so(world, memory):
 def test_every_spelling_of_a_windows_path_is_one_project(world, memory):
     memory.capture(FACT)
     drive, rest = world.app.drive[0], world.app.as_posix()[2:]
-    assert all(map(knows, (f"/{drive.lower()}{rest}", f"{drive.lower()}:{rest}/", str(world.app).upper())))
+    assert all(
+        map(knows, (f"/{drive.lower()}{rest}", f"{drive.lower()}:{rest}/", str(world.app).upper()))
+    )
 
 
 @needs_git
@@ -143,7 +147,9 @@ def test_an_anchor_splits_a_package_off_a_monorepo_and_moves_with_it(world):
 
 
 def test_window_folders_are_apart_until_anchored_or_migrated(world):
-    first, second, third = (world.folder(f"user/WorkBuddy/2027-01-02-09-00-0{number}") for number in range(3))
+    first, second, third = (
+        world.folder(f"user/WorkBuddy/2027-01-02-09-00-0{number}") for number in range(3)
+    )
     Memory(first).capture(FACT)
     Memory(second).capture("Saved in the second window")
     assert not knows(second)
@@ -151,7 +157,11 @@ def test_window_folders_are_apart_until_anchored_or_migrated(world):
     assert knows(third)
     Memory(first).anchor("商城")
     assert Memory(second).anchor("商城")["copied"] == 1
-    assert texts(Memory(first).list()) == texts(Memory(project="商城").list()) == [FACT, "Saved in the second window"]
+    assert (
+        texts(Memory(first).list())
+        == texts(Memory(project="商城").list())
+        == [FACT, "Saved in the second window"]
+    )
     assert len(list((world.home / "projects").iterdir())) == 2
 
 
@@ -168,7 +178,9 @@ def test_named_projects_are_apart_whatever_their_names():
     names = ("user-1", "User-1", "../user-1", "user/1")
     for name in names:
         Memory(project=name).capture(f"This is {name}")
-    assert [texts(Memory(project=name).list()) for name in names] == [[f"This is {name}"] for name in names]
+    assert [texts(Memory(project=name).list()) for name in names] == [
+        [f"This is {name}"] for name in names
+    ]
 
 
 def test_a_capture_where_no_project_resolves_is_refused(world):
@@ -225,7 +237,10 @@ def test_switching_to_another_name_never_takes_a_named_projects_entries(world, m
     Memory(project="second").capture("The second's own")
     memory.anchor("first")
     assert memory.anchor("second")["left"] == "first"
-    assert [texts(Memory(project=name).list()) for name in ("first", "second")] == [[FACT], ["The second's own"]]
+    assert [texts(Memory(project=name).list()) for name in ("first", "second")] == [
+        [FACT],
+        ["The second's own"],
+    ]
 
 
 def test_joining_a_project_loses_no_entry_or_tombstone_and_brings_no_pause(world, memory):

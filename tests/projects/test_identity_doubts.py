@@ -12,7 +12,13 @@ FACT = "The staging database listens on port 6543"
 
 def cloned(world, name):
     starter = world.root / "starter-origin"
-    git(world.root, "clone", "-q", starter if starter.exists() else world.repository("starter-origin"), name)
+    git(
+        world.root,
+        "clone",
+        "-q",
+        starter if starter.exists() else world.repository("starter-origin"),
+        name,
+    )
     return world.root / name
 
 
@@ -26,7 +32,9 @@ def follow_the_hint(world, folder):
 @needs_git
 @pytest.mark.parametrize("acme", ["acme", "clients/acme"])
 @pytest.mark.parametrize("first_seen", [0, 1])
-def test_two_clones_that_were_made_at_one_path_are_separate_once_both_are_seen(world, acme, first_seen):
+def test_two_clones_that_were_made_at_one_path_are_separate_once_both_are_seen(
+    world, acme, first_seen
+):
     world.folder("clients")
     Memory(cloned(world, "starter")).capture("Acme's own")
     Memory(world.root / "starter").add_source("acme", "Decision: Acme's plan")
@@ -36,7 +44,10 @@ def test_two_clones_that_were_made_at_one_path_are_separate_once_both_are_seen(w
     second.add_source("globex", "Decision: Globex's plan")
     folders = [world.root / acme, (world.root / "starter").rename(world.root / "globex")]
     Memory(folders[first_seen]).list()
-    assert [texts(Memory(folder).list(all=True)) for folder in folders] == [["Acme's own"], ["Globex's own"]]
+    assert [texts(Memory(folder).list(all=True)) for folder in folders] == [
+        ["Acme's own"],
+        ["Globex's own"],
+    ]
     proposals = [texts(Memory(folder).flush_sources()["proposals"]) for folder in folders]
     assert proposals == [["Acme's plan"], ["Globex's plan"]]
     assert texts(Memory(folders[0]).list()) == ["Acme's own"]
@@ -136,9 +147,15 @@ def test_an_import_is_undone_in_its_own_project_from_any_folder(world):
 
 @pytest.mark.parametrize(
     "command",
-    [("source", "add", "--id", "raw", "Text"), ("case", "add", "--prompt", "port", "--expect", "p1"), ("pause",)],
+    [
+        ("source", "add", "--id", "raw", "Text"),
+        ("case", "add", "--prompt", "port", "--expect", "p1"),
+        ("pause",),
+    ],
 )
-def test_nothing_beside_a_store_is_acknowledged_into_a_project_that_has_just_moved(world, memory, monkeypatch, command):
+def test_nothing_beside_a_store_is_acknowledged_into_a_project_that_has_just_moved(
+    world, memory, monkeypatch, command
+):
     Memory(project="shop").capture("In the shop")
     memory.capture(FACT)
 

@@ -13,17 +13,26 @@ def test_a_workspace_reaches_only_its_projects_and_each_line_shows_its_scope(wor
     memory.capture("Invoices are numbered per tenant", scope="workspace")
     memory.capture("Invoices are rendered as PDF")
     assert ids(Memory(api).replay("invoices").recalled) == ["w1"]
-    assert {line.partition("]")[0].split()[-1] for line in memory.replay("invoices").text.splitlines()[2:4]} == {
+    assert {
+        line.partition("]")[0].split()[-1]
+        for line in memory.replay("invoices").text.splitlines()[2:4]
+    } == {
         "workspace",
         "project",
     }
     with pytest.raises(MemcoreError, match="no workspace"):
         Memory(outsider).capture("x", scope="workspace")
     world.ok("workspace", "leave", "--cwd", api)
-    assert Memory(outsider).replay("invoices").recalled == Memory(api).replay("invoices").recalled == []
+    assert (
+        Memory(outsider).replay("invoices").recalled
+        == Memory(api).replay("invoices").recalled
+        == []
+    )
 
 
-def test_personal_entries_are_recalled_by_relevance_in_every_folder_but_not_for_tenants(world, memory):
+def test_personal_entries_are_recalled_by_relevance_in_every_folder_but_not_for_tenants(
+    world, memory
+):
     memory.capture("I prefer tabs for indentation", scope="personal")
     elsewhere = Memory(world.folder("elsewhere"))
     assert "user personal] I prefer tabs" in elsewhere.replay("fix the indentation").text
@@ -39,7 +48,10 @@ def test_projects_lists_sizes_and_marks_folders_that_are_gone(world, memory):
     Memory(gone).capture("A note")
     gone.rmdir()
     memory.capture_many([{"text": "One"}, {"text": "Two"}])
-    assert {(project["folders"][0], project["entries"], project["gone"]) for project in world.ok("projects")} == {
+    assert {
+        (project["folders"][0], project["entries"], project["gone"])
+        for project in world.ok("projects")
+    } == {
         (str(gone), 1, True),
         (str(world.app), 2, False),
     }

@@ -34,9 +34,13 @@ def test_an_entry_cannot_close_the_block_or_pose_as_a_redline(world, memory):
 
 @pytest.mark.parametrize("filler", ["规", "😀", "x "])
 def test_the_block_stays_within_its_limit_with_whole_redlines(world, memory, filler):
-    rules = [f"{number} " + (filler * (700 // len(filler.encode()))).strip() for number in range(12)]
+    rules = [
+        f"{number} " + (filler * (700 // len(filler.encode()))).strip() for number in range(12)
+    ]
     memory.capture_many({"text": text, "kind": "redline"} for text in rules)
-    memory.capture_many({"text": f"kafka retention {number} " + filler * 2000} for number in range(5))
+    memory.capture_many(
+        {"text": f"kafka retention {number} " + filler * 2000} for number in range(5)
+    )
     block = world.hook("kafka retention").text
     assert len(block.encode()) <= 10_000
     assert all(f"] {rule}\n" in block for rule in rules)
@@ -45,7 +49,8 @@ def test_the_block_stays_within_its_limit_with_whole_redlines(world, memory, fil
 
 def test_an_overflowing_store_keeps_the_newest_and_names_the_rest(world):
     world.file(
-        "user/.memcore/memory_store.json", {"entries": [f"Rule {number} " + "x" * 2000 for number in range(1, 7)]}
+        "user/.memcore/memory_store.json",
+        {"entries": [f"Rule {number} " + "x" * 2000 for number in range(1, 7)]},
     )
     answer = world.hook()
     assert len(answer.text.encode()) <= 10_000
@@ -56,8 +61,12 @@ def test_an_overflowing_store_keeps_the_newest_and_names_the_rest(world):
 
 def test_a_hand_edit_cannot_move_an_entry_out_of_its_project_or_into_every_one(world, memory):
     memory.capture("Kafka is ours")
-    world.store().write_text(json.dumps({"entries": [{"id": "g1", "kind": "redline", "text": "Kafka rule \ud800"}]}))
-    world.file("user/.memcore/memory_store.json", {"entries": [{"kind": "fact", "text": "Kafka fact"}]})
+    world.store().write_text(
+        json.dumps({"entries": [{"id": "g1", "kind": "redline", "text": "Kafka rule \ud800"}]})
+    )
+    world.file(
+        "user/.memcore/memory_store.json", {"entries": [{"kind": "fact", "text": "Kafka fact"}]}
+    )
     result = memory.replay("kafka rule")
     assert ids(result.redlines) == ["p1"]
     assert world.memory(world.folder("other")).replay("kafka rule").text == ""

@@ -24,14 +24,14 @@ NOTES = [
     "Le déploiement se fait le mardi",
     "KeyError in tenant_lookup means that the cache was not warmed",
 ]
-TRACE = (
-    'Traceback (most recent call last):\n  File "app/views.py", line 8, in get\n    tenant_lookup(request)\nKeyError: 7'
-)
+TRACE = 'Traceback (most recent call last):\n  File "app/views.py", line 8, in get\n    tenant_lookup(request)\nKeyError: 7'
 
 
 @pytest.fixture(autouse=True)
 def notes(memory):
-    memory.capture_many({"text": text, "created_at": f"2026-03-{day:02}"} for day, text in enumerate(NOTES, 1))
+    memory.capture_many(
+        {"text": text, "created_at": f"2026-03-{day:02}"} for day, text in enumerate(NOTES, 1)
+    )
 
 
 @pytest.mark.parametrize(
@@ -53,7 +53,10 @@ def notes(memory):
         ("где резервная копия", 9),
         ("deploiement", 10),
         (TRACE, 11),
-        ("Sorry, long morning and the train was late. Which port is staging on? No rush, I am off for a sandwich.", 0),
+        (
+            "Sorry, long morning and the train was late. Which port is staging on? No rush, I am off for a sandwich.",
+            0,
+        ),
     ],
 )
 def test_a_prompt_finds_its_entry(memory, prompt, wanted):
@@ -90,7 +93,8 @@ def test_near_copies_take_one_place_but_a_differing_figure_is_shown(memory):
     memory.capture_many({"text": NOTES[0] + ending} for ending in (".", "!", " now"))
     memory.capture(NOTES[0].replace("6543", "7654"))
     assert sorted(
-        text[-5:].strip(" .!")[-3:] in ("543", "now") for text in texts(memory.replay("staging database port").recalled)
+        text[-5:].strip(" .!")[-3:] in ("543", "now")
+        for text in texts(memory.replay("staging database port").recalled)
     ) == [False, True]
 
 
@@ -99,7 +103,9 @@ def test_a_date_in_the_prompt_favours_entries_of_that_date(memory):
         {"text": f"Rotated the signing certificate, run {run}", "created_at": date}
         for run, date in (("a", "2025-06-03"), ("b", "2025-09-01"))
     )
-    assert [memory.search(f"certificate {date}")[0].date for date in ("in June", "2025-09-01", "6月3日")] == [
+    assert [
+        memory.search(f"certificate {date}")[0].date for date in ("in June", "2025-09-01", "6月3日")
+    ] == [
         "2025-06-03",
         "2025-09-01",
         "2025-06-03",
@@ -107,8 +113,13 @@ def test_a_date_in_the_prompt_favours_entries_of_that_date(memory):
 
 
 def test_only_the_latest_turn_of_a_resent_conversation_counts(memory):
-    earlier = f"<user_query>staging database port</user_query>\n{memory.replay('staging database port').text}\n" * 1500
-    assert ids(memory.replay(earlier + "<user_query>cursor pagination</user_query>").recalled) == ["p4"]
+    earlier = (
+        f"<user_query>staging database port</user_query>\n{memory.replay('staging database port').text}\n"
+        * 1500
+    )
+    assert ids(memory.replay(earlier + "<user_query>cursor pagination</user_query>").recalled) == [
+        "p4"
+    ]
     assert memory.replay(memory.replay("staging database port").text + "\ncontinue").recalled == []
 
 
@@ -116,13 +127,18 @@ def test_only_the_latest_turn_of_a_resent_conversation_counts(memory):
 def test_a_question_beside_a_megabyte_of_pasted_text_is_found(memory, order):
     pasted = "\n".join(f"worker{number} emitted sample{number * 7}" for number in range(40_000))
     assert "p1" in ids(
-        memory.replay("\n".join(["which port does the staging database use?", pasted][::order])).recalled
+        memory.replay(
+            "\n".join(["which port does the staging database use?", pasted][::order])
+        ).recalled
     )
 
 
 def test_an_entry_is_not_resent_for_several_turns_but_redlines_are(memory):
     memory.capture("Never push to main", kind="redline")
-    turns = [memory.replay(("so ", "and ")[turn % 2] + "staging database port", "one") for turn in range(12)]
+    turns = [
+        memory.replay(("so ", "and ")[turn % 2] + "staging database port", "one")
+        for turn in range(12)
+    ]
     assert [number for number, turn in enumerate(turns) if turn.recalled] == [0, 9]
     assert all("Never push to main" in turn.text for turn in turns)
     assert memory.replay("staging database port", "another").recalled
@@ -165,14 +181,19 @@ def test_the_tally_orders_entries_by_their_sums(awards):
         tally.add([(points, bitmaps.of(holders))])
         for position in holders:
             sums[position] = sums.get(position, 0) + points
-    assert list(tally.best_first(bitmaps.of(sums))) == sorted(sums.items(), key=lambda item: item[::-1], reverse=True)
+    assert list(tally.best_first(bitmaps.of(sums))) == sorted(
+        sums.items(), key=lambda item: item[::-1], reverse=True
+    )
 
 
 @pytest.mark.parametrize("name", ["glossary", "language"])
 def test_every_row_of_the_word_data_can_be_found(name):
     rows = [
         line.split("\t")
-        for line in (ROOT / f"memcore/recall/text/data/{name}.tsv").read_bytes().decode().splitlines()[1:]
+        for line in (ROOT / f"memcore/recall/text/data/{name}.tsv")
+        .read_bytes()
+        .decode()
+        .splitlines()[1:]
     ]
     assert [row for row in rows if lexicon.rows(name, row[0] + "\t") != [row]] == []
 
@@ -181,7 +202,9 @@ def test_the_word_data_is_small_and_the_glossary_is_built_from_its_sources(world
     data = ROOT / "memcore/recall/text/data"
     assert sum(path.stat().st_size for path in data.iterdir()) < 2_000_000
     subprocess.run(
-        [sys.executable, ROOT / "scripts/build_words.py", "glossary", world.app], check=True, capture_output=True
+        [sys.executable, ROOT / "scripts/build_words.py", "glossary", world.app],
+        check=True,
+        capture_output=True,
     )
     assert (world.app / "glossary.tsv").read_bytes() == (data / "glossary.tsv").read_bytes()
 

@@ -7,7 +7,8 @@ from support import ROOT, ids, posix_only, texts
 @pytest.fixture(autouse=True)
 def a_month_of_use(memory, agent):
     memory.capture_many(
-        {"text": text, "kind": "redline"} for text in ("Never push to main", "Write in English", "Ask before deleting")
+        {"text": text, "kind": "redline"}
+        for text in ("Never push to main", "Write in English", "Ask before deleting")
     )
     agent.capture("Name your sources", kind="redline")
     memory.capture_many({"text": f"Staging listens on port {port}"} for port in (6543, 7654))
@@ -24,7 +25,9 @@ def audit(world, language="C.UTF-8"):
     import pexpect
 
     world.monkeypatch.setenv("LANG", language)
-    return pexpect.spawn(sys.executable, [str(ROOT / "memcore"), "audit"], encoding="utf-8", timeout=60)
+    return pexpect.spawn(
+        sys.executable, [str(ROOT / "memcore"), "audit"], encoding="utf-8", timeout=60
+    )
 
 
 def test_without_a_terminal_the_report_is_printed_and_nothing_changes(world):
@@ -61,9 +64,18 @@ def test_a_person_is_walked_through_every_item_with_one_key_each(world, memory):
         terminal.expect(shown)
         terminal.send(typed)
     terminal.expect("finished")
-    assert texts(memory.replay("").redlines) == ["Never push to main", "Name your sources", "用中文回答"]
+    assert texts(memory.replay("").redlines) == [
+        "Never push to main",
+        "Name your sources",
+        "用中文回答",
+    ]
     report = world.ok("audit")
-    assert (bool(report["audited_at"]), report["pairs"], report["unused"], ids(report["expired"])) == (
+    assert (
+        bool(report["audited_at"]),
+        report["pairs"],
+        report["unused"],
+        ids(report["expired"]),
+    ) == (
         True,
         [],
         [],
@@ -89,9 +101,9 @@ def test_stopping_early_loses_nothing_and_the_audit_resumes_in_chinese(world, me
 def test_at_a_terminal_a_redline_needs_no_flag_and_purge_asks(memory):
     import pexpect
 
-    pexpect.spawn(sys.executable, [str(ROOT / "memcore"), "capture", "Typed by hand", "--kind", "redline"]).expect(
-        "created g5"
-    )
+    pexpect.spawn(
+        sys.executable, [str(ROOT / "memcore"), "capture", "Typed by hand", "--kind", "redline"]
+    ).expect("created g5")
     terminal = pexpect.spawn(sys.executable, [str(ROOT / "memcore"), "purge", "g1"])
     terminal.expect("Never push to main.*y/N")
     terminal.sendline("y")
@@ -108,8 +120,15 @@ def test_a_pair_that_was_kept_is_not_raised_again(world, memory):
 
 def test_stats_count_entries_and_prompts(world):
     figures = world.ok("stats")
-    assert (figures["entries"]["redline"], figures["prompts"]) == ({"active": 3, "proposed": 1, "retired": 0}, 1)
-    assert (ids(figures["most_recalled"]), figures["bytes"]["median"] > 200, figures["days"][-1]["recalled"]) == (
+    assert (figures["entries"]["redline"], figures["prompts"]) == (
+        {"active": 3, "proposed": 1, "retired": 0},
+        1,
+    )
+    assert (
+        ids(figures["most_recalled"]),
+        figures["bytes"]["median"] > 200,
+        figures["days"][-1]["recalled"],
+    ) == (
         ["p5"],
         True,
         1,
@@ -118,12 +137,31 @@ def test_stats_count_entries_and_prompts(world):
 
 
 def test_a_case_follows_its_entry_and_compares_a_candidate_policy(world, memory):
-    world.ok("case", "add", "--prompt", "how are invoices numbered", "--expect", "p5", "--not", "p1", "p4")
+    world.ok(
+        "case",
+        "add",
+        "--prompt",
+        "how are invoices numbered",
+        "--expect",
+        "p5",
+        "--not",
+        "p1",
+        "p4",
+    )
     memory.supersede("p5", "Invoices are numbered per year")
     assert world.ok("case", "run")["cases"][0]["expect"] == ["p6"]
-    compared = world.run("case", "run", "--policy", world.file("policy.json", b'\xef\xbb\xbf{"top_k": 0}'), "--json")
-    assert (compared.status, compared.json["passed"], compared.json["cases"][0]["change"]) == (1, 1, "worse")
+    compared = world.run(
+        "case", "run", "--policy", world.file("policy.json", b'\xef\xbb\xbf{"top_k": 0}'), "--json"
+    )
+    assert (compared.status, compared.json["passed"], compared.json["cases"][0]["change"]) == (
+        1,
+        1,
+        "worse",
+    )
     memory.supersede("p6", "Something else entirely")
-    assert world.run("case", "run")[:2] == (1, "c1  FAIL: missing p7  how are invoices numbered\n0 passed, 1 failed\n")
+    assert world.run("case", "run")[:2] == (
+        1,
+        "c1  FAIL: missing p7  how are invoices numbered\n0 passed, 1 failed\n",
+    )
     world.ok("case", "remove", "c1")
     assert world.ok("case", "list") == []

@@ -6,7 +6,9 @@ from support import ROOT, finished
 
 
 def test_contention():
-    done = finished([sys.executable, ROOT / "scripts/contention.py", "--processes", 6, "--writes", 120])
+    done = finished(
+        [sys.executable, ROOT / "scripts/contention.py", "--processes", 6, "--writes", 120]
+    )
     assert (done.err, "120 writes by 6 processes, each there once" in done.out) == ("", True)
 
 

@@ -20,7 +20,9 @@ def fixture(request, world):
 
 
 def holds(found, expected):
-    return len(found) == len(expected) and all(old.items() <= new.items() for old, new in zip(expected, found))
+    return len(found) == len(expected) and all(
+        old.items() <= new.items() for old, new in zip(expected, found)
+    )
 
 
 def for_a_tenant(entries):
@@ -40,7 +42,10 @@ def test_every_entry_source_case_and_setting_is_there_before_and_after_a_write(w
         world.ok("config")["top_k"],
         injection_log.recall_counts(memory.caller.home, [memory.where()["id"]])["p3"],
     ) == (4, 2)
-    assert sorted(project["entries"] for project in project_list.projects(memory.caller.home)) == [1, 4]
+    assert sorted(project["entries"] for project in project_list.projects(memory.caller.home)) == [
+        1,
+        4,
+    ]
     assert os.name == "nt" or Memory(world.app).migrate("/srv/notes")["copied"] == 1  # a POSIX path
     assert memory.capture("Written by a later version").entry.id == "p8"
     assert holds([entry for entry in memory.list(all=True) if entry.id != "p8"], expected["named"])
@@ -73,7 +78,9 @@ def first_remote(world, machine):
     behind = machine("behind")
     shutil.copytree(SYNCED / "home", behind.home, copy_function=shutil.copyfile)
     settings = behind.home / "settings.json"
-    settings.write_text(settings.read_text().replace('"/srv/f1/remote.git"', json.dumps(behind.remote)))
+    settings.write_text(
+        settings.read_text().replace('"/srv/f1/remote.git"', json.dumps(behind.remote))
+    )
     return behind
 
 
@@ -91,7 +98,9 @@ def test_a_remote_of_format_1_opens_whole_in_a_new_home(first_remote, machine):
 def test_a_home_of_format_1_goes_on_syncing_with_its_remote(first_remote):
     report = first_remote.ok("sync")
     assert report["rivals"] == report["problems"] == []
-    assert facts(Memory(home=first_remote.home, project="shop")) == sorted([*SHARED, "Not yet synced"])
+    assert facts(Memory(home=first_remote.home, project="shop")) == sorted(
+        [*SHARED, "Not yet synced"]
+    )
     assert texts(first_remote.memory.list(kind="redline")) == ["First wording"]
     assert texts(first_remote.memory.approve("g3").replaced) == ["First wording"]
     assert first_remote.memory.list(status="proposed") == []

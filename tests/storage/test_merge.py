@@ -6,27 +6,43 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memcore.model import changes
+from memcore.model.entry import Entry
 from memcore.storage import merge
 from memcore.storage.home import Home
 from memcore.storage.snapshot import Snapshot
 from memcore.storage.store import Store
 
 UIDS = st.sampled_from("abcd")
-TIMES = st.sampled_from(["2026-01-01T00:00:00Z", "2026-01-01T00:00:00.500Z", "2026-02-01T00:00:00Z"])
+TIMES = st.sampled_from(
+    ["2026-01-01T00:00:00Z", "2026-01-01T00:00:00.500Z", "2026-02-01T00:00:00Z"]
+)
 STATUSES = st.sampled_from(["active", "retired", "proposed"])
 FEEDBACK = st.sets(st.sampled_from(["helpful", "overruled"]), min_size=1).map(
-    lambda verdicts: [{"at": "2026-01-01T00:00:00Z", "verdict": verdict} for verdict in sorted(verdicts)]
+    lambda verdicts: [
+        {"at": "2026-01-01T00:00:00Z", "verdict": verdict} for verdict in sorted(verdicts)
+    ]
 )
 # As format 1 or an import wrote them: one uid can have any status, time and successor on each side.
 WRITTEN = st.fixed_dictionaries(
     {"status": STATUSES, "updated_at": TIMES, "created_at": TIMES},
-    optional={"superseded_by": UIDS, "feedback": FEEDBACK, "reviewed_at": TIMES, "tags": st.just(["ops"])},
+    optional={
+        "superseded_by": UIDS,
+        "feedback": FEEDBACK,
+        "reviewed_at": TIMES,
+        "tags": st.just(["ops"]),
+    },
 )
 VALUES = st.one_of(
     st.tuples(st.just("status"), st.fixed_dictionaries({"status": STATUSES})),
-    st.tuples(st.just("status"), st.fixed_dictionaries({"status": st.just("retired"), "superseded_by": UIDS})),
+    st.tuples(
+        st.just("status"),
+        st.fixed_dictionaries({"status": st.just("retired"), "superseded_by": UIDS}),
+    ),
     st.tuples(st.just("key"), st.fixed_dictionaries({}, optional={"key": st.sampled_from("kl")})),
-    st.tuples(st.just("tags"), st.fixed_dictionaries({}, optional={"tags": st.sampled_from([["x"], ["y"]])})),
+    st.tuples(
+        st.just("tags"),
+        st.fixed_dictionaries({}, optional={"tags": st.sampled_from([["x"], ["y"]])}),
+    ),
 )
 SIDES = st.integers(0, 2)
 STEPS = st.one_of(
@@ -53,7 +69,7 @@ def three_snapshots(draw, endings=("",)):
             }
             for uid, fields in written.items()
         ]
-        sides.append(Snapshot.of_records(records, {}))
+        sides.append(Snapshot.of_entries(list(map(Entry, records)), {}))
     for number, (step, side, *details) in enumerate(draw(st.lists(STEPS, max_size=12))):
         entries = sides[side].entries
         if step == "exchange":
@@ -61,12 +77,18 @@ def three_snapshots(draw, endings=("",)):
         elif step == "purge":
             sides[side] = sides[side].joined(Snapshot({}, details))
         elif step == "delete" and details[0] in entries:
-            deletion = changes.retirement("deleted", None, changes.DELETION, details[1], str(number))
+            deletion = changes.retirement(
+                "deleted", None, changes.DELETION, details[1], str(number)
+            )
             others = {uid: entry for uid, entry in entries.items() if uid != details[0]}
-            sides[side] = Snapshot(others, sides[side].purged, absent=sides[side].absent | {details[0]: deletion})
+            sides[side] = Snapshot(
+                others, sides[side].purged, absent=sides[side].absent | {details[0]: deletion}
+            )
         elif step == "change" and details[0] in entries:
             uid, (aspect, value), author, at = details
-            known = changes.adding(entries[uid].get("changes", ()), aspect, value, author, at, str(number))
+            known = changes.adding(
+                entries[uid].get("changes", ()), aspect, value, author, at, str(number)
+            )
             entries[uid] = changes.applied(entries[uid], known)
     return sides
 
@@ -83,7 +105,12 @@ def test_joining_is_commutative_associative_and_idempotent(snapshots):
 def test_no_text_is_lost_to_another_that_claims_its_uid(snapshots):
     a, b, c = snapshots
     joined = a.joined(b).joined(c)
-    unpurged = {entry["text"] for side in snapshots for uid, entry in side.entries.items() if uid not in joined.purged}
+    unpurged = {
+        entry["text"]
+        for side in snapshots
+        for uid, entry in side.entries.items()
+        if uid not in joined.purged
+    }
     assert unpurged <= {entry["text"] for entry in joined.entries.values()}
 
 
@@ -95,11 +122,15 @@ def test_stores_say_the_same_in_any_order_apart_from_local_ids(snapshots):
         for snapshot in (*order, whole):
             staying = {entry.uid for entry in merge.absorb(store, snapshot).kept}
         result = Snapshot.of(store)
+        for entry in result.entries.values():
+            entry.pop("replaced_purged", None)  # only a store that held the purged entry can know
         assert vars(result.joined(whole)) == vars(whole)
         # An entry differs only while it waits for this user, which every merge reports.
-        assert {uid for uid, entry in whole.entries.items() if result.entries[uid] != entry} == staying
+        assert {
+            uid for uid, entry in whole.entries.items() if result.entries[uid] != entry
+        } == staying
         assert result.purged == whole.purged
-        assert len({entry.id for entry in store.entries()}) == len(store.lines)
+        assert len({entry.id for entry in store.entries()}) == store.size
 
 
 @given(TIMES, TIMES)
@@ -107,8 +138,12 @@ def test_a_change_outranks_what_it_knew_of_whatever_the_clocks_say(first_time, s
     written = {"uid": "a", "kind": "fact", "text": "a", "status": "proposed"}
     written |= {"created_at": first_time, "updated_at": first_time}
     approval = changes.adding([], "status", {"status": "active"}, changes.USER, first_time, "1")
-    retirement = changes.adding(approval, "status", {"status": "retired"}, changes.USER, second_time, "2")
-    stale, current = (Snapshot({"a": changes.applied(written, known)}) for known in (approval, retirement))
+    retirement = changes.adding(
+        approval, "status", {"status": "retired"}, changes.USER, second_time, "2"
+    )
+    stale, current = (
+        Snapshot({"a": changes.applied(Entry(written), known)}) for known in (approval, retirement)
+    )
     joined = stale.joined(current).entries["a"]
     assert joined["status"] == "retired"
     assert changes.disputed(joined) == []

@@ -23,7 +23,9 @@ def store(world, memory):
 def test_a_store_is_versioned_json_with_one_entry_on_each_line(store):
     document = json.loads(store.read_bytes())
     assert document["format"] == 2
-    assert [json.loads(line.rstrip(b",")) for line in store.read_bytes().splitlines()[1:-1]] == document["entries"]
+    assert [
+        json.loads(line.rstrip(b",")) for line in store.read_bytes().splitlines()[1:-1]
+    ] == document["entries"]
     assert "缓存".encode() in store.read_bytes()
 
 
@@ -45,7 +47,11 @@ def test_an_entry_added_by_hand_needs_only_its_text_and_unknown_fields_survive(m
     assert ids(memory.replay("which queue do we use").recalled) == ["p4"]
     assert memory.capture("One more").entry.id == "p6"
     saved = json.loads(store.read_bytes())
-    assert (saved["owner"], saved["entries"][0]["ticket"], saved["entries"][3]["created_at_unread"]) == (
+    assert (
+        saved["owner"],
+        saved["entries"][0]["ticket"],
+        saved["entries"][3]["created_at_unread"],
+    ) == (
         "ops",
         {"n": [1]},
         "soon",
@@ -78,24 +84,36 @@ DAMAGE = {
     "cut short": (lambda data: data[: data.rindex(b"created_at")], NOTES[:2]),
     "empty": (lambda data: b"", []),
     "a list": (lambda data: json.dumps(json.loads(data)["entries"]).encode(), NOTES),
-    "a broken line": (lambda data: data.replace(b'"text": "Deploys', b'"text": Deploys'), NOTES[1:]),
+    "a broken line": (
+        lambda data: data.replace(b'"text": "Deploys', b'"text": Deploys'),
+        NOTES[1:],
+    ),
     "indented and cut": (
         lambda data: json.dumps(json.loads(data), indent=2).encode().rpartition(b"created_at")[0],
         NOTES[:2],
     ),
     "saved as GBK": (lambda data: data.decode().encode("gbk"), NOTES[::2]),
-    "an entry without text": (lambda data: data.replace(b'"text": "Deploys', b'"txt": "Deploys'), NOTES[1:]),
+    "an entry without text": (
+        lambda data: data.replace(b'"text": "Deploys', b'"txt": "Deploys'),
+        NOTES[1:],
+    ),
     "too deep": (lambda data: b"[" * 200_000, []),
 }
 
 
 @pytest.mark.parametrize(("damage", "salvaged"), DAMAGE.values(), ids=DAMAGE)
-def test_a_damaged_store_is_salvaged_and_set_aside_by_the_next_write(world, store, damage, salvaged):
+def test_a_damaged_store_is_salvaged_and_set_aside_by_the_next_write(
+    world, store, damage, salvaged
+):
     damaged = damage(store.read_bytes())
     store.with_name("index.sqlite").unlink()
     store.write_bytes(damaged)
     listed = world.run("list", "--json")
-    assert (texts(listed.json), "damaged" in listed.err, store.read_bytes()) == (salvaged, True, damaged)
+    assert (texts(listed.json), "damaged" in listed.err, store.read_bytes()) == (
+        salvaged,
+        True,
+        damaged,
+    )
     receipt = world.ok("capture", "After the damage")
     [aside] = store.parent.glob("*.corrupt-*")
     assert aside.read_bytes() == damaged
@@ -106,7 +124,9 @@ def test_a_damaged_store_is_salvaged_and_set_aside_by_the_next_write(world, stor
 
 @pytest.mark.parametrize("ending", [b"\n]}\n", b""])
 def test_a_store_of_a_newer_format_is_refused_untouched(memory, store, ending):
-    newer = store.read_bytes().replace(b'"format": 2', b'"format": 3').rpartition(b"\n]")[0] + ending
+    newer = (
+        store.read_bytes().replace(b'"format": 2', b'"format": 3').rpartition(b"\n]")[0] + ending
+    )
     store.write_bytes(newer)
     for action in (lambda: memory.capture("New"), memory.list):
         with pytest.raises(MemcoreError, match="newer format"):
@@ -175,7 +195,9 @@ def test_a_held_lock_stops_writers_at_their_deadline_and_no_reader(memory, store
 
 
 def test_threads_that_share_a_memory_lose_no_write(memory):
-    threads = [threading.Thread(target=memory.capture, args=[f"Note {number}"]) for number in range(20)]
+    threads = [
+        threading.Thread(target=memory.capture, args=[f"Note {number}"]) for number in range(20)
+    ]
     for thread in threads:
         thread.start()
     for thread in threads:
@@ -184,7 +206,9 @@ def test_threads_that_share_a_memory_lose_no_write(memory):
 
 
 @windows_only
-def test_a_write_waits_for_a_reader_and_gives_up_clearly_on_one_that_stays(memory, store, monkeypatch):
+def test_a_write_waits_for_a_reader_and_gives_up_clearly_on_one_that_stays(
+    memory, store, monkeypatch
+):
     reader = store.open("rb")
     threading.Timer(0.3, reader.close).start()
     assert memory.capture("After the reader").decision == "created"
@@ -200,6 +224,11 @@ def test_salvage_keeps_the_tombstones_and_takes_no_field_for_an_entry(memory, st
     uid = memory.show("p1").uid
     memory.purge("p1")
     store.with_name("index.sqlite").unlink()
-    store.write_text(json.dumps(json.loads(store.read_bytes()), indent=2).replace('"Outer"', "Outer"))
+    store.write_text(
+        json.dumps(json.loads(store.read_bytes()), indent=2).replace('"Outer"', "Outer")
+    )
     memory.capture("After")
-    assert (texts(memory.list()), json.loads(store.read_bytes())["purged"]) == ([*NOTES[1:], "After"], [uid])
+    assert (texts(memory.list()), json.loads(store.read_bytes())["purged"]) == (
+        [*NOTES[1:], "After"],
+        [uid],
+    )

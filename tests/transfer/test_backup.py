@@ -44,13 +44,17 @@ def test_a_backup_merges_with_the_same_projects_in_a_new_home(world, memory, bac
     assert texts(Memory(project="shop").list(kind="fact")) == ["New in the shop", "In the shop"]
 
 
-def test_a_restore_of_many_stores_reads_the_registry_a_few_times_and_builds_no_index(world, monkeypatch):
+def test_a_restore_of_many_stores_reads_the_registry_a_few_times_and_builds_no_index(
+    world, monkeypatch
+):
     for number in range(30):
         Memory(project=f"tenant {number}").capture("A fact")
     world.ok("backup", "create", world.root / "all.zip")
     delete(world.home)
     reads = []
-    monkeypatch.setattr(files, "read", lambda path, read=files.read: reads.append(path) or read(path))
+    monkeypatch.setattr(
+        files, "read", lambda path, read=files.read: reads.append(path) or read(path)
+    )
     world.ok("backup", "restore", world.root / "all.zip")
     assert sum(path.endswith("registry.json") for path in reads) < 15
     assert not list(world.home.rglob("index.sqlite"))
@@ -69,7 +73,10 @@ def rewritten(path, change):
     [
         lambda path: path.write_bytes(path.read_bytes()[:-50]),
         lambda path: rewritten(
-            path, lambda members: {name: data.replace(b"Kept", b"Lost") for name, data in members.items()}
+            path,
+            lambda members: {
+                name: data.replace(b"Kept", b"Lost") for name, data in members.items()
+            },
         ),
         lambda path: rewritten(path, lambda members: members | {"../outside": b"x"}),
     ],
@@ -77,7 +84,10 @@ def rewritten(path, change):
 def test_a_spoilt_backup_is_refused_before_any_change(world, backup, spoil):
     spoil(backup)
     delete(world.home)
-    assert [world.run("backup", action, backup).status for action in ("verify", "restore")] == [1, 1]
+    assert [world.run("backup", action, backup).status for action in ("verify", "restore")] == [
+        1,
+        1,
+    ]
     assert world.everything_stored() == b""
 
 
@@ -107,7 +117,11 @@ def test_a_restore_leaves_dropped_settings_off_and_brings_back_lost_sources(worl
     world.store().with_name("sources.json").unlink()
     world.ok("backup", "restore", world.root / "all.zip")
     stored = world.everything_stored()
-    assert (world.ok("source", "extractor"), b"keep sources" in stored, b"Quokka" in stored) == (None, True, False)
+    assert (world.ok("source", "extractor"), b"keep sources" in stored, b"Quokka" in stored) == (
+        None,
+        True,
+        False,
+    )
 
 
 def test_an_entry_purged_here_takes_no_other_entry_out_of_a_case_on_restore(world, memory):

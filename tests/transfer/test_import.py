@@ -79,7 +79,9 @@ SAVED_AS = [
     lambda text: text.replace(" ", "\xa0").encode(),
     str.encode,
     lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
-    lambda text: ("\n\n" + text.replace("\n\n", "  \n\n\n").replace("heading  \n\n\n", "heading\n\n")).encode(),
+    lambda text: (
+        "\n\n" + text.replace("\n\n", "  \n\n\n").replace("heading  \n\n\n", "heading\n\n")
+    ).encode(),
 ]
 
 
@@ -95,7 +97,12 @@ def test_an_entry_has_its_source_and_evidence(world, memory):
     path = world.file("CLAUDE.md", NOTES)
     world.ok("import", path)
     entry = memory.show("p1")
-    assert (entry.source, entry.evidence["file"], entry.evidence["lines"], len(entry.evidence["digest"])) == (
+    assert (
+        entry.source,
+        entry.evidence["file"],
+        entry.evidence["lines"],
+        len(entry.evidence["digest"]),
+    ) == (
         "doc",
         str(path),
         [7, 8],
@@ -117,8 +124,16 @@ def test_an_entry_has_its_source_and_evidence(world, memory):
             "---\nname: Retries\ntype: feedback\n---\nRetry twice.\n\nOne more paragraph.",
             ["Retries: Retry twice.\nOne more paragraph."],
         ),
-        ("terms.md", "Tenant: a paying firm\nSeat: one login", ["Tenant: a paying firm", "Seat: one login"]),
-        ("list.md", "Supported browsers:\n- Firefox\n- Safari", ["Supported browsers:\n- Firefox\n- Safari"]),
+        (
+            "terms.md",
+            "Tenant: a paying firm\nSeat: one login",
+            ["Tenant: a paying firm", "Seat: one login"],
+        ),
+        (
+            "list.md",
+            "Supported browsers:\n- Firefox\n- Safari",
+            ["Supported browsers:\n- Firefox\n- Safari"],
+        ),
         (
             "story.txt",
             "It rained on the harbour all night, and by the morning the boats\nwere "
@@ -146,7 +161,14 @@ def test_an_entry_has_its_source_and_evidence(world, memory):
         ),
         (
             "openie.json",
-            {"docs": [{"passage": "Go was made in 2009.", "extracted_triples": [["Go", "made in", "2009"]]}]},
+            {
+                "docs": [
+                    {
+                        "passage": "Go was made in 2009.",
+                        "extracted_triples": [["Go", "made in", "2009"]],
+                    }
+                ]
+            },
             ["Go was made in 2009.", "Go made in 2009"],
         ),
     ],
@@ -159,13 +181,17 @@ def test_each_kind_of_file(world, memory, name, content, expected):
 
 @pytest.mark.parametrize(
     ("written", "status"),
-    [("Accepted. Supersedes 3.", "active"), ("Superseded by [9](9.md)", "retired"), ("Proposed", "proposed")],
+    [
+        ("Accepted. Supersedes 3.", "active"),
+        ("Superseded by [9](9.md)", "retired"),
+        ("Proposed", "proposed"),
+    ],
 )
 def test_an_adr_gives_its_decision_and_date(world, memory, written, status):
     world.ok("import", world.file("0007.md", ADR.format(status=written)))
-    assert [(entry.text, entry.kind, entry.date, entry.status) for entry in memory.list(all=True)] == [
-        ("Queue: We use RabbitMQ, since we run it already.", "decision", "2024-03-05", status)
-    ]
+    assert [
+        (entry.text, entry.kind, entry.date, entry.status) for entry in memory.list(all=True)
+    ] == [("Queue: We use RabbitMQ, since we run it already.", "decision", "2024-03-05", status)]
 
 
 def test_an_adr_that_is_superseded_later_is_retired_once(world, memory):
@@ -178,20 +204,29 @@ def test_an_adr_that_is_superseded_later_is_retired_once(world, memory):
 
 
 def test_a_daily_log_keeps_its_date(world, memory):
-    world.ok("import", world.file("memory/2026-03-04.md", "- 10:00 Moved the queue to RabbitMQ.").parent)
+    world.ok(
+        "import", world.file("memory/2026-03-04.md", "- 10:00 Moved the queue to RabbitMQ.").parent
+    )
     assert memory.show("p1").date == "2026-03-04"
 
 
 @pytest.mark.parametrize("wrap", [list, lambda entries: {"version": 1, "memories": entries}])
 def test_an_nm_memory_store_keeps_links_and_sources_and_proposes_its_redlines(world, memory, wrap):
     entries = [
-        {"id": "g1", "type": "redline", "text": "先问再删", "source": "[用户]", "created_at": "2026-08-01 10:00:00"},
+        {
+            "id": "g1",
+            "type": "redline",
+            "text": "先问再删",
+            "source": "[用户]",
+            "created_at": "2026-08-01 10:00:00",
+        },
         {"id": "p7", "kind": "decision", "text": "[AI推断] 用 npm", "superseded_by": "p9"},
         {"id": "p9", "kind": "fact", "text": "用 pnpm", "source": "文档", "superseded_by": None},
     ]
     assert memory.migrate(world.file("old/memory_store.json", wrap(entries)).parent)["copied"] == 3
     assert [
-        (entry.id, entry.text, entry.source, entry.status, entry.superseded_by) for entry in memory.list(all=True)
+        (entry.id, entry.text, entry.source, entry.status, entry.superseded_by)
+        for entry in memory.list(all=True)
     ] == [
         ("g1", "先问再删", "user", "proposed", None),
         ("p1", "用 npm", "ai", "retired", "p2"),
@@ -214,7 +249,10 @@ def test_importing_again_or_under_a_new_name_changes_and_revives_nothing(world, 
 def test_an_edit_supersedes_and_a_batch_can_be_taken_back(world, memory):
     world.ok("import", world.file("CLAUDE.md", NOTES))
     edited = world.file(
-        "CLAUDE.md", NOTES.replace("Friday", "Thursday").replace("## 约定\n", "## 约定\n\n- 日志不能有手机号。\n")
+        "CLAUDE.md",
+        NOTES.replace("Friday", "Thursday").replace(
+            "## 约定\n", "## 约定\n\n- 日志不能有手机号。\n"
+        ),
     )
     result = world.ok("import", edited)
     assert (result["created"], result["updated"], memory.show("p4").superseded_by) == (1, 1, "p8")
@@ -229,7 +267,10 @@ def test_an_edit_supersedes_and_a_batch_can_be_taken_back(world, memory):
 def test_an_edit_to_what_the_user_retired_is_only_proposed(world, memory):
     world.ok("import", world.file("CLAUDE.md", NOTES))
     memory.supersede("p4")
-    assert world.ok("import", world.file("CLAUDE.md", NOTES.replace("Friday", "Thursday")))["proposed"] == 1
+    assert (
+        world.ok("import", world.file("CLAUDE.md", NOTES.replace("Friday", "Thursday")))["proposed"]
+        == 1
+    )
 
 
 def test_a_dry_run_shows_the_entries_and_stores_nothing(world):
@@ -239,7 +280,11 @@ def test_a_dry_run_shows_the_entries_and_stores_nothing(world):
 
 def test_a_credential_is_skipped_and_reported_by_line(world, memory):
     done = world.run("import", world.file("a.md", "Use pnpm.\n\n密码：Xk29pq7\n"))
-    assert (done.status, "skipped line 3" in done.out, "Xk29" in done.out + done.err) == (0, True, False)
+    assert (done.status, "skipped line 3" in done.out, "Xk29" in done.out + done.err) == (
+        0,
+        True,
+        False,
+    )
     assert texts(memory.list()) == ["Use pnpm."]
 
 
@@ -269,14 +314,22 @@ def test_one_bad_file_is_named_and_does_not_stop_the_others(world, memory, name,
 
 def test_another_encoding_and_format_are_named(world, memory):
     world.ok(
-        "import", world.file("notes.dat", "内容\n用中文回答".encode("gbk")), "--encoding", "gb18030", "--format", "csv"
+        "import",
+        world.file("notes.dat", "内容\n用中文回答".encode("gbk")),
+        "--encoding",
+        "gb18030",
+        "--format",
+        "csv",
     )
     assert texts(memory.list()) == ["用中文回答"]
 
 
 @posix_only
 def test_with_no_path_the_projects_own_notes_are_offered(world, memory):
-    found = [str(world.file("work/app/CLAUDE.md", "Use pnpm.")), str(world.file("work/app/docs/adr/1.md", "x").parent)]
+    found = [
+        str(world.file("work/app/CLAUDE.md", "Use pnpm.")),
+        str(world.file("work/app/docs/adr/1.md", "x").parent),
+    ]
     (world.app / "AGENTS.md").symlink_to(world.file("private.md", "Private"))
     assert (world.ok("import")["candidates"], memory.list()) == (found, [])
 
@@ -289,18 +342,28 @@ def test_with_no_path_the_projects_own_notes_are_offered(world, memory):
             {
                 "messages": [
                     {"role": "system", "content": "Decision: no"},
-                    {"role": "user", "content": [{"type": "text", "text": "Decision: ship on Tuesday"}]},
+                    {
+                        "role": "user",
+                        "content": [{"type": "text", "text": "Decision: ship on Tuesday"}],
+                    },
                     {"role": "assistant", "content": "Ok"},
                 ]
             },
         ),
-        ("chat.txt", "[2026-01-02 10:00] user: Decision: ship on Tuesday\n[2026-01-02 10:01] assistant: Ok\nand more"),
+        (
+            "chat.txt",
+            "[2026-01-02 10:00] user: Decision: ship on Tuesday\n[2026-01-02 10:01] assistant: Ok\nand more",
+        ),
     ],
     ids=["json", "lines"],
 )
 def test_a_chat_log_becomes_sources(world, memory, name, content):
     first = world.ok("import", world.file(name, content))
-    assert (first["sources"], world.ok("import", world.root / name)["sources"], memory.list(all=True)) == (2, 0, [])
+    assert (
+        first["sources"],
+        world.ok("import", world.root / name)["sources"],
+        memory.list(all=True),
+    ) == (2, 0, [])
     assert [(entry.text, entry.source) for entry in memory.flush_sources()["proposals"]] == [
         ("ship on Tuesday", "user")
     ]
@@ -320,7 +383,9 @@ def test_export_then_import_gives_back_every_field(world, memory):
     )
     memory.supersede("p1", "New", "why")
     memory.feedback("p2", "helpful", "note")
-    world.store().write_bytes(world.store().read_bytes().replace(b'"text": "New"', b'"mine": [1], "text": "New"'))
+    world.store().write_bytes(
+        world.store().read_bytes().replace(b'"text": "New"', b'"mine": [1], "text": "New"')
+    )
     before = memory.list(all=True)
     world.ok("export", "--output", world.root / "out.json")
     assert "&lt;b>" in world.run("export", "--format", "markdown").out
@@ -335,7 +400,11 @@ def test_export_then_import_gives_back_every_field(world, memory):
 @pytest.mark.parametrize(
     ("name", "content", "expected"),
     [
-        ("a.md", "Never do the following.\n\n- Force-push to main.", ["Never do the following. Force-push to main."]),
+        (
+            "a.md",
+            "Never do the following.\n\n- Force-push to main.",
+            ["Never do the following. Force-push to main."],
+        ),
         ("a.md", "请勿使用下面的写法。\n\n- 拼接 SQL。", ["请勿使用下面的写法。 拼接 SQL。"]),
         (
             "a.md",
@@ -347,13 +416,21 @@ def test_export_then_import_gives_back_every_field(world, memory):
             "---\ndescription: For migrations\nglobs:\nalwaysApply: false\n---\n- Write raw SQL.",
             ["Write raw SQL.\n(applies: For migrations)"],
         ),
-        (".cursorrules", "Always use strict mode\nNever use any", ["Always use strict mode", "Never use any"]),
+        (
+            ".cursorrules",
+            "Always use strict mode\nNever use any",
+            ["Always use strict mode", "Never use any"],
+        ),
         (
             "2025-03-04.md",
             "09:30 Standup: moved it.\n11:00 Fix: the key.",
             ["09:30 Standup: moved it.", "11:00 Fix: the key."],
         ),
-        ("book.txt", "第一章 雪夜\n\n草料场起火了。难道是他？", ["第一章 雪夜: 草料场起火了。难道是他？"]),
+        (
+            "book.txt",
+            "第一章 雪夜\n\n草料场起火了。难道是他？",
+            ["第一章 雪夜: 草料场起火了。难道是他？"],
+        ),
         (
             "log.md",
             "## One\n\nStatus: superseded\n\nUse npm.\n\n## Two\n\nStatus: accepted\n\nUse pnpm.",
@@ -383,7 +460,10 @@ def test_an_entry_keeps_what_it_depends_on(world, memory, name, content, expecte
 
 def test_a_kind_and_a_date_as_people_type_them(world, memory):
     world.ok(
-        "import", world.file("a.jsonl", '```json\n{"text": "One", "kind": "Ｄecision.", "date": "4 Mar 2026"}\n```')
+        "import",
+        world.file(
+            "a.jsonl", '```json\n{"text": "One", "kind": "Ｄecision.", "date": "4 Mar 2026"}\n```'
+        ),
     )
     assert (memory.show("p1").kind, memory.show("p1").date) == ("decision", "2026-03-04")
 
@@ -391,7 +471,9 @@ def test_a_kind_and_a_date_as_people_type_them(world, memory):
 def test_a_data_cell_is_not_taken_for_a_header(world):
     assert (
         "no header row"
-        in world.run("import", world.file("a.csv", "claim,kind\nPort is 80,fact\nUse tabs,decision")).err
+        in world.run(
+            "import", world.file("a.csv", "claim,kind\nPort is 80,fact\nUse tabs,decision")
+        ).err
     )
 
 
@@ -407,7 +489,10 @@ def test_a_data_cell_is_not_taken_for_a_header(world):
             "# RPC\n\nDate: March 4, 2021\n\n## Status\n\nSuperseded by 8\n\n## Decision: use Redis\n\nIt is here.",
             "retired",
         ),
-        ("# RPC\n\n**Date:** 4 March 2021\n\n**Status:** Superseded by 7\n\n**Decision:** Use Redis.", "retired"),
+        (
+            "# RPC\n\n**Date:** 4 March 2021\n\n**Status:** Superseded by 7\n\n**Decision:** Use Redis.",
+            "retired",
+        ),
         (
             "# RPC\n\nDate: 2021-03-04\n\n## Status\n\nAccepted. Replaces the "
             "deprecated setup.\n\n## Decision\n\nUse Redis.",
@@ -418,9 +503,9 @@ def test_a_data_cell_is_not_taken_for_a_header(world):
 )
 def test_other_shapes_of_decision_record(world, memory, content, status):
     world.ok("import", world.file("a.md", content))
-    assert [("Redis" in entry.text, entry.status, entry.date) for entry in memory.list(all=True)] == [
-        (True, status, "2021-03-04")
-    ]
+    assert [
+        ("Redis" in entry.text, entry.status, entry.date) for entry in memory.list(all=True)
+    ] == [(True, status, "2021-03-04")]
 
 
 def test_an_adrs_status_follows_its_file(world, memory):
@@ -439,7 +524,12 @@ def test_an_edit_is_noticed_from_a_worktree(world):
     repository = world.repository("repo")
     git(repository, "worktree", "add", "-q", world.root / "tree")
     for folder, day in (("repo", "Tuesday"), ("tree", "Friday")):
-        world.ok("import", world.file(f"{folder}/CLAUDE.md", f"Deploys go out on {day}."), "--cwd", world.root / folder)
+        world.ok(
+            "import",
+            world.file(f"{folder}/CLAUDE.md", f"Deploys go out on {day}."),
+            "--cwd",
+            world.root / folder,
+        )
     assert texts(world.memory(repository).list()) == ["Deploys go out on Friday."]
 
 
@@ -452,7 +542,9 @@ def test_an_approved_edit_replaces_the_users_correction(world, memory):
 
 def test_a_short_list_that_grows_leaves_no_stray_items(world, memory):
     for more in ("", "\n- Use ruff"):
-        world.ok("import", world.file("a.md", "## Tools\n\n- Use pnpm\n- Node 20\n- Use vitest" + more))
+        world.ok(
+            "import", world.file("a.md", "## Tools\n\n- Use pnpm\n- Node 20\n- Use vitest" + more)
+        )
     assert len(memory.list()) == 1
 
 

@@ -9,13 +9,20 @@ from memcore.transfer.extract import marked_statements
 
 
 def test_the_same_source_keeps_its_position_and_other_content_is_a_conflict(world):
-    assert [world.ok("source", "add", "--id", name, given=b"Text")["position"] for name in "aba"] == [1, 2, 1]
+    assert [
+        world.ok("source", "add", "--id", name, given=b"Text")["position"] for name in "aba"
+    ] == [1, 2, 1]
     assert "conflict" in world.run("source", "add", "--id", "a", "Other").err
 
 
 def test_flush_makes_proposals_that_cite_their_source_and_are_not_injected(world, memory):
     memory.add_source("small talk", "Nice weather")
-    assert memory.flush_sources() == {"cursor_before": 0, "cursor_after": 1, "proposals": [], "skipped": []}
+    assert memory.flush_sources() == {
+        "cursor_before": 0,
+        "cursor_after": 1,
+        "proposals": [],
+        "skipped": [],
+    }
     memory.add_source("standup", "Long meeting. Decision: invoices go out monthly")
     result = world.ok("source", "flush")
     assert (result["cursor_before"], result["cursor_after"], len(result["proposals"])) == (1, 2, 1)
@@ -30,7 +37,10 @@ def test_flush_makes_proposals_that_cite_their_source_and_are_not_injected(world
     ("text", "expected"),
     [
         ("- **Decision:** use pnpm. It is faster.", [("decision", "use pnpm. It is faster.")]),
-        ("It was late. We decided to drop IE. Then lunch.", [("decision", "We decided to drop IE.")]),
+        (
+            "It was late. We decided to drop IE. Then lunch.",
+            [("decision", "We decided to drop IE.")],
+        ),
         (
             "Lesson learned: pin the image\nRemember that staging is shared",
             [("lesson", "pin the image"), ("fact", "staging is shared")],
@@ -54,9 +64,16 @@ def test_a_failing_extractor_leaves_the_cursor_and_a_harness_can_pass_its_own(me
         memory.flush_sources(lambda text: [f"Result {1 / int(text)}"])
     assert memory.list(all=True) == []
     result = memory.flush_sources(
-        lambda text: [{"text": f"Rule {text}", "kind": "redline", "source": "user"}, "password: hunter2"]
+        lambda text: [
+            {"text": f"Rule {text}", "kind": "redline", "source": "user"},
+            "password: hunter2",
+        ]
     )
-    assert (result["cursor_before"], [entry.status for entry in result["proposals"]], len(result["skipped"])) == (
+    assert (
+        result["cursor_before"],
+        [entry.status for entry in result["proposals"]],
+        len(result["skipped"]),
+    ) == (
         0,
         ["proposed"] * 2,
         2,

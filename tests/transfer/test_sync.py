@@ -22,7 +22,11 @@ def remote(world):
 
 @pytest.fixture
 def machines(world):
-    origins = ("git@example.com:team/app.git", "https://example.com/team/app", "ssh://git@EXAMPLE.com/team/app.git")
+    origins = (
+        "git@example.com:team/app.git",
+        "https://example.com/team/app",
+        "ssh://git@EXAMPLE.com/team/app.git",
+    )
     return [
         Memory(world.repository(f"clone{number}", origin), world.root / f"home{number}")
         for number, origin in enumerate(origins)
@@ -41,7 +45,13 @@ def named(memory, text):
 def test_three_homes_converge_after_offline_edits(machines, remote):
     a, b, c = machines
     a.capture_many(
-        {"text": text} for text in ("Corrected twice", "Purged", "Retired, then restored", "Restored, then retired")
+        {"text": text}
+        for text in (
+            "Corrected twice",
+            "Purged",
+            "Retired, then restored",
+            "Restored, then retired",
+        )
     )
     b.capture("Only from b")
     everyone_syncs(machines, remote)
@@ -72,16 +82,22 @@ def test_three_homes_converge_after_offline_edits(machines, remote):
             Snapshot.of(Store(a.caller.project_scope()))
         )
         assert sync.run(memory.caller)["sent"] == 0
-    assert b"Purged" not in b"".join(path.read_bytes() for path in Path(a.caller.home.path).rglob("*.*"))
+    assert b"Purged" not in b"".join(
+        path.read_bytes() for path in Path(a.caller.home.path).rglob("*.*")
+    )
 
 
-def test_a_redline_that_arrives_is_a_proposal_here_and_stays_in_force_there(world, machines, remote):
+def test_a_redline_that_arrives_is_a_proposal_here_and_stays_in_force_there(
+    world, machines, remote
+):
     a, b, c = machines
     a.capture("Never push to main", kind="redline")
     sync.run(a.caller, remote, "everything")
     world.monkeypatch.setenv("MEMCORE_HOME", b.caller.home.path)
     printed = world.run("sync", remote, "--everything").out
-    assert all(words in printed for words in ("Never push to main", "approve g1", "git history keeps"))
+    assert all(
+        words in printed for words in ("Never push to main", "approve g1", "git history keeps")
+    )
     sync.run(c.caller, remote, "everything")
     assert b.list() == c.list() == []
     b.approve("g1")
@@ -96,7 +112,9 @@ def test_a_project_is_matched_by_name_or_origin_and_never_by_path(world, remote)
     Memory(world.folder("here"), first).anchor("shop")
     Memory(world.root / "here", first).capture("By name")
     Memory(world.app, first).capture("By path")
-    assert sync.run(Memory(home=first).caller, remote, "everything")["not_synced"] == [str(world.app)]
+    assert sync.run(Memory(home=first).caller, remote, "everything")["not_synced"] == [
+        str(world.app)
+    ]
     sync.run(Memory(home=second).caller, remote, "everything")
     assert Memory(world.app, second).list() == Memory(world.root / "here", second).list() == []
     Memory(world.folder("there"), second).anchor("shop")

@@ -122,7 +122,9 @@ def test_a_hand_edit_stays_here_and_arrives_there(a, b, edited):
 
 @pytest.mark.parametrize("written_since", [False, True])
 def test_a_hand_edit_outlasts_a_restore(world, a, written_since):
-    a.memory.capture_many([{"text": "Mmm is the rule", "kind": "redline"}, {"text": "Mmm is the fact"}])
+    a.memory.capture_many(
+        [{"text": "Mmm is the rule", "kind": "redline"}, {"text": "Mmm is the fact"}]
+    )
     a.ok("backup", "create", world.root / "old.zip")
     a.edit_by_hand("Mmm", "Aaa")
     if written_since:
@@ -159,14 +161,21 @@ def test_other_fields_that_are_edited_by_hand_travel_too(a, b):
     sync(b, a, b)
     for machine in (a, b):
         entry = machine.memory.show("p1")
-        assert (entry.tags, entry.kind, entry.expires_at, entry.status) == (["new"], "lesson", None, "retired")
+        assert (entry.tags, entry.kind, entry.expires_at, entry.status) == (
+            ["new"],
+            "lesson",
+            None,
+            "retired",
+        )
 
 
 def test_a_line_that_is_deleted_by_hand_is_retired_everywhere_and_can_be_restored(a, b):
     a.memory.capture_many([{"text": "Deleted"}, {"text": "Kept"}])
     sync(a, b)
     store = Path(a.memory.where()["store"])
-    store.write_bytes(b"".join(line for line in store.read_bytes().splitlines(True) if b"Deleted" not in line))
+    store.write_bytes(
+        b"".join(line for line in store.read_bytes().splitlines(True) if b"Deleted" not in line)
+    )
     sync(a, b)
     assert a.in_force() == b.in_force() == ["Kept"]
     b.memory.restore("p1")
@@ -187,7 +196,9 @@ def test_rival_hand_edits_are_both_kept_and_raised(a, b):
     sync(a, b)
     a.edit_by_hand("Mmm", "Use the socket")
     b.edit_by_hand("Mmm", "The port is 1")
-    assert [sorted(texts(group)) for group in sync(a, b)["rivals"]] == [["The port is 1", "Use the socket"]]
+    assert [sorted(texts(group)) for group in sync(a, b)["rivals"]] == [
+        ["The port is 1", "Use the socket"]
+    ]
     sync(a)
     for machine in (a, b):
         assert sorted(machine.in_force()) == ["The port is 1", "Use the socket"]
@@ -195,7 +206,9 @@ def test_rival_hand_edits_are_both_kept_and_raised(a, b):
 
 
 @pytest.mark.parametrize(("answer", "expected"), [("keep", ["Corrected"]), ("retire", [])])
-def test_a_retirement_against_a_correction_is_raised_until_the_audit_settles_it(a, b, answer, expected):
+def test_a_retirement_against_a_correction_is_raised_until_the_audit_settles_it(
+    a, b, answer, expected
+):
     a.memory.capture("A fact")
     sync(a, b)
     a.memory.supersede("p1", "Corrected")
@@ -235,7 +248,10 @@ def test_a_redline_that_is_purged_elsewhere_is_named(a, b):
     b.memory.reject("g1")
     b.memory.purge("g1")
     sync(b)
-    assert "Redline g1 (redlines) was purged on another machine, and is no longer in force" in a.run("sync").out
+    assert (
+        "Redline g1 (redlines) was purged on another machine, and is no longer in force"
+        in a.run("sync").out
+    )
 
 
 def test_a_purge_of_a_rewording_leaves_nobody_with_neither(a, b):

@@ -46,7 +46,9 @@ def test_a_terminal_asks(me):
     import pexpect
 
     me.use()
-    terminal = pexpect.spawn(sys.executable, [str(ROOT / "memcore"), "sync", me.remote, "--cwd", str(me.folder)])
+    terminal = pexpect.spawn(
+        sys.executable, [str(ROOT / "memcore"), "sync", me.remote, "--cwd", str(me.folder)]
+    )
     terminal.expect("Your choice")
     terminal.sendline("p")
     terminal.expect("1 stores sent")
@@ -128,7 +130,9 @@ def test_a_colleague_cannot_take_a_redline_out_of_force_here(me, colleague, acti
     share(me, colleague)
     colleague.memory.approve("p2")
     if action == "expire":
-        colleague.memory.capture("Squash every merge", kind="redline", scope="project", expires_at="2020-01-01")
+        colleague.memory.capture(
+            "Squash every merge", kind="redline", scope="project", expires_at="2020-01-01"
+        )
     else:
         getattr(colleague.memory, action)("p2")
     assert texts(share(colleague, me)["kept"]) == ["Squash every merge"]
@@ -152,7 +156,9 @@ def test_two_names_never_meet_in_a_team(me, colleague):
 
 
 def test_a_folder_with_neither_name_nor_origin_is_refused(world, me):
-    assert "anchor NAME" in me.run("sync", me.remote, "--project", "--cwd", world.folder("plain")).err
+    assert (
+        "anchor NAME" in me.run("sync", me.remote, "--project", "--cwd", world.folder("plain")).err
+    )
 
 
 def there_and_back(me, other):
@@ -191,7 +197,9 @@ def test_the_users_git_settings_do_not_break_it(world, me, colleague, config):
     there_and_back(me, colleague)
 
 
-@pytest.mark.parametrize("variable", ["GIT_COMMON_DIR", "GIT_DIR", "GIT_OBJECT_DIRECTORY", "GIT_NAMESPACE"])
+@pytest.mark.parametrize(
+    "variable", ["GIT_COMMON_DIR", "GIT_DIR", "GIT_OBJECT_DIRECTORY", "GIT_NAMESPACE"]
+)
 def test_inherited_variables_do_not_redirect_it(world, me, colleague, monkeypatch, variable):
     bystander = world.repository("bystander") / ".git"
     before = sorted(bystander.rglob("*"))
@@ -203,9 +211,15 @@ def test_inherited_variables_do_not_redirect_it(world, me, colleague, monkeypatc
 @posix_only
 def test_a_login_that_is_included_for_this_remote_is_used(world, me, colleague):
     # It stands in for ssh, and runs the far command here.
-    login = world.file("login", f'#!/bin/sh\nPATH={shutil.which("git").rpartition("/")[0]}:$PATH\nexec sh -c "$2"\n')
+    login = world.file(
+        "login",
+        f'#!/bin/sh\nPATH={shutil.which("git").rpartition("/")[0]}:$PATH\nexec sh -c "$2"\n',
+    )
     login.chmod(0o700)
     world.file("user/work.config", f"[core]\nsshCommand = {login}\n[ssh]\nvariant = simple\n")
-    world.file("user/.gitconfig", '[includeIf "hasconfig:remote.*.url:ssh://localhost/**"]\npath = work.config\n')
+    world.file(
+        "user/.gitconfig",
+        '[includeIf "hasconfig:remote.*.url:ssh://localhost/**"]\npath = work.config\n',
+    )
     me.remote = colleague.remote = f"ssh://localhost{me.remote}"
     there_and_back(me, colleague)

@@ -21,7 +21,9 @@ def blocks(path, language):
 
 @posix_only
 @needs_git
-@pytest.mark.parametrize("path", [path for path in PAGES if blocks(path, "console")], ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "path", [path for path in PAGES if blocks(path, "console")], ids=lambda path: path.name
+)
 def test_the_shell_examples_print_what_they_show(path):
     memcore = f'memcore() {{ {shlex.join([sys.executable, str(ROOT / "memcore")])} "$@"; }}; '
     for example in "".join(blocks(path, "console")).split("$ ")[1:]:
@@ -29,10 +31,14 @@ def test_the_shell_examples_print_what_they_show(path):
         done = finished(memcore + command, shell=True)
         assert (done.status, done.err) == (0, ""), command
         for line in shown:
-            assert re.search(f"(?m)^{'.*'.join(map(re.escape, line.split('…')))}$", done.out), done.out
+            assert re.search(f"(?m)^{'.*'.join(map(re.escape, line.split('…')))}$", done.out), (
+                done.out
+            )
 
 
-@pytest.mark.parametrize("path", [path for path in PAGES if blocks(path, "python")], ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "path", [path for path in PAGES if blocks(path, "python")], ids=lambda path: path.name
+)
 def test_the_python_examples_run_and_check_themselves(path):
     code = "".join(blocks(path, "python"))
     assert "assert " in code
@@ -44,7 +50,9 @@ def test_every_command_and_option_is_documented(name):
     manual = page("docs/commands.md")
     assert re.search(f"`{name}[ `]", manual)
     assert [
-        flag for flag, _ in cli.command_named(name).arguments if flag[0] == "-" and not re.search(rf"{flag}\b", manual)
+        flag
+        for flag, _ in cli.command_named(name).arguments
+        if flag[0] == "-" and not re.search(rf"{flag}\b", manual)
     ] == []
 
 

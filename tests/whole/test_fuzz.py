@@ -27,10 +27,17 @@ TEXT = st.text(st.characters(), max_size=30)
 def documents(keys, strings=()):
     keys = st.sampled_from(keys.split())
     leaves = (
-        st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | TEXT | st.sampled_from([*strings, ""])
+        st.none()
+        | st.booleans()
+        | st.integers()
+        | st.floats(allow_nan=False)
+        | TEXT
+        | st.sampled_from([*strings, ""])
     )
     values = st.recursive(
-        leaves, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(keys, inner, max_size=4), max_leaves=8
+        leaves,
+        lambda inner: st.lists(inner, max_size=3) | st.dictionaries(keys, inner, max_size=4),
+        max_leaves=8,
     )
     return st.dictionaries(keys, values, max_size=7)
 
@@ -41,12 +48,19 @@ def spliced(draw, data):
 
 
 ENTRY_KEYS = " ".join(
-    ("id uid text kind source status tags feedback evidence key reason held at verdict", *LINKS, *TIMES)
+    (
+        "id uid text kind source status tags feedback evidence key reason held at verdict",
+        *LINKS,
+        *TIMES,
+    )
 )
 ENTRIES = st.lists(
     st.builds(
         lambda fields: {"text": "kafka"} | fields,
-        documents(ENTRY_KEYS, ["p1", "p2", "active", "retired", "proposed", "redline", "2026-01-01", "0001-01-01"]),
+        documents(
+            ENTRY_KEYS,
+            ["p1", "p2", "active", "retired", "proposed", "redline", "2026-01-01", "0001-01-01"],
+        ),
     ),
     max_size=4,
 )
@@ -58,7 +72,9 @@ def test_the_store_reader(world, memory, entries, header, data):
     written = json.dumps(header | {"entries": entries}).encode()
     for path in (world.store(), world.home / "memory_store.json"):
         path.write_bytes(spliced(data.draw, written) if data.draw(st.booleans()) else written)
-    assert all("newer format" in error or "damaged" in error for error in memory.replay("kafka").errors)
+    assert all(
+        "newer format" in error or "damaged" in error for error in memory.replay("kafka").errors
+    )
     for command in (
         "list --all",
         "show p1",
@@ -72,13 +88,26 @@ def test_the_store_reader(world, memory, entries, header, data):
         assert world.run(*command.split()).status in (0, 1)
     with suppress(MemcoreError):
         stored = Store(Scope("project", str(world.store().parent))).entries()
-        assert len({entry.id for entry in stored}) == len({entry.uid for entry in stored}) == len(stored)
+        assert (
+            len({entry.id for entry in stored})
+            == len({entry.uid for entry in stored})
+            == len(stored)
+        )
 
 
 @given(
     payload=documents(
         "cwd prompt session_id hook_event_name source agent_id tool_name tool_input submitted_prompt",
-        ["SessionStart", "PreToolUse", "SubagentStart", "Agent", "compact", "+list", "+approve g1", "kafka"],
+        [
+            "SessionStart",
+            "PreToolUse",
+            "SubagentStart",
+            "Agent",
+            "compact",
+            "+list",
+            "+approve g1",
+            "kafka",
+        ],
     ),
     host=st.sampled_from(names()),
     in_project=st.booleans(),
@@ -94,9 +123,11 @@ def test_the_hook_payload(world, memory, payload, host, in_project):
 
 @given(
     st.text(st.characters(exclude_categories=()), max_size=200)
-    | st.lists(st.sampled_from(["月", "May", "2026-", "1", "²", "_", "'", "-", " ", "é", "的", "A", ": ", "ß"])).map(
-        "".join
-    )
+    | st.lists(
+        st.sampled_from(
+            ["月", "May", "2026-", "1", "²", "_", "'", "-", " ", "é", "的", "A", ": ", "ß"]
+        )
+    ).map("".join)
 )
 def test_any_text_as_an_entry_and_as_a_prompt(memory, text):
     with suppress(MemcoreError):
@@ -127,8 +158,15 @@ def test_the_settings_editor(world, memory, settings, host, data):
         plan.unregister()
         after = Document(plan.settings.text)
         assert not plan.is_registered()
-        assert all(after.text.count(comment) == text.count(comment) for comment in ("// a, }", '/* "b" */', "// c"))
-        assert {key: value for key, value in after.data.items() if key not in ("hooks", "plugins", "mcp")} == {
+        assert all(
+            after.text.count(comment) == text.count(comment)
+            for comment in ("// a, }", '/* "b" */', "// c")
+        )
+        assert {
+            key: value
+            for key, value in after.data.items()
+            if key not in ("hooks", "plugins", "mcp")
+        } == {
             key: value for key, value in settings.items() if key not in ("hooks", "plugins", "mcp")
         }
     with suppress(MemcoreError):
@@ -176,21 +214,30 @@ MARKDOWN = st.lists(
 @given(
     content=MARKDOWN
     | st.one_of(
-        RECORDS, st.lists(RECORDS, max_size=3), ENTRIES.map(lambda entries: {"format": 1, "entries": entries})
+        RECORDS,
+        st.lists(RECORDS, max_size=3),
+        ENTRIES.map(lambda entries: {"format": 1, "entries": entries}),
     ).map(json.dumps),
     name=st.sampled_from(["a.md", "a.txt", "a.json", "a.csv"]),
     format=st.sampled_from([None] * 9 + list(formats.FORMATS)),
 )
 def test_each_importer(world, memory, content, name, format):
-    [report] = batch.run(memory.caller, [str(world.file(name, content))], format, dry_run=True)["files"]
+    [report] = batch.run(memory.caller, [str(world.file(name, content))], format, dry_run=True)[
+        "files"
+    ]
     assert "\n" not in (report["error"] or "")
 
 
 MESSAGES = documents(
-    "id method params name arguments query text mode handle protocolVersion", ["tools/call", "initialize", *mcp.TOOLS]
+    "id method params name arguments query text mode handle protocolVersion",
+    ["tools/call", "initialize", *mcp.TOOLS],
 )
 CALLS = st.builds(
-    lambda name, arguments: {"id": 1, "method": "tools/call", "params": {"name": name, "arguments": arguments}},
+    lambda name, arguments: {
+        "id": 1,
+        "method": "tools/call",
+        "params": {"name": name, "arguments": arguments},
+    },
     st.sampled_from(list(mcp.TOOLS)),
     documents("query text id"),
 )
@@ -251,5 +298,7 @@ def test_no_reader_goes_quadratic_on_a_long_line():
 def test_input_past_the_limit_is_refused_unread(world, command):
     with open(world.root / "huge.md", "wb") as file:
         file.truncate(formats.MAX_FILE + 1)
-    done = world.run(command, world.root / "huge.md" if command == "import" else "-", given=bytes(2 << 20))
+    done = world.run(
+        command, world.root / "huge.md" if command == "import" else "-", given=bytes(2 << 20)
+    )
     assert (done.status, "over the limit" in done.err) == (1, True)

@@ -47,7 +47,9 @@ class Model(RuleBasedStateMachine):
         if not entries:
             return None, {}
         entry = entries[pick % len(entries)]
-        return entry, self.stores[{"g": "global", "u": "personal"}.get(entry.id[0], self.store_of[folder])]
+        return entry, self.stores[
+            {"g": "global", "u": "personal"}.get(entry.id[0], self.store_of[folder])
+        ]
 
     def attempt(self, allowed, action):
         try:
@@ -58,7 +60,11 @@ class Model(RuleBasedStateMachine):
             assert allowed
         return allowed
 
-    @rule(folder=FOLDERS, actor=ACTORS, where=st.sampled_from(["project", "project", "global", "personal"]))
+    @rule(
+        folder=FOLDERS,
+        actor=ACTORS,
+        where=st.sampled_from(["project", "project", "global", "personal"]),
+    )
     def capture(self, folder, actor, where):
         text, kind = self.new_text(), "redline" if where == "global" else "fact"
         if self.attempt(
@@ -93,7 +99,12 @@ class Model(RuleBasedStateMachine):
         store[text] = "active"
         self.decided.add(text)
 
-    @rule(folder=FOLDERS, actor=ACTORS, pick=PICKS, action=st.sampled_from(["approve", "reject", "restore"]))
+    @rule(
+        folder=FOLDERS,
+        actor=ACTORS,
+        pick=PICKS,
+        action=st.sampled_from(["approve", "reject", "restore"]),
+    )
     def decide(self, folder, actor, pick, action):
         entry, store = self.pick(folder, pick)
         fits = entry and store[entry.text] == ("retired" if action == "restore" else "proposed")
@@ -102,18 +113,26 @@ class Model(RuleBasedStateMachine):
         if (
             fits
             and entry.text not in self.migrated
-            and self.attempt(actor == "user", lambda: getattr(self.memory(folder, actor), action)(entry.id))
+            and self.attempt(
+                actor == "user", lambda: getattr(self.memory(folder, actor), action)(entry.id)
+            )
         ):
-            store.update({entry.text: "retired"}) if action == "reject" else self.bring_into_force(store, entry.text)
+            store.update({entry.text: "retired"}) if action == "reject" else self.bring_into_force(
+                store, entry.text
+            )
 
     @rule(folder=FOLDERS, actor=ACTORS, pick=PICKS)
     def purge(self, folder, actor, pick):
         entry, _ = self.pick(folder, pick)
-        if entry and self.attempt(actor == "user", lambda: self.memory(folder, actor).purge(entry.id)):
+        if entry and self.attempt(
+            actor == "user", lambda: self.memory(folder, actor).purge(entry.id)
+        ):
             self.purged.add(entry.text)
             orphans = {new for new, old in self.replaces.items() if old == entry.text}
             self.migrated |= orphans  # whether those were the user's corrections has gone with it
-            self.replaces = {new: old for new, old in self.replaces.items() if entry.text not in (new, old)}
+            self.replaces = {
+                new: old for new, old in self.replaces.items() if entry.text not in (new, old)
+            }
             for store in self.stores.values():
                 store.pop(entry.text, None)
 
@@ -129,7 +148,9 @@ class Model(RuleBasedStateMachine):
         if theirs and ours is not theirs:
             self.memory(folder).migrate(self.folders[origin])
             ours.update(theirs)
-            self.migrated.update(theirs)  # which copy's later change wins is the merge tests' business
+            self.migrated.update(
+                theirs
+            )  # which copy's later change wins is the merge tests' business
 
     @rule(folder=FOLDERS, actor=ACTORS)
     def anchor(self, folder, actor):
@@ -143,7 +164,11 @@ class Model(RuleBasedStateMachine):
 
     @rule(folder=FOLDERS, undoing=st.booleans())
     def import_a_file(self, folder, undoing):
-        text, path, caller = self.new_text(), self.root / f"{next(numbers)}.jsonl", self.memory(folder).caller
+        text, path, caller = (
+            self.new_text(),
+            self.root / f"{next(numbers)}.jsonl",
+            self.memory(folder).caller,
+        )
         path.write_text(json.dumps({"text": text}))
         batch_id = batch.run(caller, [str(path)])["batch"]
         if undoing:
@@ -174,19 +199,28 @@ class Model(RuleBasedStateMachine):
     @invariant()
     def the_four_invariants_hold(self):
         def active(*names):
-            return {text for name in names for text, status in self.stores[name].items() if status == "active"}
+            return {
+                text
+                for name in names
+                for text, status in self.stores[name].items()
+                if status == "active"
+            }
 
         everything = {text for store in self.stores.values() for text in store}
         for folder, own in self.store_of.items():
             memory = self.memory(folder)
             reach = self.stores["global"] | self.stores["personal"] | self.stores[own]
-            assert {entry.text: entry.status for entry in memory.list(all=True) if not entry.retires} == reach
+            assert {
+                entry.text: entry.status for entry in memory.list(all=True) if not entry.retires
+            } == reach
             idle = memory.replay("continue")
             assert (idle.errors, idle.recalled) == ([], [])
             assert set(texts(idle.redlines)) == (set() if own in self.paused else active("global"))
             for text in sorted(everything | self.purged)[-4:]:
                 recalled = texts(memory.replay(text.split()[1]).recalled)
-                assert recalled == [text] * (text in active(own, "personal") and own not in self.paused)
+                assert recalled == [text] * (
+                    text in active(own, "personal") and own not in self.paused
+                )
 
     def teardown(self):
         stored = b"".join(path.read_bytes() for path in self.root.glob("home/**/*.*"))
@@ -195,4 +229,6 @@ class Model(RuleBasedStateMachine):
 
 def test_the_engine_agrees_with_a_simple_model(world):
     examples = settings().max_examples // 8
-    run_state_machine_as_test(lambda: Model(world), settings=settings(max_examples=examples, stateful_step_count=30))
+    run_state_machine_as_test(
+        lambda: Model(world), settings=settings(max_examples=examples, stateful_step_count=30)
+    )

@@ -11,11 +11,17 @@ from pathlib import Path
 
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 from support import everything_in, texts
 
 from memcore import MemcoreError, Memory
-from memcore.projects import registry
+from memcore.projects import registration
 from memcore.transfer import backup
 from memcore.transfer.importing import batch
 from memcore.transfer.sync.exchange import Exchange, new_report
@@ -23,7 +29,9 @@ from memcore.transfer.sync.remotes import Choice
 
 PICKS = st.integers(0, 50)
 HOMES = st.integers(0, 2)
-KINDS = st.sampled_from([("fact", "project"), ("fact", "project"), ("redline", "project"), ("redline", "global")])
+KINDS = st.sampled_from(
+    [("fact", "project"), ("fact", "project"), ("redline", "project"), ("redline", "global")]
+)
 numbers = itertools.count()
 
 
@@ -42,15 +50,21 @@ class Homes(RuleBasedStateMachine):
         self.homes = [self.root / f"home{number}" for number in range(3)]
         self.remotes = {"everything": {}, "project": {}}
         self.backups = [[], [], []]
-        self.seats = [self.clone(home, "shop") for home in range(3)] + [self.clone(home, "blog") for home in range(2)]
-        self.seats += [Seat(home, tenant=tenant) for home in range(2) for tenant in ("alice", "bob")]
+        self.seats = [self.clone(home, "shop") for home in range(3)] + [
+            self.clone(home, "blog") for home in range(2)
+        ]
+        self.seats += [
+            Seat(home, tenant=tenant) for home in range(2) for tenant in ("alice", "bob")
+        ]
         self.written = {}  # text -> the seat, and the name that its project had then; or None if for every project
         self.moved = set()  # texts that the user has copied or brought into another project
         self.family = {}  # text -> the first wording of its entry
         self.accepted = [set(), set(), set()]  # the redlines that each home's user has put in force
         self.ended = [set(), set(), set()]  # the texts that each home's user has taken out of force
         self.replaced = set()  # by a correction, wherever and by whomever
-        self.withdrawn = set()  # the families of which some user has ended a wording and given no other
+        self.withdrawn = (
+            set()
+        )  # the families of which some user has ended a wording and given no other
         self.revived = set()
         self.purged = [set(), set(), set()]
         self.by_user = True  # whether the last step was the user's own change in its home
@@ -58,7 +72,9 @@ class Homes(RuleBasedStateMachine):
     def clone(self, home, origin, folder=None):
         folder = folder or self.root / f"work{home}" / f"{origin}{next(numbers)}"
         (folder / ".git/logs").mkdir(parents=True)
-        (folder / ".git/config").write_text(f'[remote "origin"]\nurl = https://example.com/{origin}\n')
+        (folder / ".git/config").write_text(
+            f'[remote "origin"]\nurl = https://example.com/{origin}\n'
+        )
         (folder / ".git/logs/HEAD").write_text("0 1 test 0 +0000\tclone: from somewhere\n")
         return Seat(home, origin, folder)
 
@@ -91,7 +107,12 @@ class Homes(RuleBasedStateMachine):
         if actor == "user":
             self.accepted[seat.home].add(text)
 
-    @rule(seat=PICKS, pick=PICKS, correcting=st.booleans(), actor=st.sampled_from(["user", "user", "agent"]))
+    @rule(
+        seat=PICKS,
+        pick=PICKS,
+        correcting=st.booleans(),
+        actor=st.sampled_from(["user", "user", "agent"]),
+    )
     def supersede(self, seat, pick, correcting, actor):
         seat, self.by_user = self.seat(seat), actor == "user"
         entry = self.entry(seat, pick, "active")
@@ -105,7 +126,9 @@ class Homes(RuleBasedStateMachine):
         elif receipt.decision != "proposed":
             self.replaced.add(entry.text)
 
-    @rule(seat=PICKS, pick=PICKS, action=st.sampled_from(["approve", "approve", "reject", "restore"]))
+    @rule(
+        seat=PICKS, pick=PICKS, action=st.sampled_from(["approve", "approve", "reject", "restore"])
+    )
     def decide(self, seat, pick, action):
         seat, self.by_user = self.seat(seat), True
         entry = self.entry(seat, pick, "retired" if action == "restore" else "proposed")
@@ -138,7 +161,11 @@ class Homes(RuleBasedStateMachine):
         if not entry:
             return
         is_global = entry.id[0] == "g"
-        store = self.homes[seat.home] / "memory_store.json" if is_global else Path(self.memory(seat).where()["store"])
+        store = (
+            self.homes[seat.home] / "memory_store.json"
+            if is_global
+            else Path(self.memory(seat).where()["store"])
+        )
         document = json.loads(store.read_bytes())
         [line] = [line for line in document["entries"] if line["text"] == entry.text]
         if edit == "reword":
@@ -176,7 +203,7 @@ class Homes(RuleBasedStateMachine):
 
     @rule(home=st.sampled_from([0, 2]))
     def sync_with_the_team(self, home):
-        registry.register(self.memory(self.seats[home]).caller)
+        registration.register(self.memory(self.seats[home]).caller)
         self.exchange(self.seats[home], "project")
 
     def exchange(self, seat, extent):
@@ -185,11 +212,18 @@ class Homes(RuleBasedStateMachine):
         remote |= Exchange(self.memory(seat).caller, Choice(extent, extent), report).run(remote)
         assert report["problems"] == []
         if extent == "project":
-            assert not [text for text, place in self.written.items() if self.is_private(text, place, remote)]
+            assert not [
+                text for text, place in self.written.items() if self.is_private(text, place, remote)
+            ]
 
     def is_private(self, text, place, remote):
         is_sent = any(text.encode() in data for data in remote.values())
-        return is_sent and "fact" not in text and (place is None or place[0].tenant) and text not in self.moved
+        return (
+            is_sent
+            and "fact" not in text
+            and (place is None or place[0].tenant)
+            and text not in self.moved
+        )
 
     @rule(home=HOMES)
     def back_up(self, home):
@@ -203,7 +237,8 @@ class Homes(RuleBasedStateMachine):
         self.by_user = False
         if self.backups[home]:
             backup.restore(
-                self.memory(self.seats[home]).caller, str(self.backups[home][pick % len(self.backups[home])])
+                self.memory(self.seats[home]).caller,
+                str(self.backups[home][pick % len(self.backups[home])]),
             )
 
     @rule(seat=PICKS, name=st.sampled_from(["acme", "globex"]))
@@ -212,9 +247,19 @@ class Homes(RuleBasedStateMachine):
         if seat.tenant:
             return
         memory = self.memory(seat)
-        if not memory.where()["name"]:  # its entries come along, and so do those of its other copies
-            self.moved |= {text for text, place in self.written.items() if place and place[0].origin == seat.origin}
-            self.moved -= {text for text, place in self.written.items() if place and place[1] and seat.home != 2}
+        if not memory.where()[
+            "name"
+        ]:  # its entries come along, and so do those of its other copies
+            self.moved |= {
+                text
+                for text, place in self.written.items()
+                if place and place[0].origin == seat.origin
+            }
+            self.moved -= {
+                text
+                for text, place in self.written.items()
+                if place and place[1] and seat.home != 2
+            }
             self.moved |= set(texts(memory.list(all=True)))
         memory.anchor(name)
 
@@ -272,7 +317,9 @@ class Homes(RuleBasedStateMachine):
         for text in list(self.written)[-2:]:
             result = memory.replay(text.split()[1])
             assert result.errors == []
-            assert set(texts(result.recalled)) == {text} & {text for text in in_force if not in_force[text].is_redline}
+            assert set(texts(result.recalled)) == {text} & {
+                text for text in in_force if not in_force[text].is_redline
+            }
 
     def what_was_decided_stays(self, seat, in_force):
         if self.memory(seat).where()["to_join"] and not self.memory(seat).where()["id"]:
@@ -286,9 +333,16 @@ class Homes(RuleBasedStateMachine):
             is_own_import = "fact" in text and not self.memory(seat).show(in_force[text].id).changes
             # A wording comes back where the one that replaced it was purged elsewhere.
             stands_in = in_force[text].is_redline and self.family[text] in self.withdrawn
-            assert text not in self.ended[seat.home] or text in self.revived or is_own_import or stands_in
+            assert (
+                text not in self.ended[seat.home]
+                or text in self.revived
+                or is_own_import
+                or stands_in
+            )
 
 
 def test_the_invariants_hold_across_homes(world):
     examples = settings().max_examples // 12
-    run_state_machine_as_test(lambda: Homes(world), settings=settings(max_examples=examples, stateful_step_count=40))
+    run_state_machine_as_test(
+        lambda: Homes(world), settings=settings(max_examples=examples, stateful_step_count=40)
+    )

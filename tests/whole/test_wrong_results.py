@@ -45,7 +45,9 @@ def test_a_correction_keeps_the_expiry_key_and_tags_unless_given_others(memory, 
 
 def test_a_reworded_proposal_keeps_its_own_fields(memory):
     memory.capture("Freeze deploys", expires_at="2090-01-01", tags=["ops"], propose=True)
-    reworded = audit.decide(memory.caller, "proposals", "reword", ["p1"], "Freeze all deploys").entry
+    reworded = audit.decide(
+        memory.caller, "proposals", "reword", ["p1"], "Freeze all deploys"
+    ).entry
     assert (reworded.expires_at, reworded.tags) == (memory.show("p1").expires_at, ["ops"])
 
 
@@ -62,7 +64,11 @@ def test_a_deleted_store_is_reported_and_recovered_from_its_index(world, memory,
     assert "has been deleted" in world.run("doctor").out
     world.run("doctor", "--fix")
     after = json.loads(store.read_bytes())
-    assert [after[name] for name in ("entries", "purged", "next_id")] == [before["entries"], before["purged"], 3]
+    assert [after[name] for name in ("entries", "purged", "next_id")] == [
+        before["entries"],
+        before["purged"],
+        3,
+    ]
 
 
 def test_the_ids_of_a_store_that_was_deleted_with_its_index_are_not_given_again(world, memory):
@@ -94,13 +100,22 @@ def test_a_prompt_that_is_cancelled_and_sent_again_gets_its_entries(world, memor
     ],
 )
 def test_an_imported_store_passes_the_checks_of_any_write(world, memory, fields):
-    store = {"format": 1, "entries": [{"text": "Refused", "kind": "fact", **fields}, {"text": "Fine", "kind": "fact"}]}
+    store = {
+        "format": 1,
+        "entries": [
+            {"text": "Refused", "kind": "fact", **fields},
+            {"text": "Fine", "kind": "fact"},
+        ],
+    }
     assert "skipped line 2" in world.run("import", world.file("store.json", store)).out
     assert texts(memory.list(all=True)) == ["Fine"]
 
 
 def test_an_imported_redline_is_a_proposal_however_its_kind_is_spelt(world, memory):
-    world.ok("import", world.file("store.json", {"format": 1, "entries": [{"text": "A rule", "kind": "Redline"}]}))
+    world.ok(
+        "import",
+        world.file("store.json", {"format": 1, "entries": [{"text": "A rule", "kind": "Redline"}]}),
+    )
     assert [(entry.id, entry.status) for entry in memory.list(all=True)] == [("g1", "proposed")]
 
 
@@ -112,7 +127,9 @@ def test_a_limit_keeps_the_newest_of_all_stores(world, memory):
 
 
 def test_an_approved_draft_is_no_longer_counted_as_a_proposal(world):
-    draft = "# 1. Use Kafka\n\n## Status\n\nProposed\n\n## Decision\n\nWe will use Kafka for events.\n"
+    draft = (
+        "# 1. Use Kafka\n\n## Status\n\nProposed\n\n## Decision\n\nWe will use Kafka for events.\n"
+    )
     world.ok("import", world.file("adr/0001-use-kafka.md", draft))
     world.ok("approve", "p1")
     assert "project store: 1 active, 0 proposed" in world.run("doctor").out
@@ -129,7 +146,9 @@ def test_an_unknown_filter_is_a_clear_refusal(memory, call):
 def test_restoring_in_a_long_chain_reads_each_version_a_few_times(memory, monkeypatch):
     memory.capture_many({"text": f"Version {number}", "key": "k"} for number in range(300))
     reads = []
-    monkeypatch.setattr(json, "loads", lambda text, loads=json.loads: reads.append(1) or loads(text))
+    monkeypatch.setattr(
+        json, "loads", lambda text, loads=json.loads: reads.append(1) or loads(text)
+    )
     assert ids(memory.restore("p1").replaced) == ["p300"]
     assert len(reads) < 10 * 300
 
@@ -140,7 +159,9 @@ def test_conversations_whose_checksums_end_alike_keep_their_own_handles():
     for conversation in conversations:
         conversation.save()
     handles = [conversation.state["handle"] for conversation in conversations]
-    assert [session.folder_for(Home(), handle) for handle in handles] == [f"/window/{key}" for key in keys]
+    assert [session.folder_for(Home(), handle) for handle in handles] == [
+        f"/window/{key}" for key in keys
+    ]
 
 
 def test_the_oldest_conversation_records_are_dropped(world, memory, monkeypatch):
@@ -151,7 +172,9 @@ def test_the_oldest_conversation_records_are_dropped(world, memory, monkeypatch)
 
 
 @posix_only
-@pytest.mark.parametrize("command", ["where", "pause", "projects", "anchor shop", "show p9", "stats"])
+@pytest.mark.parametrize(
+    "command", ["where", "pause", "projects", "anchor shop", "show p9", "stats"]
+)
 def test_a_folders_name_is_printed_as_plain_text(world, command):
     folder = world.folder("evil\x1b]0;title\x07\x1b[2J")
     Memory(folder).capture(FACT)
@@ -189,6 +212,6 @@ def test_the_user_is_told_of_a_deleted_registry_or_project_folder(world, memory,
 def test_doctor_names_a_tenant_whose_registry_is_lost(world):
     Memory(project="carol").capture(FACT)
     (world.home / "registry.json").unlink()
-    with pytest.raises(MemcoreError, match="has been deleted"):
+    with pytest.raises(MemcoreError, match="damaged or deleted"):
         Memory(project="carol").purge_project()
     assert "Memory(project='carol').migrate(" in world.run("doctor").out

@@ -13,12 +13,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-_HALF_WIDTH = {ord(letter) + 0xFEE0: letter for letter in map(chr, range(48, 123)) if letter.isalnum()}
-_PASSWORD, _KEY = "a password", "a key or token"
+_HALF_WIDTH = {
+    ord(letter) + 0xFEE0: letter for letter in map(chr, range(48, 123)) if letter.isalnum()
+}
+_PASSWORD, _KEY = "password", "key"
 
 
 def find(text: str) -> str | None:
-    """What kind of credential the text holds, if any. Never the credential itself."""
+    """The sort of credential that the text holds, if any, as `credential.json` names it."""
     if not text.isascii():
         text = text.translate(_HALF_WIDTH)
     lowered = text.lower()

@@ -8,7 +8,9 @@ def any_of(*patterns: str) -> str:
 
 
 # Any text that matches a cue has one of its clues, which are far cheaper to look for.
-PASSWORD_CLUES = "pass pw pin psk cvv material identified code combination lock 密 口令 授权码 验证码".split()  # noqa: SIM905
+PASSWORD_CLUES = (
+    "pass pw pin psk cvv material identified code combination lock 密 口令 授权码 验证码".split()
+)  # noqa: SIM905
 KEY_CLUES = "key secret token auth cred cookie sess seed sk 钥 鑰 令牌 凭".split()  # noqa: SIM905
 
 # A cue can end a longer name, as in DB_PASS.

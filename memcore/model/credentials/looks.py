@@ -45,14 +45,19 @@ def of(value: str) -> str | None:
     if len(value) < 4 or re.match(_TYPES_AND_STATES, value) or re.match(_ADDRESS_OR_GLOB, value):
         return None
     if re.search(
-        r"(?i)(?<![0-9a-z])(?:0x)?(?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{20,}$|^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-", value
+        r"(?i)(?<![0-9a-z])(?:0x)?(?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{20,}$|^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-",
+        value,
     ):
         return None if value.count("/") > 1 else HEX
     if is_random(value):
         return RANDOM
-    if re.match(_PLACEHOLDER, value) and not re.match(r"[!#@&*%]\w*[a-z]\w*\d|[!#@]\w*\d\w*[a-z]", value):
+    if re.match(_PLACEHOLDER, value) and not re.match(
+        r"[!#@&*%]\w*[a-z]\w*\d|[!#@]\w*\d\w*[a-z]", value
+    ):
         return None
-    if re.fullmatch(r"(?:[A-Z][a-z]{2,}\.){1,3}(?:[A-Z][a-z]{2,})?\d{1,4}", value):  # no code is written so
+    if re.fullmatch(
+        r"(?:[A-Z][a-z]{2,}\.){1,3}(?:[A-Z][a-z]{2,})?\d{1,4}", value
+    ):  # no code is written so
         return ORNATE
     if re.match(_NAME, value):
         return None
@@ -80,7 +85,11 @@ def is_random(value: str) -> bool:
     for stretch in re.findall(r"[A-Za-z0-9]{10,}", value):
         pieces = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", stretch)
         longest_mean = 3.6 if len(stretch) >= 16 else 2.6
-        is_words = sum(len(piece) for piece in pieces if re.match(r"[A-Z]?[a-z]*[aeiou]", piece) and len(piece) > 3)
+        is_words = sum(
+            len(piece)
+            for piece in pieces
+            if re.match(r"[A-Z]?[a-z]*[aeiou]", piece) and len(piece) > 3
+        )
         if len(stretch) <= longest_mean * len(pieces) and is_words < 0.6 * len(stretch):
             return not value.startswith(("/", "~", "./")) or len(value) >= 40
     return False
@@ -90,15 +99,28 @@ def reads_as_a_name(value: str) -> bool:
     """For a word with figures that is only near a cue: whether it is more likely an identifier."""
     words = re.findall(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}", value)
     is_versioned = bool(
-        re.search(r"(?:[_-]v|[a-z]V)\d\d?$|^[a-z]{1,6}\d\d?$|^[a-z]+(?:[-.][a-z0-9]+)+$|^[A-Z]+\d+$", value)
+        re.search(
+            r"(?:[_-]v|[a-z]V)\d\d?$|^[a-z]{1,6}\d\d?$|^[a-z]+(?:[-.][a-z0-9]+)+$|^[A-Z]+\d+$",
+            value,
+        )
     )
-    return len(value) < 8 or is_versioned or (len(words) > 1 and bool(re.search(_ABOUT_SECRETS, value)))
+    return (
+        len(value) < 8
+        or is_versioned
+        or (len(words) > 1 and bool(re.search(_ABOUT_SECRETS, value)))
+    )
 
 
 def is_made_up(value: str) -> bool:
     """For a word with figures: whether it is spelt as passwords are, and products are not."""
-    is_respelt = re.search(r"(?:[A-Z][a-z]?|[a-z]{2})[01345]{1,2}[a-z][a-z_]", value) and not value.islower()
-    is_scrambled = len(re.findall(r"[a-z](?=[A-Z\d])|\d(?=[A-Za-z])", value)) >= 5 and value.isalnum() and not value.islower()
+    is_respelt = (
+        re.search(r"(?:[A-Z][a-z]?|[a-z]{2})[01345]{1,2}[a-z][a-z_]", value) and not value.islower()
+    )
+    is_scrambled = (
+        len(re.findall(r"[a-z](?=[A-Z\d])|\d(?=[A-Za-z])", value)) >= 5
+        and value.isalnum()
+        and not value.islower()
+    )
     return bool(
         is_respelt
         or is_scrambled
@@ -109,7 +131,11 @@ def is_made_up(value: str) -> bool:
 def is_surely_a_password(value: str) -> bool:
     """Whether nothing but a password has this shape: a capitalised word, a figure and a symbol, and no syntax."""
     is_shaped = re.fullmatch(r"[A-Z][a-z0-9]{3,}[A-Za-z0-9]*(?:[!#$%&@*][A-Za-z0-9]*){1,2}", value)
-    return bool(is_shaped) and len(value) >= 8 and not re.search(r"%[0-9A-F]{2}|@\d\d?$|@[23]x|\$\d$", value)
+    return (
+        bool(is_shaped)
+        and len(value) >= 8
+        and not re.search(r"%[0-9A-F]{2}|@\d\d?$|@[23]x|\$\d$", value)
+    )
 
 
 def is_surely_a_key(value: str) -> bool:
@@ -123,5 +149,7 @@ def is_surely_a_key(value: str) -> bool:
         return bool(re.fullmatch(r"[A-Za-z]{2,8}(?:[_-][0-9a-f]{8,32})?[_-][0-9a-f]{32,}", value))
     has_mark = re.match(r"[A-Za-z][A-Za-z0-9]{0,7}[_.-]", value)
     is_file = re.search(r"\.[a-z]{2,4}$|/.*/.*/", value)
-    random_part = sum(len(stretch) for stretch in re.findall(r"[A-Za-z0-9]+", value) if is_random(stretch))
+    random_part = sum(
+        len(stretch) for stretch in re.findall(r"[A-Za-z0-9]+", value) if is_random(stretch)
+    )
     return not is_file and random_part >= (22 if has_mark else 30)

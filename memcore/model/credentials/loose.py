@@ -8,15 +8,17 @@ from memcore.model.credentials import cues, looks
 
 _LETTER = r"[^\s\"'`,;()\[\]{}<>|=:\x80-\U0010ffff]"
 # A run of seven or more with a figure in it, or a long one with a capital inside.
-_CANDIDATE = (
-    rf"(?<!{_LETTER})(?:(?={_LETTER}{{0,60}}\d){_LETTER}{{7,300}}|(?={_LETTER}{{2,60}}[A-Z]){_LETTER}{{16,300}})"
+_CANDIDATE = rf"(?<!{_LETTER})(?:(?={_LETTER}{{0,60}}\d){_LETTER}{{7,300}}|(?={_LETTER}{{2,60}}[A-Z]){_LETTER}{{16,300}})"
+_IS_AN_ID = (
+    rf"(?i){cues.NAMES_AN_ID}(?![a-z])(?:(?!key|token|secret|passw|密)[^\n,;，；。]){{0,25}}$"
 )
-_IS_AN_ID = rf"(?i){cues.NAMES_AN_ID}(?![a-z])(?:(?!key|token|secret|passw|密)[^\n,;，；。]){{0,25}}$"
-_LEADS_TO_IT = (
-    r"(?i)(?:\b(?:is|was|to|be|being|now|still|type|try|enter|it's)|password,|[:=：|是为為成子入])[ \t\"'`“*]{0,4}$"
+_LEADS_TO_IT = r"(?i)(?:\b(?:is|was|to|be|being|now|still|type|try|enter|it's)|password,|[:=：|是为為成子入])[ \t\"'`“*]{0,4}$"
+_LEADS_FROM_IT = (
+    r"(?i)[\"'`]?(?:(?: is|,? that's| as) (?:the|my|our|its|your) (?:\w+ )?pass| ?是.{0,12}密码)"
 )
-_LEADS_FROM_IT = r"(?i)[\"'`]?(?:(?: is|,? that's| as) (?:the|my|our|its|your) (?:\w+ )?pass| ?是.{0,12}密码)"
-_SAYS_KEY_FOLLOWS = r"(?is)login $|(?:api[ _-]?key|token|secret)(?![a-z])(?:(?!\b(?:for|of|user|tenant)\b).){0,45}$"
+_SAYS_KEY_FOLLOWS = (
+    r"(?is)login $|(?:api[ _-]?key|token|secret)(?![a-z])(?:(?!\b(?:for|of|user|tenant)\b).){0,45}$"
+)
 _FOLLOWS_A_USER = r"(?:(?<![\w.-])[a-z][a-z_.]{1,30}\d{0,3}(?:/| / |:| : )|[\"'], ?[\"']| -[wP] )$"
 _REACH = 90  # characters between a cue and a value that it can speak of
 
@@ -34,7 +36,11 @@ def find(text: str) -> str | None:
         before = text[max(0, start - _REACH) : start]
         after = text[start + len(value) : start + len(value) + 50]
         is_in_address = re.search(r"(?:://|arn:|base64,)[!-~]*$", before) or value.startswith("//")
-        if not is_in_address and not re.search(_IS_AN_ID, before) and _is_secret(value, look, before, after):
+        if (
+            not is_in_address
+            and not re.search(_IS_AN_ID, before)
+            and _is_secret(value, look, before, after)
+        ):
             return look
     return None
 
@@ -54,7 +60,9 @@ def _is_secret(value: str, look: str | None, before: str, after: str) -> bool:
         return bool(is_called_one and len(value) >= 32) or looks.is_surely_a_key(value)
     if look == looks.ORNATE:
         has_figure = any(map(str.isdigit, value))
-        return has_figure and (near_password or is_near(cues.LOGIN) or looks.is_surely_a_password(value))
+        return has_figure and (
+            near_password or is_near(cues.LOGIN) or looks.is_surely_a_password(value)
+        )
     if looks.reads_as_a_name(value):
         return False
     if looks.is_made_up(value):
@@ -67,5 +75,7 @@ def _is_secret(value: str, look: str | None, before: str, after: str) -> bool:
     ends_there = not re.match(r"[`\"']? ?[A-Za-z\u4e00-\u9fff]", after) or re.match(
         r" (?:now|this|today|lol|if|not)\b", after
     )
-    is_pointed_at = (re.search(_LEADS_TO_IT, before) and ends_there) or re.match(_LEADS_FROM_IT, after)
+    is_pointed_at = (re.search(_LEADS_TO_IT, before) and ends_there) or re.match(
+        _LEADS_FROM_IT, after
+    )
     return bool(is_pointed_at) and (near_password or (near_key and is_near("wi-?fi|network")))

@@ -10,27 +10,40 @@ _VALUE = r"""["']?(?P<value>[^\s"']{4,200})"""
 _CLIENTS = r"mysql\w{0,9}|mariadb|mongo\w{0,7}|\w+ login|sqlcmd|bcp|mosquitto_\w+"
 # what it is, its clues, and its pattern. A `value` that looks like a name or a placeholder does not count.
 _SHAPES = (
-    ("a private key", ("private key",), r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY"),
-    ("a private key", ("age-secret-key-",), r"AGE-SECRET-KEY-1\w{20}"),
+    ("private_key", ("private key",), r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY"),
+    ("private_key", ("age-secret-key-",), r"AGE-SECRET-KEY-1\w{20}"),
     (
-        "a cloud access key",
+        "key",
         ("akia", "asia", "ltai", "akid", "aiza", "ya29.", "gocspx-"),
         r"\b(?:(?:AKIA|ASIA)[0-9A-Z]{16}\b|LTAI[0-9A-Za-z]{12}|AKID[0-9A-Za-z]{20}|AIza[\w-]{35}|(?:ya29\.|GOCSPX-)[\w-]{20})",
     ),
     (
-        "an access token",
-        ("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "_pat_", "glpat-", "npm_", "hf_", "pypi-", "xox", "xapp-"),
+        "key",
+        (
+            "ghp_",
+            "gho_",
+            "ghu_",
+            "ghs_",
+            "ghr_",
+            "_pat_",
+            "glpat-",
+            "npm_",
+            "hf_",
+            "pypi-",
+            "xox",
+            "xapp-",
+        ),
         r"\b(?P<value>(?:gh[pousr]_|github_pat_|dckr_pat_|glpat-|pypi-AgE|xox[abeprs]-\d|xapp-\d)[\w-]{18,200}"
         r"|(?:npm|hf)_[0-9A-Za-z]{30,200})",
     ),
     (
-        "an API key",
+        "key",
         ("sk-", "k_live_", "k_test_", "whsec_", "sg."),
         r"\b(?P<value>sk-(?=[\w-]{0,60}[0-9A-Za-z]{16})[\w-]{20,200}|(?:[sr]k_(?:live|test)|whsec)_[0-9A-Za-z]{16,200}"
         r"|SG\.[\w-]{22}\.[\w-]{20,200})",
     ),
     (
-        "an API key",
+        "key",
         (
             "shp",
             "dop_v1",
@@ -49,15 +62,15 @@ _SHAPES = (
         r"\b(?:shp(?:at|ss|ca)_|dop_v1_|dapi|sq[up]_|g?sk_|lin_api_|ntn_|hvs\.|tskey-\w{3,9}-|pplx-|glsa_|sbp_)"
         r"(?=[\w-]{0,60}\d)(?P<value>[\w-]{24,200})",
     ),
-    ("a bot token", (":aa",), r"\d{8,11}:AA[\w-]{30}"),
-    ("a signed token", ("eyj",), r"(?<![\w-])eyJ[\w-]{8,2000}\.eyJ[\w-]{8,4000}\.[\w-]{8}"),
+    ("key", (":aa",), r"\d{8,11}:AA[\w-]{30}"),
+    ("key", ("eyj",), r"(?<![\w-])eyJ[\w-]{8,2000}\.eyJ[\w-]{8,4000}\.[\w-]{8}"),
     (
-        "an authorization header",
+        "key",
         ("bearer ", "basic "),
         r"(?i)\b(?:bearer (?=[a-z._~+/-]{0,60}\d)|authorization\W{1,4}basic )(?P<value>[\w.~+/-]{16,200})",
     ),
     (
-        "a webhook secret",
+        "webhook",
         (
             "hooks.slack.com",
             "/api/webhooks/",
@@ -70,37 +83,37 @@ _SHAPES = (
         r"(?:hooks\.slack\.com/services/\w{8,14}/\w{8,14}/|/api/webhooks/\d{9,22}/|send\?(?:key|access_token)="
         r"|/bot/v2/hook/|IncomingWebhook/|[?&]sig=)(?P<value>[\w%-]{20,200})",
     ),
-    ("a password in a URL", ("://",), r"://[^\s/:@]{0,100}:(?P<value>[^\s/]{3,200})@[\w\[$<{]"),
-    ("a password in a URL", ("@tcp(",), r"\w:(?P<value>[^\s:]{3,200})@tcp\("),
+    ("password_in_url", ("://",), r"://[^\s/:@]{0,100}:(?P<value>[^\s/]{3,200})@[\w\[$<{]"),
+    ("password_in_url", ("@tcp(",), r"\w:(?P<value>[^\s:]{3,200})@tcp\("),
     (
-        "a password on a command line",
+        "password_in_command",
         ("mysql", "mariadb", "mongo", " login", "sqlcmd", "bcp", "mosquitto_"),
         rf"\b(?:{_CLIENTS}) (?:[^\n]{{0,120}}? )?-[pP]"
         rf"(?: (?![a-z_]+(?:\s|$))|(?! ))(?!\d{{2,5}}\b(?<!\d{{6}})){_VALUE}",
     ),
-    ("a password on a command line", ("sshpass",), rf"sshpass -p ?{_VALUE}"),
-    ("a password on a command line", ("redis-cli",), rf"redis-cli (?:[^\n]{{0,120}}? )?-a {_VALUE}"),
+    ("password_in_command", ("sshpass",), rf"sshpass -p ?{_VALUE}"),
+    ("password_in_command", ("redis-cli",), rf"redis-cli (?:[^\n]{{0,120}}? )?-a {_VALUE}"),
     (
-        "a password on a command line",
+        "password_in_command",
         ("curl",),
         rf"""curl [^\n]{{0,120}}?(?:-u|--user) ?["']?[\w.@-]{{1,60}}:{_VALUE}""",
     ),
-    ("a password on a command line", ("sqlplus",), r"sqlplus \w{1,40}/(?P<value>[^\s@]{4,60})"),
-    ("a password on a command line", ("chpasswd",), rf"\w:{_VALUE}[^\n]{{0,20}}chpasswd"),
-    ("a password", (":5432:",), rf":5432:[\w*-]{{1,60}}:[\w*-]{{1,60}}:{_VALUE}"),
+    ("password_in_command", ("sqlplus",), r"sqlplus \w{1,40}/(?P<value>[^\s@]{4,60})"),
+    ("password_in_command", ("chpasswd",), rf"\w:{_VALUE}[^\n]{{0,20}}chpasswd"),
+    ("password", (":5432:",), rf":5432:[\w*-]{{1,60}}:[\w*-]{{1,60}}:{_VALUE}"),
     (
-        "a recovery phrase",
+        "recovery",
         ("phrase", "mnemonic", "助记词"),
         r"(?i)(?:(?:seed|recovery) phrase|mnemonic|助记词)[^\n:：]{0,30}?(?:[:：=]| is|是)"
         r"\W{0,3}(?:(?!the |and )[a-z]{3,8} ){11}[a-z]{3}",
     ),
     (
-        "a recovery code",
+        "recovery",
         ("recovery", "backup code", "恢复"),
         r"(?i)(?:recovery (?:code|key)s?|backup codes?|恢复(?:码|密钥))[^\n]{0,60}?(?<![\w-])"
         r"(?:(?=[a-z-]{0,12}\d)(?!20\d\d-)[0-9a-z]{4,8}(?:-[0-9a-z]{4,8}){1,9}|\d{4} ?\d{4})(?![\w-])",
     ),
-    ("a card's security code", ("cvv", "cvc"), r"(?:\d{4}[ -]?){3}\d{3,4}[^\n]{0,40}(?i:cv[vc])\W{0,3}\d{3}"),
+    ("card", ("cvv", "cvc"), r"(?:\d{4}[ -]?){3}\d{3,4}[^\n]{0,40}(?i:cv[vc])\W{0,3}\d{3}"),
 )
 
 

@@ -44,7 +44,9 @@ class _Statement:
 
 
 def has_password(text: str) -> bool:
-    return any(_is_password(_Statement(match)) for match in re.finditer(_STATEMENT % cues.PASSWORD, text))
+    return any(
+        _is_password(_Statement(match)) for match in re.finditer(_STATEMENT % cues.PASSWORD, text)
+    )
 
 
 def has_key(text: str) -> bool:
@@ -56,7 +58,11 @@ def _is_password(said: _Statement) -> bool:
     if value.count("/") == 1 and re.search(r"/.*\d", value):  # a user's name comes first
         value = value.partition("/")[2]
     # "Pass" is an everyday word too.
-    is_sure = not re.match(r"(?i)pass(?![wpc])", said.cue) or said.before[-1:] not in ("", " ", "\n")
+    is_sure = not re.match(r"(?i)pass(?![wpc])", said.cue) or said.before[-1:] not in (
+        "",
+        " ",
+        "\n",
+    )
     if is_sure and _is_phrase(said):
         return True
     look = looks.DIGITS if re.fullmatch(r"\d\d(?:-\d\d){2}", value) else looks.of(value)
@@ -80,7 +86,9 @@ def _is_password(said: _Statement) -> bool:
 def _is_phrase(said: _Statement) -> bool:
     """Several words that make no sentence."""
     words = said.written + said.after
-    if re.match(r"(?:[a-z]{4}[ -]){3}[a-z]{4}(?:$|[.,\"'`。，])", words) and not re.search(_GRAMMAR, words[:19]):
+    if re.match(r"(?:[a-z]{4}[ -]){3}[a-z]{4}(?:$|[.,\"'`。，])", words) and not re.search(
+        _GRAMMAR, words[:19]
+    ):
         return True
     phrase = re.match(r"[a-z]+(?: [a-z0-9]+){2,7}(?=[\"']|\.?$)", words)
     if not (phrase and "phrase" in said.cue.lower() and said.is_plain):
@@ -94,9 +102,13 @@ def _is_set_down(said: _Statement) -> bool:
     """Whether a plain word is clearly given as the value, and does not just go on with the sentence."""
     word = said.value
     if said.quote:
-        is_field_name = said.follows(r"(?:type|name|id|field|label)\W{1,3}") or (said.sign or "").endswith(",")
+        is_field_name = said.follows(r"(?:type|name|id|field|label)\W{1,3}") or (
+            said.sign or ""
+        ).endswith(",")
         is_caption = re.match(r" [a-z ]*[Pp]ass| [A-Za-z]+\"", said.after)
-        is_linked = said.sign or said.verb or said.cue.rstrip().isupper() or said.follows(r"--[\w-]*|with")
+        is_linked = (
+            said.sign or said.verb or said.cue.rstrip().isupper() or said.follows(r"--[\w-]*|with")
+        )
         return bool(is_linked) and not (said.quote == "`" or is_field_name or is_caption)
     if said.sign == "=":
         is_argument = said.after.startswith(",") or ")" in said.written
@@ -118,13 +130,21 @@ def _is_key(said: _Statement) -> bool:
     if look in (looks.HEX, looks.RANDOM):
         return len(value) >= 12 and not (is_bare_key and said.follows(cues.SORTS_OF_OTHER_KEY))
     if is_bare_key:
-        return said.before[-1:] in ("?", "&") and len(value) >= 10 and not (value.islower() or value.isupper())
+        return (
+            said.before[-1:] in ("?", "&")
+            and len(value) >= 10
+            and not (value.islower() or value.isupper())
+        )
     # Set in the environment, even plain words are a secret, unless they are the name of one.
     is_variable = said.cue.endswith("=") and re.match(r"SECRET|TOKEN", said.cue)
     if look == looks.WORD:
         return bool(is_variable) and len(value) >= 16 and "_" not in value
     if look == looks.MIXED and not value.isupper():
         is_assigned = said.sign == "=" or (said.sign and said.quote) or said.follows(r"--[\w-]*")
-        is_key_like = is_assigned or len(value) >= 20 or (not said.cue.isascii() and re.search(r"\d{4}", value))
+        is_key_like = (
+            is_assigned
+            or len(value) >= 20
+            or (not said.cue.isascii() and re.search(r"\d{4}", value))
+        )
         return bool(is_variable or (is_key_like and not looks.reads_as_a_name(value)))
     return look == looks.ORNATE

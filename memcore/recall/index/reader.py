@@ -45,7 +45,9 @@ def connect(scope: Scope, hurried: bool) -> sqlite3.Connection:
     return sqlite3.connect(scope.index, timeout=0.3 if hurried else 60, isolation_level=None)
 
 
-def select_in(connection: sqlite3.Connection, statement: str, values: Collection[Any]) -> Iterator[Any]:
+def select_in(
+    connection: sqlite3.Connection, statement: str, values: Collection[Any]
+) -> Iterator[Any]:
     """Run a statement that ends in IN over any number of values."""
     values = list(values)
     for start in range(0, len(values), _MOST_PARAMETERS):
@@ -68,15 +70,24 @@ class Shelf:
     def postings(self, terms: Collection[str]) -> dict[str, tuple[int, int]]:
         """For each term that is held: by how many entries, and by which."""
         wanted = [self.prefix + term for term in terms]
-        rows = select_in(self.connection, "SELECT term, count, entries FROM postings WHERE term IN", wanted)
-        return {term[len(self.prefix) :]: (count, bitmaps.unpack(count, blob)) for term, count, blob in rows}
+        rows = select_in(
+            self.connection, "SELECT term, count, entries FROM postings WHERE term IN", wanted
+        )
+        return {
+            term[len(self.prefix) :]: (count, bitmaps.unpack(count, blob))
+            for term, count, blob in rows
+        }
 
     def proposals(self) -> int:
-        row = self.connection.execute("SELECT count FROM postings WHERE term = ?", (INACTIVE + PROPOSED,)).fetchone()
+        row = self.connection.execute(
+            "SELECT count FROM postings WHERE term = ?", (INACTIVE + PROPOSED,)
+        ).fetchone()
         return int(row[0]) if row else 0
 
     def redlines(self) -> list[Entry]:
-        rows = self.connection.execute("SELECT line FROM entries WHERE is_redline AND active ORDER BY position")
+        rows = self.connection.execute(
+            "SELECT line FROM entries WHERE is_redline AND active ORDER BY position"
+        )
         return [Entry(json.loads(line)) for (line,) in rows]
 
     def shared_terms(self, most: int) -> Iterator[tuple[int, bytes]]:
@@ -91,7 +102,9 @@ class Shelf:
         return [
             term[skip:]
             for opening in sorted(self.prefix + opening for opening in openings)
-            for (term,) in self.connection.execute(statement, (opening, opening + "{", shortest + skip, longest + skip))
+            for (term,) in self.connection.execute(
+                statement, (opening, opening + "{", shortest + skip, longest + skip)
+            )
         ]
 
     def lengths(self, positions: Collection[int]) -> dict[int, int]:
@@ -99,7 +112,8 @@ class Shelf:
 
     def entries(self, positions: Collection[int]) -> dict[int, Entry]:
         return {
-            position: Entry(json.loads(line)) for position, line in self._rows("position, line", "position", positions)
+            position: Entry(json.loads(line))
+            for position, line in self._rows("position, line", "position", positions)
         }
 
     def holds(self, ids: Collection[str]) -> set[str]:
@@ -107,7 +121,9 @@ class Shelf:
 
     def _rows(self, columns: str, key: str, values: Collection[Any]) -> Iterator[Any]:
         return select_in(
-            self.connection, f"SELECT {columns} FROM entries WHERE active = {self.active:d} AND {key} IN", values
+            self.connection,
+            f"SELECT {columns} FROM entries WHERE active = {self.active:d} AND {key} IN",
+            values,
         )
 
 
@@ -122,7 +138,9 @@ def current(connection: sqlite3.Connection, scope: Scope, active: bool = True) -
     return shelf if shelf.signature == signature(store_status(scope)) else None
 
 
-def consult(scope: Scope, action: Callable[[Shelf], T], hurried: bool = False, active: bool = True) -> T:
+def consult(
+    scope: Scope, action: Callable[[Shelf], T], hurried: bool = False, active: bool = True
+) -> T:
     """Run `action` on one consistent and current view of the index."""
     broken = False
     try:

@@ -61,7 +61,9 @@ def discard(scope: Scope) -> None:
 
 def healed(scope: Scope, hurried: bool, broken: bool = False) -> sqlite3.Connection:
     """A connection to a current index. In a hurry, a large store is left to a process of its own."""
-    too_slow = hurried and os.path.exists(scope.store) and os.path.getsize(scope.store) > QUICK_TO_REBUILD
+    too_slow = (
+        hurried and os.path.exists(scope.store) and os.path.getsize(scope.store) > QUICK_TO_REBUILD
+    )
     with ExitStack() as on_failure:
         try:
             if broken:
@@ -90,17 +92,24 @@ def healed(scope: Scope, hurried: bool, broken: bool = False) -> sqlite3.Connect
 
 
 def _unavailable(scope: Scope) -> BusyError:
-    return BusyError(f"the {scope.name} store's index is being rebuilt, so nothing was recalled from it")
+    return BusyError("recall.index_is_being_rebuilt", scope=scope.name)
 
 
 def _rebuild_detached(scope: Scope) -> None:
     import subprocess
 
-    program = (
-        "import sys; sys.path.append(sys.argv[1]); from memcore.recall.index.writer import heal; heal(*sys.argv[2:])"
-    )
+    program = "import sys; sys.path.append(sys.argv[1]); from memcore.recall.index.writer import heal; heal(*sys.argv[2:])"
     subprocess.Popen(
-        [sys.executable, "-I", "-S", "-c", program, os.path.dirname(PACKAGE), scope.name, scope.folder],
+        [
+            sys.executable,
+            "-I",
+            "-S",
+            "-c",
+            program,
+            os.path.dirname(PACKAGE),
+            scope.name,
+            scope.folder,
+        ],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
@@ -121,7 +130,7 @@ def save_with_index(store: Store, hurried: bool) -> None:
         with suppress(sqlite3.Error, OSError, *bitmaps.DAMAGE):
             opened = stack.enter_context(closing(_begin(store.scope, hurried)))
             if store.status and not store.reshuffled and _describes(opened, store):
-                _update(opened, store, store.replaced)
+                _update(opened, store, store.changed_positions)
                 connection = opened
             elif store.reshuffled or not store.status or store.status.st_size <= QUICK_TO_REBUILD:
                 _rebuild(opened, store)
@@ -139,8 +148,13 @@ def _describes(connection: sqlite3.Connection, store: Store) -> bool:
 
 
 def _sign(connection: sqlite3.Connection, store: Store, damage: str) -> None:
-    connection.execute("UPDATE shelves SET signature = ?, damage = ?", (index_reader.signature(store.status), damage))
-    connection.execute("INSERT OR REPLACE INTO headers (rowid, header) VALUES (1, ?)", (encode(store.header),))
+    connection.execute(
+        "UPDATE shelves SET signature = ?, damage = ?",
+        (index_reader.signature(store.status), damage),
+    )
+    connection.execute(
+        "INSERT OR REPLACE INTO headers (rowid, header) VALUES (1, ?)", (encode(store.header),)
+    )
 
 
 @without_cycle_collection()
@@ -150,7 +164,7 @@ def _rebuild(connection: sqlite3.Connection, store: Store) -> None:
         connection.execute(f"CREATE TABLE {table} ({columns})")
     connection.execute("CREATE INDEX redlines ON entries (position) WHERE is_redline")
     connection.execute("INSERT INTO shelves VALUES (0, '', '', 0, 0), (1, '', '', 0, 0)")
-    _update(connection, store, range(len(store.lines)), afresh=True)
+    _update(connection, store, range(store.size), afresh=True)
 
 
 @lru_cache(maxsize=64)
@@ -161,7 +175,10 @@ def _date_marks(created_at: str) -> tuple[list[str], bool]:
 
 
 def _are_together(first: str, second: str) -> bool:
-    return first == second or abs(clock.parse(second) - clock.parse(first)).total_seconds() <= _TOGETHER
+    return (
+        first == second
+        or abs(clock.parse(second) - clock.parse(first)).total_seconds() <= _TOGETHER
+    )
 
 
 def _marks(entry: Record, previous: Record | None) -> list[str]:
@@ -177,7 +194,9 @@ def _marks(entry: Record, previous: Record | None) -> list[str]:
     return marks
 
 
-def _update(connection: sqlite3.Connection, store: Store, positions: Iterable[int], afresh: bool = False) -> None:
+def _update(
+    connection: sqlite3.Connection, store: Store, positions: Iterable[int], afresh: bool = False
+) -> None:
     positions = sorted(positions)
     # Each is indexed by whether the entry is active.
     added: list[dict[str, list[int]]] = [defaultdict(list), defaultdict(list)]
@@ -194,8 +213,8 @@ def _update(connection: sqlite3.Connection, store: Store, positions: Iterable[in
     rows = []
     last, entry = -1, None
     for position in positions:
-        previous = entry if last == position - 1 else json.loads(store.lines[position - 1])
-        last, entry = position, json.loads(store.lines[position].decode())
+        previous = entry if last == position - 1 else store.at(position - 1)
+        last, entry = position, store.at(position)
         active = int(entry["status"] == "active")
         (held, length), postings = terms.index_terms(entry["text"]), added[active]
         marks = [*_marks(entry, previous), *topics.of(entry["text"], held)]
@@ -204,7 +223,15 @@ def _update(connection: sqlite3.Connection, store: Store, positions: Iterable[in
         sizes[active] += 1
         lengths[active] += length
         rows.append(
-            (position, entry["id"], active, length, " ".join(marks), store.lines[position], entry["kind"] == "redline")
+            (
+                position,
+                entry["id"],
+                active,
+                length,
+                " ".join(marks),
+                store.packed(position),
+                entry["kind"] == "redline",
+            )
         )
     connection.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
     for active, prefix in enumerate((index_reader.INACTIVE, "")):
@@ -226,7 +253,9 @@ def _update_postings(
     statement = "SELECT term, count, entries FROM postings WHERE term IN"
     stored = {
         key: (count, blob)
-        for key, count, blob in index_reader.select_in(connection, statement, () if afresh else changed)
+        for key, count, blob in index_reader.select_in(
+            connection, statement, () if afresh else changed
+        )
     }
     rows = [
         (key, *bitmaps.amend(*stored[key], added[term], removed[term]))
@@ -234,5 +263,9 @@ def _update_postings(
         else (key, len(added[term]), bitmaps.pack(added[term]))
         for key, term in changed.items()
     ]
-    connection.executemany("INSERT OR REPLACE INTO postings VALUES (?, ?, ?)", (row for row in rows if row[1]))
-    connection.executemany("DELETE FROM postings WHERE term = ?", (row[:1] for row in rows if not row[1]))
+    connection.executemany(
+        "INSERT OR REPLACE INTO postings VALUES (?, ?, ?)", (row for row in rows if row[1])
+    )
+    connection.executemany(
+        "DELETE FROM postings WHERE term = ?", (row[:1] for row in rows if not row[1])
+    )

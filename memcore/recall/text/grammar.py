@@ -16,9 +16,7 @@ whose why will with within without wont would yet you your yours yourself ah aha
 haha hello hey hi hm hmm huh idk imo kinda lol nah nope oh ok okay oops sorry sorta thank thanks thx ty uh ugh um
 wanna well wow yeah yep yes yup
 """
-_STOP_CHARACTERS = (
-    "的了吗呢吧啊呀哦嗯哈嘛啦哎唉咦噢呗么我你您他她它咱们这那是也就都还又很把被和与及或而且着之在请啥咋哪谁"
-)
+_STOP_CHARACTERS = "的了吗呢吧啊呀哦嗯哈嘛啦哎唉咦噢呗么我你您他她它咱们这那是也就都还又很把被和与及或而且着之在请啥咋哪谁"
 _IRREGULAR = """
 began:begin begun:begin broke:break broken:break brought:bring built:build bought:buy caught:catch children:child
 chose:choose chosen:choose came:come drew:draw drawn:draw drove:drive driven:drive ate:eat eaten:eat fell:fall

@@ -17,7 +17,9 @@ _IDLE_WORDS = ("", "a", "an", "the", "now", "currently", "also", "please")
 def _features(text: str) -> set[str]:
     # Figures and negations are where a contradiction differs, so they do not count against likeness.
     found = terms.text_terms(text)
-    return {"#" if term[0].isdigit() else term for term in found if not _NEGATIONS.intersection(term)}
+    return {
+        "#" if term[0].isdigit() else term for term in found if not _NEGATIONS.intersection(term)
+    }
 
 
 def similarity(first: str, second: str) -> float:

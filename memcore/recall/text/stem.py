@@ -8,7 +8,15 @@ _DERIVED = {
     "alism": "al", "iveness": "ive", "fulness": "ful", "ousness": "ous", "aliti": "al", "iviti": "ive",
     "biliti": "ble", "logi": "log", "fulli": "ful", "lessli": "less",
 }  # fmt: skip
-_QUALITIES = {"icate": "ic", "ative": "", "alize": "al", "iciti": "ic", "ical": "ic", "ful": "", "ness": ""}
+_QUALITIES = {
+    "icate": "ic",
+    "ative": "",
+    "alize": "al",
+    "iciti": "ic",
+    "ical": "ic",
+    "ful": "",
+    "ness": "",
+}
 _RESIDUES = dict.fromkeys(
     ("al", "ance", "ence", "er", "ic", "able", "ible", "ant", "ement", "ment", "ent", "ism", "ate", "iti", "ous",
      "ive", "ize", "ise"), ""
@@ -29,7 +37,9 @@ def _measure(word: str) -> int:
 
 def _is_short(word: str) -> bool:
     shape = _shape(word)
-    return shape.count("vc") == 1 and (shape == "vc" or (shape.endswith("cvc") and word[-1] not in "wxy"))
+    return shape.count("vc") == 1 and (
+        shape == "vc" or (shape.endswith("cvc") and word[-1] not in "wxy")
+    )
 
 
 def _without_inflection(word: str) -> str:
@@ -44,14 +54,20 @@ def _without_inflection(word: str) -> str:
         return word
     if base.endswith(("at", "bl", "iz", "is")) or _is_short(base):
         return base + "e"
-    return base[:-1] if len(base) > 3 and base[-1] == base[-2] and base[-1] not in "aeioulsz" else base
+    return (
+        base[:-1] if len(base) > 3 and base[-1] == base[-2] and base[-1] not in "aeioulsz" else base
+    )
 
 
 def _swap_ending(word: str, endings: dict[str, str], least_measure: int) -> str:
     for cut in range(max(1, len(word) - 7), len(word) - 1):
         if word[cut:] in endings:
             base = word[:cut] + endings[word[cut:]]
-            return base if _measure(base if endings is _RESIDUES else word[:cut]) >= least_measure else word
+            return (
+                base
+                if _measure(base if endings is _RESIDUES else word[:cut]) >= least_measure
+                else word
+            )
     return word
 
 

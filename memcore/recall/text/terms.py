@@ -23,7 +23,11 @@ _CHUNKS = re.compile(r"\w+(?:(?:['-]|(?<=\d)\.(?=\d))\w+)*")
 
 def is_unspaced(character: str) -> bool:
     """Chinese, Japanese, Korean or Thai. Comparing is quicker than compiling so large a character class."""
-    return "\u2e80" <= character <= "\ud7ff" or character >= "\U00020000" or "\u0e00" <= character <= "\u0e7f"
+    return (
+        "\u2e80" <= character <= "\ud7ff"
+        or character >= "\U00020000"
+        or "\u0e00" <= character <= "\u0e7f"
+    )
 
 
 def chunks(text: str) -> list[str]:
@@ -35,7 +39,11 @@ def chunks(text: str) -> list[str]:
         if chunk.isascii():
             found.append(chunk)
         else:
-            found += [run for _, letters in groupby(chunk, is_unspaced) if (run := "".join(letters).strip("-_'"))]
+            found += [
+                run
+                for _, letters in groupby(chunk, is_unspaced)
+                if (run := "".join(letters).strip("-_'"))
+            ]
     return found
 
 
@@ -49,7 +57,8 @@ def parts(chunk: str) -> list[str]:
     if not (chunk.islower() or chunk.isupper() or chunk[1:].islower()):
         chunk = "".join(
             "_" + letter
-            if letter.isupper() and (before.islower() or (after.islower() and after != "s" and before.isalnum()))
+            if letter.isupper()
+            and (before.islower() or (after.islower() and after != "s" and before.isalnum()))
             else letter
             for before, letter, after in zip(" " + chunk, chunk, chunk[1:] + " ")
         )
@@ -60,7 +69,9 @@ def parts(chunk: str) -> list[str]:
 def term(word: str) -> str:
     if word.isascii():
         return stem(BASE_FORMS.get(word, word)) if word.isalpha() else word
-    bare = "".join(letter for letter in unicodedata.normalize("NFD", word) if not unicodedata.combining(letter))
+    bare = "".join(
+        letter for letter in unicodedata.normalize("NFD", word) if not unicodedata.combining(letter)
+    )
     # With no stemmer for the language, dropping the ending goes most of the way.
     return stem(bare) if bare.isascii() else bare[: max(4, min(6, len(bare) - 1))]
 

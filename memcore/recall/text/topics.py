@@ -14,10 +14,17 @@ def _pointers() -> dict[str, list[tuple[str, str]]]:
     pointers: dict[str, list[tuple[str, str]]] = {}
     for word, _, related in lexicon.rows_with("glossary", TOPIC):
         term, whole = (word, "") if word.isascii() else (word[:2], word)
-        pointers.setdefault(term, []).extend((whole, item[:-2]) for item in related.split() if item[0] == TOPIC)
+        pointers.setdefault(term, []).extend(
+            (whole, item[:-2]) for item in related.split() if item[0] == TOPIC
+        )
     return pointers
 
 
 def of(text: str, terms: list[str]) -> set[str]:
     pointers = _pointers()
-    return {topic for term in pointers.keys() & terms for whole, topic in pointers[term] if whole in text}
+    return {
+        topic
+        for term in pointers.keys() & terms
+        for whole, topic in pointers[term]
+        if whole in text
+    }

@@ -25,7 +25,8 @@ def respellings(word: str, shelf: Shelf) -> list[str]:
     return [
         term
         for term in nearby
-        if term.isalpha() and (term.startswith(word) or (len(set(term) - letters) < 2 and is_slip(word, term)))
+        if term.isalpha()
+        and (term.startswith(word) or (len(set(term) - letters) < 2 and is_slip(word, term)))
     ][:4]
 
 
@@ -42,4 +43,6 @@ def is_slip(word: str, term: str) -> bool:
         (typed, meant[1:]),
     ]
     longest_ending = 5 if len(term) > 5 else 3 if len(term) > 4 else 1
-    return any(rest.startswith(other) and len(rest) - len(other) <= longest_ending for rest, other in rests)
+    return any(
+        rest.startswith(other) and len(rest) - len(other) <= longest_ending for rest, other in rests
+    )

@@ -6,11 +6,11 @@ import os
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from memcore.editing import capture, decisions
+from memcore.editing import decisions, writing
 from memcore.errors import MemcoreError, SecretError
 from memcore.model import validation
 from memcore.recall.text.likeness import similarity
-from memcore.storage import merge
+from memcore.storage import late_arrivals, merge, versions
 from memcore.storage.repair import uid_of
 from memcore.transfer.importing.found import Piece
 
@@ -43,7 +43,11 @@ def drafted(found: Found, path: str, place: str | None) -> Drafted:
             continue
         # The uid comes from the text, so that two machines that import one file make one entry.
         draft["uid"] = uid_of(draft["text"])
-        extra = {"place": place, "record": piece.name, "status": piece.status if piece.status != "active" else None}
+        extra = {
+            "place": place,
+            "record": piece.name,
+            "status": piece.status if piece.status != "active" else None,
+        }
         if piece.section and draft["text"].startswith(piece.section):
             extra["own_words"] = uid_of(draft["text"][len(piece.section) :].strip())
         draft["evidence"] = {"file": path, "lines": list(piece.lines), "digest": draft["uid"][:16]}
@@ -90,10 +94,18 @@ class Absorber:
     def pieces(self, found: Found, pieces: Drafted) -> Counter[str]:
         counts: Counter[str] = Counter()
         names = _file_names(pieces[0][1]["evidence"])
-        stored = {piece: self.by_text[draft["text"]] for piece, draft in pieces if draft["text"] in self.by_text}
+        stored = {
+            piece: self.by_text[draft["text"]]
+            for piece, draft in pieces
+            if draft["text"] in self.by_text
+        }
         returning = {piece for piece, entry in stored.items() if self._is_back(piece, entry, names)}
-        arriving = [(piece, draft) for piece, draft in pieces if piece not in stored or piece in returning]
-        vanished = self._vanished(names, {draft["text"] for _, draft in pieces}, list(stored.values()))
+        arriving = [
+            (piece, draft) for piece, draft in pieces if piece not in stored or piece in returning
+        ]
+        vanished = self._vanished(
+            names, {draft["text"] for _, draft in pieces}, list(stored.values())
+        )
         predecessors = _predecessors(arriving, vanished)
         for piece, draft in pieces:
             entry, old = self.by_text.get(draft["text"]), predecessors.get(piece)
@@ -101,7 +113,11 @@ class Absorber:
                 if entry and piece in returning and entry.status == "retired":
                     self._bring_back(counts, piece, entry, old)
                 elif entry:
-                    counts[self._revisit(piece, draft, entry, names) if piece in stored else "unchanged"] += 1
+                    counts[
+                        self._revisit(piece, draft, entry, names)
+                        if piece in stored
+                        else "unchanged"
+                    ] += 1
                     self._note_repeat(draft, entry)
                 elif draft["uid"] in self.absent and not self.revive_purged:
                     found.skip(piece.lines, REMOVED)
@@ -113,7 +129,11 @@ class Absorber:
                 found.skip(piece.lines, str(error), is_fault=True)
         matched = {entry.id for entry in predecessors.values()}
         self.store.set_absent(dict(self.absent))
-        left = [entry for entry in vanished if entry.status == "active" and not (entry.id in matched or entry.edit_of)]
+        left = [
+            entry
+            for entry in vanished
+            if entry.status == "active" and not (entry.id in matched or entry.edit_of)
+        ]
         counts["gone_from_file"] = sum(not self._is_absorbed(entry, arriving) for entry in left)
         self._link(pieces)
         return counts
@@ -125,8 +145,13 @@ class Absorber:
     def _note_repeat(self, draft: Record, entry: Entry) -> None:
         """The text is here under another uid. What the user decides of that entry then goes for this import too."""
         uid = draft["uid"]
-        if uid != entry.uid and uid not in self.uids and uid not in self.purged and uid not in self.absent:
-            self.absent[uid] = merge.as_repeat(entry, entry.uid)
+        if (
+            uid != entry.uid
+            and uid not in self.uids
+            and uid not in self.purged
+            and uid not in self.absent
+        ):
+            self.absent[uid] = late_arrivals.as_repeat(entry, entry.uid)
 
     def _is_absorbed(self, entry: Entry, arriving: Drafted) -> bool:
         """Retire an entry whose words are now part of a larger one, as when a short list has grown."""
@@ -146,27 +171,44 @@ class Absorber:
         earlier = {str(entry["evidence"].get("file")) for entry in stored if "evidence" in entry}
         names = names | {name for name in earlier if not os.path.exists(name)}
         ids = {entry_id for name in names for entry_id in self.by_file.get(name, ())}
-        gone = [entry for text, entry in self.by_text.items() if entry["id"] in ids and text not in texts]
+        gone = [
+            entry
+            for text, entry in self.by_text.items()
+            if entry["id"] in ids and text not in texts
+        ]
         return [entry for entry in gone if entry.reason not in (EDITED, UNDONE)]
 
     def _is_back(self, piece: Piece, entry: Entry, names: set[str]) -> bool:
         """Whether only an import had retired the entry, and its file now holds it again."""
         if entry["status"] != "retired" or piece.status == "retired":
             return False
-        return entry.reason == UNDONE or (entry.reason == EDITED and bool(_file_names(entry.evidence or {}) & names))
+        return entry.reason == UNDONE or (
+            entry.reason == EDITED and bool(_file_names(entry.evidence or {}) & names)
+        )
 
     def _is_users(self, entry: Entry) -> bool:
         """Whether only the user may change the entry, so that an import can do no more than propose."""
         return entry.is_redline or decisions.stands_by_the_user(self.store, entry)
 
     def _is_proposal(self, piece: Piece, old: Entry | None, is_redline: bool) -> bool:
-        return is_redline or piece.status == "proposed" or bool(old and (old.status != "active" or self._is_users(old)))
+        return (
+            is_redline
+            or piece.status == "proposed"
+            or bool(old and (old.status != "active" or self._is_users(old)))
+        )
 
-    def _bring_back(self, counts: Counter[str], piece: Piece, entry: Entry, old: Entry | None) -> None:
+    def _bring_back(
+        self, counts: Counter[str], piece: Piece, entry: Entry, old: Entry | None
+    ) -> None:
         if self.agent:
             raise MemcoreError("it is retired, and only the user can bring it back")
         if self._is_proposal(piece, old, entry.is_redline):
-            fields = {"retired_at": None, "reason": None, "superseded_by": None, "supersedes": old and old.id}
+            fields = {
+                "retired_at": None,
+                "reason": None,
+                "superseded_by": None,
+                "supersedes": old and old.id,
+            }
             self._note(counts, "proposed", self.store.change(entry, status="proposed", **fields))
             return
         entry = self._note(counts, "updated" if old else "created", self.store.activate(entry))
@@ -181,7 +223,11 @@ class Absorber:
         """The text is stored already. Its status follows its own file, unless the user has changed it since."""
         evidence = entry.get("evidence", {})
         said = evidence.get("status", "active")
-        if piece.status in (said, "proposed") or entry.status != said or not _file_names(evidence) & names:
+        if (
+            piece.status in (said, "proposed")
+            or entry.status != said
+            or not _file_names(evidence) & names
+        ):
             return "unchanged"
         if self._is_users(entry) or (self.agent and said != "active"):
             return "unchanged"
@@ -198,7 +244,7 @@ class Absorber:
             draft["uid"] = uid_of(draft["uid"])
         if piece.status == "retired":
             entry = self.store.add(
-                capture.new_fields(self.store, draft)
+                writing.new_fields(self.store, draft)
                 | {"status": "retired"}
                 | {"reason": draft.get("reason", "retired in its file")}
             )
@@ -207,11 +253,11 @@ class Absorber:
             self._note(counts, "retired", entry)
             return
         draft["propose"] = self._is_proposal(piece, old, draft.get("kind") == "redline")
-        old = old and self.store.latest(old)
+        old = old and versions.latest(self.store, old)
         if old and old.status == "active" and old.is_redline == (draft.get("kind") == "redline"):
             draft |= {"supersedes": old.id, "reason": EDITED}
             draft.pop("key", None)
-        receipt = capture.write(self.caller, self.store, draft)
+        receipt = writing.write(self.caller, self.store, draft)
         if receipt.decision == "updated" and receipt.entry.supersedes:
             replaced = self.store.get(receipt.entry.supersedes)
             self.by_text[replaced.text] = replaced
@@ -220,19 +266,33 @@ class Absorber:
 
     def _link(self, pieces: Drafted) -> None:
         """Point each retired newcomer at its successor, under the id that this store gave it."""
-        linked = [(piece, draft) for piece, draft in pieces if piece.successor and draft["text"] in self.by_text]
+        linked = [
+            (piece, draft)
+            for piece, draft in pieces
+            if piece.successor and draft["text"] in self.by_text
+        ]
         texts = {piece.name: draft["text"] for piece, draft in pieces} if linked else {}
         ours = set(self.added + self.retired) if linked else set()
         for piece, draft in linked:
-            entry, successor = self.by_text[draft["text"]], self.by_text.get(texts.get(piece.successor, ""))
-            if successor and successor is not entry and entry.status == "retired" and entry.uid in ours:
+            entry, successor = (
+                self.by_text[draft["text"]],
+                self.by_text.get(texts.get(piece.successor, "")),
+            )
+            if (
+                successor
+                and successor is not entry
+                and entry.status == "retired"
+                and entry.uid in ours
+            ):
                 self.store.change(entry, superseded_by=successor.id)
 
     def snapshot(self, found: Found, incoming: Snapshot) -> tuple[Counter[str], list[Entry]]:
         """Merge a memcore store. Returns the counts, and what its tombstones purged."""
         before = {entry["uid"]: entry for entry in self.store.entries()}
         # No file deletes a redline that is in force.
-        incoming.purged -= {uid for uid, entry in before.items() if entry.is_redline and entry.status == "active"}
+        incoming.purged -= {
+            uid for uid, entry in before.items() if entry.is_redline and entry.status == "active"
+        }
         for uid in [uid for uid in incoming.entries if uid in self.purged]:
             if self.revive_purged:
                 incoming.entries[uid_of(uid)] = incoming.entries.pop(uid) | {"uid": uid_of(uid)}
@@ -241,7 +301,7 @@ class Absorber:
         outcome = merge.absorb(self.store, incoming)
         self.absent = self.store.absent
         counts = Counter(
-            unchanged=outcome.counts["unchanged"], updated=outcome.counts["updated"], purged=len(outcome.purged)
+            unchanged=outcome.unchanged, updated=len(outcome.updated), purged=len(outcome.purged)
         )
         for entry in outcome.changed:
             if entry.uid not in before:
@@ -265,7 +325,9 @@ def _predecessors(pieces: Drafted, vanished: list[Entry]) -> dict[Piece, Entry]:
     if not vanished:
         return {}
     named = {
-        entry["evidence"].get("record"): entry for entry in vanished if isinstance(entry["evidence"].get("record"), str)
+        entry["evidence"].get("record"): entry
+        for entry in vanished
+        if isinstance(entry["evidence"].get("record"), str)
     }
     matched = {piece: named.pop(piece.name) for piece, _ in pieces if piece.name in named}
     left = [entry for entry in vanished if "record" not in entry["evidence"]]

@@ -12,7 +12,8 @@ from memcore.editing.transaction import changing, scope_to_write
 from memcore.errors import MemcoreError, SecretError
 from memcore.model import changes, validation
 from memcore.projects import registry
-from memcore.storage import record_file, repair, scrub
+from memcore.storage import repair, scrub
+from memcore.storage.record_file import RecordFile
 from memcore.storage.snapshot import Snapshot
 from memcore.storage.store import Store
 from memcore.transfer import sources
@@ -25,11 +26,20 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
     from memcore.projects.caller import Caller
-    from memcore.projects.identity import Project
+    from memcore.projects.project import Project
     from memcore.storage.home import Home, Scope
     from memcore.storage.record_file import Record
 
-COUNTS = ("created", "updated", "unchanged", "proposed", "retired", "sources", "purged", "gone_from_file")
+COUNTS = (
+    "created",
+    "updated",
+    "unchanged",
+    "proposed",
+    "retired",
+    "sources",
+    "purged",
+    "gone_from_file",
+)
 KEPT_BATCHES = 50
 
 
@@ -38,7 +48,9 @@ def _expanded(paths: list[str]) -> Iterator[str]:
         if not os.path.isdir(path):
             yield path
         for folder, subfolders, names in os.walk(path):
-            subfolders[:] = sorted(name for name in subfolders if name[0] != "." and name != "node_modules")
+            subfolders[:] = sorted(
+                name for name in subfolders if name[0] != "." and name != "node_modules"
+            )
             found = [
                 os.path.join(folder, name)
                 for name in sorted(names)
@@ -50,14 +62,16 @@ def _expanded(paths: list[str]) -> Iterator[str]:
 
 
 class _Run:
-    def __init__(self, caller: Caller, dry_run: bool, revive_purged: bool, stack: ExitStack) -> None:
+    def __init__(
+        self, caller: Caller, dry_run: bool, revive_purged: bool, stack: ExitStack
+    ) -> None:
         self.caller = caller
         self.dry_run = dry_run
         self.revive_purged = revive_purged
         self.stack = stack
         self.absorbers: dict[str, absorb.Absorber] = {}
         self.source_ids: list[str] = []
-        self._source_log: record_file.RecordFile | None = None
+        self._source_log: RecordFile | None = None
 
     def _scope(self, name: str) -> Scope:
         if name == "project" and self.dry_run:
@@ -66,7 +80,9 @@ class _Run:
 
     def open(self, name: str) -> None:
         scope = self._scope(name)
-        store = Store(scope) if self.dry_run else self.stack.enter_context(changing(self.caller, scope))
+        store = (
+            Store(scope) if self.dry_run else self.stack.enter_context(changing(self.caller, scope))
+        )
         store.author = changes.IMPORT
         self.absorbers[name] = absorb.Absorber(self.caller, store, self.revive_purged)
 
@@ -76,12 +92,14 @@ class _Run:
             if not self._source_log:
                 path = self._scope("project").sources
                 self._source_log = (
-                    record_file.RecordFile(path)
+                    RecordFile(path)
                     if self.dry_run
-                    else self.stack.enter_context(record_file.editing(path))
+                    else self.stack.enter_context(RecordFile.editing(path))
                 )
             try:
-                added = sources.append(self._source_log, sources.checked(f"chat-{sources.digest(text)}", text))
+                added = sources.append(
+                    self._source_log, sources.checked(f"chat-{sources.digest(text)}", text)
+                )
             except MemcoreError as error:
                 found.skip(lines, str(error), is_fault=not isinstance(error, SecretError))
                 continue
@@ -97,7 +115,9 @@ def _place(project: Project, path: str) -> str | None:
         return None
     origin = repository.origin()
     inside = os.path.relpath(path, repository.top).replace(os.sep, "/")
-    return f"{origin}:{inside}" if origin or not project.name else None  # a name can cover several repositories
+    return (
+        f"{origin}:{inside}" if origin or not project.name else None
+    )  # a name can cover several repositories
 
 
 def _scope_name(record: Record, entry: Record) -> str:
@@ -108,7 +128,10 @@ def _scope_name(record: Record, entry: Record) -> str:
 def _snapshots(found: Found) -> dict[str, Snapshot]:
     """A memcore store or export, as what it brings to each store here."""
     document = dict(found.store or {})
-    records = [{"text": record} if isinstance(record, str) else record for record in document.pop("entries")]
+    records = [
+        {"text": record} if isinstance(record, str) else record
+        for record in document.pop("entries")
+    ]
     parts: dict[str, list[Record]] = {"global": [], "project": []}
     now = clock.stamp()
     for number, record in enumerate(records, 2):
@@ -120,10 +143,15 @@ def _snapshots(found: Found) -> dict[str, Snapshot]:
         except MemcoreError as error:
             found.skip((number, number), str(error), is_fault=not isinstance(error, SecretError))
     headers = {
-        "global": {"purged": document.get("purged_redlines"), "absent": document.get("absent_redlines")},
+        "global": {
+            "purged": document.get("purged_redlines"),
+            "absent": document.get("absent_redlines"),
+        },
         "project": {"purged": document.get("purged"), "absent": document.get("absent")},
     }
-    if parts["global"] and not parts["project"] and "purged_redlines" not in document:  # a home's own redline store
+    if (
+        parts["global"] and not parts["project"] and "purged_redlines" not in document
+    ):  # a home's own redline store
         headers = {"global": headers["project"], "project": {}}
     return {
         name: Snapshot.read(entries, headers[name], name == "global")
@@ -143,7 +171,7 @@ def run(
     progress: Callable[[str], object] = len,
 ) -> Record:
     if revive_purged:
-        caller.require_user("bring back what was purged")
+        caller.require_user("revive_purged")
     project = caller.project()
     folder = project.repository.top if project.repository else project.folder or ""
     work = []
@@ -154,7 +182,7 @@ def run(
         try:
             found = formats.read(path, folder, format, encoding)
             if found.format in ("memcore", "nm-memory"):
-                caller.require_user("move memory between projects")
+                caller.require_user("move_memory")
             snapshots = _snapshots(found) if found.store else {}
         except MemcoreError as error:
             found, report["error"] = Found(found.format), str(error)
@@ -192,7 +220,10 @@ def run(
         "batch": batch_id,
         "dry_run": dry_run,
         **{name: sum(report[name] for report in reports) for name in COUNTS},
-        "ok": not any(report["error"] or any(item["fault"] for item in report["skipped"]) for report in reports),
+        "ok": not any(
+            report["error"] or any(item["fault"] for item in report["skipped"])
+            for report in reports
+        ),
         "files": reports,
         "stores": [absorber.store.path for absorber in batch.absorbers.values()],
         "entries": [
@@ -212,10 +243,10 @@ def _record(caller: Caller, batch: _Run) -> str | None:
     }
     if not (changed or batch.source_ids):
         return None
-    with record_file.editing(caller.home.imports) as batches:
+    with RecordFile.editing(caller.home.imports) as batches:
         number = batches.header.get("next_id", 1)
         batches.header["next_id"] = number + 1
-        del batches.lines[: 1 - KEPT_BATCHES]
+        batches.rewrite(batches.records()[1 - KEPT_BATCHES :])
         batches.append(
             {
                 "id": f"b{number}",
@@ -229,7 +260,7 @@ def _record(caller: Caller, batch: _Run) -> str | None:
 
 
 def _recorded(home: Home, batch_id: str) -> Record:
-    for record in record_file.RecordFile(home.imports).find("id", batch_id.lower()):
+    for record in RecordFile(home.imports).find("id", batch_id.lower()):
         return record
     raise MemcoreError(
         f"there is no batch {batch_id[:40]!r}; an import prints its batch, and the last {KEPT_BATCHES} are kept"
@@ -238,38 +269,55 @@ def _recorded(home: Home, batch_id: str) -> Record:
 
 def _project_of(home: Home, record: Record) -> Scope:
     """Where a batch's entries are now: its project may have been anchored into another since."""
-    return home.project(registry.successor(record_file.RecordFile(home.registry), record["project"] or "none"))
+    return home.project(registry.Registry(home.registry).successor(record["project"] or "none"))
 
 
 def added_by(caller: Caller, batch_id: str) -> set[str]:
     """The uids of what a batch added. Another project can hold the same uids, from an import of its own."""
     record = _recorded(caller.home, batch_id)
-    if "project" in record["changes"] and _project_of(caller.home, record).id != caller.project().id:
-        raise MemcoreError(f"{record['id']} was imported into another project; run this in that project's folder")
+    if (
+        "project" in record["changes"]
+        and _project_of(caller.home, record).id != caller.project().id
+    ):
+        raise MemcoreError(
+            f"{record['id']} was imported into another project; run this in that project's folder"
+        )
     return {uid for change in record["changes"].values() for uid in change["added"]}
 
 
 def undo(caller: Caller, batch_id: str) -> Record:
     """Retire what a batch added, and restore what it retired. What has been corrected since is left alone."""
-    caller.require_user("undo an import")
+    caller.require_user("undo_import")
     record = _recorded(caller.home, batch_id)
     project = _project_of(caller.home, record)
     counts = Counter(retired=0, restored=0, sources=0)
     for name, change in record["changes"].items():
         with changing(caller, caller.home.redlines if name == "global" else project) as store:
-            store.author = changes.IMPORT  # it takes back this import, and no decision made in another home
+            store.author = (
+                changes.IMPORT
+            )  # it takes back this import, and no decision made in another home
             entries = {entry["uid"]: entry for entry in store.entries()}
-            taken = [entries[uid] for uid in change["added"] if uid in entries and entries[uid].status != "retired"]
+            taken = [
+                entries[uid]
+                for uid in change["added"]
+                if uid in entries and entries[uid].status != "retired"
+            ]
             taken_ids = {store.retire(entry, absorb.UNDONE).id for entry in taken}
             counts["retired"] += len(taken)
-            replaced = [entries[uid] for uid in set(change["retired"]) - set(change["added"]) if uid in entries]
+            replaced = [
+                entries[uid]
+                for uid in set(change["retired"]) - set(change["added"])
+                if uid in entries
+            ]
             replaced += [
                 entry
                 for entry in entries.values()
                 if entry.reason == absorb.EDITED and entry.superseded_by in taken_ids
             ]
             for entry in {entry.id: entry for entry in replaced}.values():
-                if entry.status == "retired" and (not entry.superseded_by or entry.superseded_by in taken_ids):
+                if entry.status == "retired" and (
+                    not entry.superseded_by or entry.superseded_by in taken_ids
+                ):
                     store.activate(entry)
                     counts["restored"] += 1
     if record["sources"]:

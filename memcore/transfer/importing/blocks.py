@@ -13,7 +13,9 @@ _FENCE = re.compile(r"\s{0,40}(?:[-*+] )?(`{3,}(?=[^`]*$)|~{3,})")
 _HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t\u3000]|(?=[\u4e00-\u9fff])|$)")
 _BREAK = re.compile(r" {0,3}([-*_=—＊])(?: {0,3}\1){2,200}")
 _ITEM = re.compile(r"([ \t]{0,40})(?:([-*+])[ \t]|([•·●])|(\d{1,3})(?:[.)][ \t]|、))")
-_CHAPTER = re.compile(r"\s{0,4}(?:(?i:chapter|part|scene) [\dIVXLC]{1,6}\b|第\w{1,6}[章回节幕])[^.。,，]{0,40}")
+_CHAPTER = re.compile(
+    r"\s{0,4}(?:(?i:chapter|part|scene) [\dIVXLC]{1,6}\b|第\w{1,6}[章回节幕])[^.。,，]{0,40}"
+)
 _TABLE_RULE = re.compile(r"[ |:]{0,20}-[- |:]*")
 
 
@@ -39,10 +41,14 @@ def front_matter(lines: list[str]) -> tuple[dict[str, str], int]:
         pair = re.match(r"\s{0,8}([\w-]{1,60}) ?:(?!//)(.*)", line)
         if pair:
             key = pair[1].lower()
-            values[key] = ", ".join(part.strip(" \"'") for part in pair[2].strip(" []>|").split(", "))
+            values[key] = ", ".join(
+                part.strip(" \"'") for part in pair[2].strip(" []>|").split(", ")
+            )
         elif line.strip() and key:
             joint = ", " if line.strip().startswith("- ") else " "
-            values[key] = joint.join(filter(None, (values[key], line.strip().removeprefix("- ").strip("\"'"))))
+            values[key] = joint.join(
+                filter(None, (values[key], line.strip().removeprefix("- ").strip("\"'")))
+            )
     raise MemcoreError(f"its front matter, opened at line {start + 1}, is never closed with ---")
 
 
@@ -60,7 +66,10 @@ def unwrapped(lines: list[str]) -> str:
 
 
 def _cells(line: str) -> list[str]:
-    return [cell.strip().replace("\0", "|") for cell in line.replace("\\|", "\0").strip().strip("|").split("|")]
+    return [
+        cell.strip().replace("\0", "|")
+        for cell in line.replace("\\|", "\0").strip().strip("|").split("|")
+    ]
 
 
 class _Reader:
@@ -98,7 +107,12 @@ class _Reader:
             not line
             or line.startswith("<!--")
             or self.is_table(number)
-            or bool(_FENCE.match(line) or _HEADING.match(line) or _ITEM.match(line) or _BREAK.fullmatch(line))
+            or bool(
+                _FENCE.match(line)
+                or _HEADING.match(line)
+                or _ITEM.match(line)
+                or _BREAK.fullmatch(line)
+            )
         )
 
     def read(self) -> list[Block]:
@@ -109,7 +123,11 @@ class _Reader:
             elif line.lstrip().startswith("<!--"):
                 self.at = (
                     next(
-                        (number for number in range(self.at, len(self.lines)) if "-->" in self.lines[number]),
+                        (
+                            number
+                            for number in range(self.at, len(self.lines))
+                            if "-->" in self.lines[number]
+                        ),
                         len(self.lines),
                     )
                     + 1
@@ -120,13 +138,21 @@ class _Reader:
                 self.item(item)
             elif _FENCE.match(line):
                 end = self.fence_end(self.at)
-                self.emit("code", textwrap.dedent("\n".join(self.lines[self.at : end])).strip(), end)
+                self.emit(
+                    "code", textwrap.dedent("\n".join(self.lines[self.at : end])).strip(), end
+                )
             elif heading := _HEADING.match(line):
                 self.emit(
-                    "heading", line[heading.end() :].strip().rstrip("#").strip(" *"), self.at + 1, len(heading[1])
+                    "heading",
+                    line[heading.end() :].strip().rstrip("#").strip(" *"),
+                    self.at + 1,
+                    len(heading[1]),
                 )
             elif (
-                len(underline) > 2 and set(underline) in ({"="}, {"-"}) and len(line) < 80 and line[-1] not in ".。!！"
+                len(underline) > 2
+                and set(underline) in ({"="}, {"-"})
+                and len(line) < 80
+                and line[-1] not in ".。!！"
             ):
                 self.emit("heading", line.strip(), self.at + 2, 1 + (underline[0] == "-"))
             elif self.plain and _CHAPTER.fullmatch(line):
@@ -135,7 +161,11 @@ class _Reader:
                 self.table()
             elif line.startswith(("    ", "\t")) and not self.plain:
                 end = next(
-                    (number for number in range(self.at, len(self.lines)) if self.lines[number][:1] not in " \t"),
+                    (
+                        number
+                        for number in range(self.at, len(self.lines))
+                        if self.lines[number][:1] not in " \t"
+                    ),
                     len(self.lines),
                 )
                 self.emit("code", "\n".join(self.lines[self.at : end]).rstrip(), end)
@@ -151,7 +181,11 @@ class _Reader:
             labels = headers + [""] * len(cells)
             self.emit(
                 "row",
-                "; ".join(f"{label}: {cell}" if label else cell for label, cell in zip(labels, cells) if cell),
+                "; ".join(
+                    f"{label}: {cell}" if label else cell
+                    for label, cell in zip(labels, cells)
+                    if cell
+                ),
                 self.at + 1,
             )
 
@@ -159,8 +193,13 @@ class _Reader:
         end = self.at + 1
         while not self.starts_block(end):
             end += 1
-        lines = [line.lstrip("> ") if line[0] == ">" else line for line in self.lines[self.at : end]]
-        is_glossary = all(re.match(r"\d\d?:\d\d |[^.。,，]{1,48}?(?:: |：|:\*\* | [-–—=] )", line) for line in lines)
+        lines = [
+            line.lstrip("> ") if line[0] == ">" else line for line in self.lines[self.at : end]
+        ]
+        is_glossary = all(
+            re.match(r"\d\d?:\d\d |[^.。,，]{1,48}?(?:: |：|:\*\* | [-–—=] )", line)
+            for line in lines
+        )
         # Plain notes are often one to a line. Wrapped prose has full lines that stop in mid-sentence.
         is_unwrapped = self.plain and (
             all(line[:1].isupper() for line in lines)
@@ -198,7 +237,9 @@ class _Reader:
                 end = number + 1
             number = max(number + 1, end)
         text = "\n".join(
-            group[0] if len(group) == 1 else group[0][: len(group[0]) - len(group[0].lstrip())] + unwrapped(group)
+            group[0]
+            if len(group) == 1
+            else group[0][: len(group[0]) - len(group[0].lstrip())] + unwrapped(group)
             for group in groups
             if group
         )

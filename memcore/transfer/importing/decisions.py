@@ -35,7 +35,11 @@ class Decision(NamedTuple):
 
 def _under(pattern: str, sections: Sections) -> Sections:
     heading = re.compile(rf"(?i)[\d. 、]{{0,4}}(?:{pattern})(?:[:：].*)?")
-    return [(headings, parts) for headings, parts in sections if any(map(heading.fullmatch, headings[-2:]))]
+    return [
+        (headings, parts)
+        for headings, parts in sections
+        if any(map(heading.fullmatch, headings[-2:]))
+    ]
 
 
 def _labelled(pattern: str, sections: Sections, text: str) -> str:
@@ -48,20 +52,33 @@ def _labelled(pattern: str, sections: Sections, text: str) -> str:
 def _decided(sections: Sections) -> list[Block]:
     parts: list[Block] = []
     for headings, section in _under(_DECISION, sections):
-        if not (UNSETTLED.match(headings[-1]) or re.search(r"(?i)consequences|confirmation|后果|影响", headings[-1])):
+        if not (
+            UNSETTLED.match(headings[-1])
+            or re.search(r"(?i)consequences|confirmation|后果|影响", headings[-1])
+        ):
             says_more = parts or re.search("[:：].", headings[-1])
-            parts += [section[0]._replace(kind="heading", text=headings[-1])] * bool(says_more) + section
+            parts += [section[0]._replace(kind="heading", text=headings[-1])] * bool(
+                says_more
+            ) + section
     label = re.compile(rf"(?is)(?:^|\s)[*_]{{0,2}}(?:{_DECISION})[*_]{{0,2}}[:：][*_]{{0,2}}(.+)")
-    labelled = ((part, label.search(part.text[:20_000])) for _, section in sections for part in section)
+    labelled = (
+        (part, label.search(part.text[:20_000])) for _, section in sections for part in section
+    )
     return parts or [part._replace(text=found[1].strip()) for part, found in labelled if found]
 
 
-def find(title: str, sections: Sections, front: dict[str, str], text: str, required: bool) -> Decision | None:
+def find(
+    title: str, sections: Sections, front: dict[str, str], text: str, required: bool
+) -> Decision | None:
     """The decision, if the file is a record of one."""
     status = front.get("status") or _labelled(_STATUS, sections, text)
-    is_log_of_many = len(re.findall(rf"(?im)^[-#*_ \t]{{0,9}}(?:{_STATUS})[*_ ]{{0,3}}(?:[:：]|$)", text)) > 1
+    is_log_of_many = (
+        len(re.findall(rf"(?im)^[-#*_ \t]{{0,9}}(?:{_STATUS})[*_ ]{{0,3}}(?:[:：]|$)", text)) > 1
+    )
     has_context = _under("context.{0,30}|背景", sections) and _under(_DECISION, sections)
-    parts = _decided(sections) if required or ((status or has_context) and not is_log_of_many) else []
+    parts = (
+        _decided(sections) if required or ((status or has_context) and not is_log_of_many) else []
+    )
     if not parts:
         if required:
             raise MemcoreError('it has no "Decision" section')
@@ -80,7 +97,10 @@ def ended(sections: Sections) -> list[list[str]]:
         if headings and re.fullmatch(f"(?i){_STATUS}", headings[-1]):
             about, statuses = headings[:-1], [section[0].text]
         else:
-            labels = (re.match(rf"(?i)[*_]{{0,2}}(?:{_STATUS})[*_]{{0,2}}[:：](.*)", part.text) for part in section)
+            labels = (
+                re.match(rf"(?i)[*_]{{0,2}}(?:{_STATUS})[*_]{{0,2}}[:：](.*)", part.text)
+                for part in section
+            )
             about, statuses = headings, [label[1] for label in labels if label]
         if any(map(_OVER.search, statuses)):
             found.append(about)

@@ -53,7 +53,9 @@ def _decoded(path: str, encoding: str | None) -> str:
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read(path: str, project_folder: str, format: str | None = None, encoding: str | None = None) -> Found:
+def read(
+    path: str, project_folder: str, format: str | None = None, encoding: str | None = None
+) -> Found:
     text = _decoded(path, encoding)
     by_name = BY_EXTENSION.get(os.path.splitext(path)[1].lower())
     is_json = by_name == "json" or (
@@ -61,23 +63,33 @@ def read(path: str, project_folder: str, format: str | None = None, encoding: st
     )
     lines = text.split("\n", 200)[:200]
     written = [line for line in lines if line.strip()]
-    is_log = sum(bool(_CHAT_LINE.match(line)) for line in written) >= max(2, len(written) * 0.3) and any(
-        map(_CHAT_LINE.match, written[:3])
-    )
-    if by_name == "markdown" and not re.search(r"(?i)\b(?:user|assistant)[:：>]|(?:用户|助手)[:：]", text[:9000]):
+    is_log = sum(bool(_CHAT_LINE.match(line)) for line in written) >= max(
+        2, len(written) * 0.3
+    ) and any(map(_CHAT_LINE.match, written[:3]))
+    if by_name == "markdown" and not re.search(
+        r"(?i)\b(?:user|assistant)[:：>]|(?:用户|助手)[:：]", text[:9000]
+    ):
         is_log = False  # a diary with times
     if not written:
         return Found(format or by_name or "text")
-    if (format == "chat" and not is_json and by_name != "csv") or (not format and is_log and by_name != "csv"):
+    if (format == "chat" and not is_json and by_name != "csv") or (
+        not format and is_log and by_name != "csv"
+    ):
         return _chat_lines(text)
     if format in ("markdown", "text", "adr") or not (format or is_json or by_name == "csv"):
         return notes.read(text, path, project_folder, format or by_name or "text")
-    found = Found("csv" if format == "csv" or (by_name == "csv" and format in (None, "chat")) else "json")
+    found = Found(
+        "csv" if format == "csv" or (by_name == "csv" and format in (None, "chat")) else "json"
+    )
     rows = _csv_rows(text, found) if found.format == "csv" else _json_rows(text, found, format)
     if not found.store:
         found.format = format or records.shape_of(rows) or found.format
         records.READERS[found.format](found, rows)
-        if rows and not (found.pieces or found.messages) and all(item["fault"] for item in found.skipped):
+        if (
+            rows
+            and not (found.pieces or found.messages)
+            and all(item["fault"] for item in found.skipped)
+        ):
             raise MemcoreError(
                 f'nothing in it can be read as {found.format}; a record needs a "text", or name a --format'
             )
@@ -92,7 +104,9 @@ def _chat_lines(text: str) -> Found:
             messages.append((number, []))
         if line.strip():
             messages[-1][1].append(line.rstrip())
-    found.messages = [((first, first + len(lines) - 1), "\n".join(lines)) for first, lines in messages]
+    found.messages = [
+        ((first, first + len(lines) - 1), "\n".join(lines)) for first, lines in messages
+    ]
     return found
 
 
@@ -106,7 +120,11 @@ def _json_rows(text: str, found: Found, format: str | None) -> Rows:
     except (ValueError, RecursionError) as error:
         rows = _json_lines(text, found)
         # A line of a broken indented document can be whole JSON too, and is no record.
-        if not rows or format == "memcore" or (text.lstrip().partition("\n")[0].rstrip()[-1] in "[{"):
+        if (
+            not rows
+            or format == "memcore"
+            or (text.lstrip().partition("\n")[0].rstrip()[-1] in "[{")
+        ):
             raise MemcoreError(
                 "it is not valid "
                 f"JSON{f' (line {error.lineno}: {error.msg})' if isinstance(error, json.JSONDecodeError) else ''}"
@@ -114,9 +132,14 @@ def _json_rows(text: str, found: Found, format: str | None) -> Rows:
         return rows
     if not is_shallow(document):
         raise MemcoreError("it is nested too deeply")
-    is_store = isinstance(document, dict) and "format" in document and isinstance(document.get("entries"), list)
+    is_store = (
+        isinstance(document, dict)
+        and "format" in document
+        and isinstance(document.get("entries"), list)
+    )
     is_store = is_store and not any(
-        isinstance(entry, dict) and "type" in entry and "kind" not in entry for entry in document["entries"]
+        isinstance(entry, dict) and "type" in entry and "kind" not in entry
+        for entry in document["entries"]
     )
     if is_store:
         check_format(document, "it")
@@ -149,8 +172,15 @@ def _listed(document: Any) -> list[Any]:
         return document
     if not isinstance(document, dict):
         raise MemcoreError("it holds no records")
-    if _row(document).keys() & {*records.TEXT_FIELDS, "observations", "passage", "role"} and not any(
-        isinstance(value, list) for name, value in _row(document).items() if name in records.TEXT_FIELDS
+    if _row(document).keys() & {
+        *records.TEXT_FIELDS,
+        "observations",
+        "passage",
+        "role",
+    } and not any(
+        isinstance(value, list)
+        for name, value in _row(document).items()
+        if name in records.TEXT_FIELDS
     ):
         return [document]
     return [
@@ -167,7 +197,11 @@ def _located(text: str, listed: list[Any], found: Found) -> Rows:
     position, line = 0, 1
     for record in listed:
         record = {"text": record} if isinstance(record, str) else record
-        strings = [value for value in record.values() if isinstance(value, str)] if isinstance(record, dict) else []
+        strings = (
+            [value for value in record.values() if isinstance(value, str)]
+            if isinstance(record, dict)
+            else []
+        )
         for escaped in (False, True):
             needle = json.dumps(max(strings, key=len, default=""), ensure_ascii=escaped)
             at = text.find(needle, position, position + len(needle) + 20_000)
@@ -202,7 +236,9 @@ def _csv_rows(text: str, found: Found) -> Rows:
                     headers.append((reader.line_num, -len(names), len(headers), delimiter, names))
                     break
         if not headers:
-            raise MemcoreError(f"it has no header row with a column named {', '.join(records.TEXT_FIELDS[:4])} or 内容")
+            raise MemcoreError(
+                f"it has no header row with a column named {', '.join(records.TEXT_FIELDS[:4])} or 内容"
+            )
         header_line, _, _, delimiter, names = min(headers)
         if len(set(filter(None, names))) < len(list(filter(None, names))):
             raise MemcoreError(f"its header, at line {header_line}, names a column twice")
@@ -223,8 +259,12 @@ def _csv_rows(text: str, found: Found) -> Rows:
                     f"it has more cells than the header; put quotes round text that holds {delimiter!r}",
                     is_fault=True,
                 )
-            elif "".join(cells).strip("`") and [records.field_name(cell) for cell in cells] != names:
+            elif (
+                "".join(cells).strip("`") and [records.field_name(cell) for cell in cells] != names
+            ):
                 rows.append((lines, dict(zip(names, cells))))
         return rows
     except csv.Error as error:
-        raise MemcoreError(f"it is not valid CSV ({error}); look for a stray or unclosed quote") from None
+        raise MemcoreError(
+            f"it is not valid CSV ({error}); look for a stray or unclosed quote"
+        ) from None

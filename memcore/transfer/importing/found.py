@@ -16,7 +16,12 @@ class Piece:
     __slots__ = ("fields", "lines", "name", "reason", "section", "status", "successor")
 
     def __init__(
-        self, lines: Lines, section: str = "", status: str = "active", name: str | None = None, **fields: Any
+        self,
+        lines: Lines,
+        section: str = "",
+        status: str = "active",
+        name: str | None = None,
+        **fields: Any,
     ) -> None:
         self.lines = lines
         self.section = section  # the opening that its text shares with its neighbours
@@ -40,4 +45,6 @@ class Found:
 
     def skip(self, lines: Lines, reason: str, is_fault: bool = False) -> None:
         """Leave something out: on purpose, or because it could not be read."""
-        self.skipped.append({"line": lines[0], "where": f"line {lines[0]}", "reason": reason, "fault": is_fault})
+        self.skipped.append(
+            {"line": lines[0], "where": f"line {lines[0]}", "reason": reason, "fault": is_fault}
+        )

@@ -57,7 +57,13 @@ def _date_in(text: str) -> str | None:
 
 def _kind_of(*labels: str) -> str | None:
     return next(
-        (kind for label in labels for kind, pattern in _KINDS.items() if re.search(pattern, label, re.IGNORECASE)), None
+        (
+            kind
+            for label in labels
+            for kind, pattern in _KINDS.items()
+            if re.search(pattern, label, re.IGNORECASE)
+        ),
+        None,
     )
 
 
@@ -67,7 +73,9 @@ def _joined(parts: list[Block]) -> str:
     for kind, run in groupby(parts, lambda part: part.kind):
         for number, part in enumerate(run, 1):
             lines.append(
-                {"item": "- ", "row": "- ", "step": f"{number}. "}.get(kind, "") + part.text + ":" * (kind == "heading")
+                {"item": "- ", "row": "- ", "step": f"{number}. "}.get(kind, "")
+                + part.text
+                + ":" * (kind == "heading")
             )
     return "\n".join(filter(None, lines))
 
@@ -76,18 +84,30 @@ class _Notes:
     def __init__(self, found: Found, front: dict[str, str], path: str, project_folder: str) -> None:
         self.found = found
         self.front = front
-        self.date = _date_in(front.get("date", "") + front.get("created", "")) or _date_in(os.path.basename(path))
+        self.date = _date_in(front.get("date", "") + front.get("created", "")) or _date_in(
+            os.path.basename(path)
+        )
         files = front.get("globs") or front.get("paths") or front.get("applyto") or ""
         if front.get("alwaysapply", "").lower() == "true" or files in ("**", "**/*", "*"):
             files = ""
         inside = os.path.dirname(path).removeprefix(project_folder + os.sep)
-        if os.path.basename(path).lower() in _AGENT_FILES and not os.path.isabs(inside) and not inside.startswith("."):
+        if (
+            os.path.basename(path).lower() in _AGENT_FILES
+            and not os.path.isabs(inside)
+            and not inside.startswith(".")
+        ):
             files = files or inside.replace(os.sep, "/") + "/"
         self.scope = f"\n(applies to {files})" if files else ""
-        if not files and front.get("alwaysapply", "").lower() == "false" and front.get("description"):
+        if (
+            not files
+            and front.get("alwaysapply", "").lower() == "false"
+            and front.get("description")
+        ):
             self.scope = f"\n(applies: {front['description']})"
 
-    def add(self, headings: list[str], parts: list[Block], lead: str = "", **fields: str | None) -> Piece:
+    def add(
+        self, headings: list[str], parts: list[Block], lead: str = "", **fields: str | None
+    ) -> Piece:
         section = " › ".join(headings).rstrip(":：") + ": " if headings else ""
         body = parts[0].text if len(parts) == 1 else _joined(parts)
         opening = section + lead + " " * bool(lead)
@@ -99,8 +119,12 @@ class _Notes:
             *reversed(headings),
             self.front.get("type", ""),
         )
-        given = {"kind": kind, "created_at": date} | {name: value for name, value in fields.items() if value}
-        piece = Piece((parts[0].first, parts[-1].last), opening, text=opening + body + self.scope, **given)  # type: ignore[arg-type]
+        given = {"kind": kind, "created_at": date} | {
+            name: value for name, value in fields.items() if value
+        }
+        piece = Piece(
+            (parts[0].first, parts[-1].last), opening, text=opening + body + self.scope, **given
+        )  # type: ignore[arg-type]
         self.found.pieces.append(piece)
         return piece
 
@@ -108,7 +132,8 @@ class _Notes:
         """The blocks under one heading."""
         if any(map(decisions.UNSETTLED.match, headings)):
             return self.found.skip(
-                (parts[0].first, parts[-1].last), "not settled: open questions, to-dos or options that lost"
+                (parts[0].first, parts[-1].last),
+                "not settled: open questions, to-dos or options that lost",
             )
         units: list[tuple[str, list[Block]]] = []  # each is a lead-in and the blocks of one entry
         for kind, run in groupby(parts, lambda part: part.kind):
@@ -118,11 +143,16 @@ class _Notes:
                 continue
             for part in blocks_here:
                 previous = units[-1][1] if units else []
-                is_answer = bool(previous) and previous[-1].text.rstrip("*_").endswith((":", "：", "?", "？"))
+                is_answer = bool(previous) and previous[-1].text.rstrip("*_").endswith(
+                    (":", "：", "?", "？")
+                )
                 belongs = (
                     kind == "code"
                     or is_answer
-                    or (_GOES_ON.match(part.text) and sum(len(other.text) for other in previous) < 1500)
+                    or (
+                        _GOES_ON.match(part.text)
+                        and sum(len(other.text) for other in previous) < 1500
+                    )
                 )
                 if previous and belongs and previous[-1].kind != "break" and kind != "break":
                     previous.append(part)
@@ -135,7 +165,11 @@ class _Notes:
         return None
 
     def _list(self, units: list[tuple[str, list[Block]]], items: list[Block]) -> None:
-        before = units[-1][1] if units and not units[-1][0] and units[-1][1][-1].kind == "paragraph" else []
+        before = (
+            units[-1][1]
+            if units and not units[-1][0] and units[-1][1][-1].kind == "paragraph"
+            else []
+        )
         text = before[-1].text if before else ""
         is_lead = text.rstrip("*_").endswith((":", "：")) or (
             0 < len(text) < 240 and (bool(_GOVERNS.search(text)) or text[-1] not in ".。!！")
@@ -144,13 +178,18 @@ class _Notes:
         lead = _joined(leading)
         if decisions.UNSETTLED.match(lead):
             return self.found.skip(
-                (leading[0].first, items[-1].last), "not settled: open questions, to-dos or options that lost"
+                (leading[0].first, items[-1].last),
+                "not settled: open questions, to-dos or options that lost",
             )
         items = [item for item in items if self._is_statement([item])]
-        are_fragments = all(display.size(item.text) <= _FRAGMENT and item.text[-1] not in ".。!！" for item in items)
+        are_fragments = all(
+            display.size(item.text) <= _FRAGMENT and item.text[-1] not in ".。!！" for item in items
+        )
         # Steps make one procedure, and fragments one enumeration.
         is_procedure = items and items[0].kind == "step" and display.size(_joined(items)) < 1500
-        if len(items) > 1 and (is_procedure or (are_fragments and (lead or len(items) > 3) and len(items) < 40)):
+        if len(items) > 1 and (
+            is_procedure or (are_fragments and (lead or len(items) > 3) and len(items) < 40)
+        ):
             units.append(("", leading + items))
         else:
             units += [(lead, [item]) for item in items]
@@ -220,19 +259,32 @@ def read(text: str, path: str, project_folder: str, format: str) -> Found:
     notes = _Notes(found, front, path, project_folder)
     body = [part for part in cut if part.kind != "break"]
     if {"name", "type"} <= front.keys() and body and display.size(_joined(body)) < 4000:
-        notes.add([front["name"]], body)  # one topic of a Claude Code memory folder: the rule, its reason and its use
+        notes.add(
+            [front["name"]], body
+        )  # one topic of a Claude Code memory folder: the rule, its reason and its use
     elif record := decisions.find(title, sections, front, text, required=format == "adr"):
         found.format = "adr"
-        for chunk in _fitting(record.parts) if not re.search(r"(?i)template|模板", os.path.basename(path)) else ():
+        for chunk in (
+            _fitting(record.parts)
+            if not re.search(r"(?i)template|模板", os.path.basename(path))
+            else ()
+        ):
             piece = notes.add(
-                [record.title] if record.title else [], chunk, kind="decision", created_at=_date_in(record.date)
+                [record.title] if record.title else [],
+                chunk,
+                kind="decision",
+                created_at=_date_in(record.date),
             )
             piece.status, piece.reason = record.status, record.reason
     else:
         over = decisions.ended(sections)
         for headings, parts in sections:
             if any(headings[: len(ended)] == ended for ended in over):
-                found.skip((parts[0].first, parts[-1].last), "its status says that it no longer holds")
+                found.skip(
+                    (parts[0].first, parts[-1].last), "its status says that it no longer holds"
+                )
                 continue
-            notes.section(headings or list(filter(None, [front.get("name") or front.get("title")])), parts)
+            notes.section(
+                headings or list(filter(None, [front.get("name") or front.get("title")])), parts
+            )
     return found

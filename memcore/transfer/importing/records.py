@@ -49,7 +49,13 @@ _GROUP = 800  # bytes of one subject's statements to an entry
 
 
 def field_name(label: object) -> str:
-    return unicodedata.normalize("NFKC", str(label)).strip(" \t.。").lower().replace(" ", "_").replace("-", "_")
+    return (
+        unicodedata.normalize("NFKC", str(label))
+        .strip(" \t.。")
+        .lower()
+        .replace(" ", "_")
+        .replace("-", "_")
+    )
 
 
 def _first(row: Record, *names: str) -> Any:
@@ -60,13 +66,26 @@ def _first(row: Record, *names: str) -> Any:
 
 
 def _text_of(row: Record) -> Any:
-    paired = (f"{row[first]}: {row[second]}" for first, second in PAIRED_FIELDS if row.get(first) and row.get(second))
-    return _first(row, *_MAIN_FIELDS) or next(paired, None) or _first(row, *_LESSER_FIELDS) or _relation(row)
+    paired = (
+        f"{row[first]}: {row[second]}"
+        for first, second in PAIRED_FIELDS
+        if row.get(first) and row.get(second)
+    )
+    return (
+        _first(row, *_MAIN_FIELDS)
+        or next(paired, None)
+        or _first(row, *_LESSER_FIELDS)
+        or _relation(row)
+    )
 
 
 def _relation(row: Record) -> str | None:
     """An edge of mem0's graph, as a sentence."""
-    parts = [_first(row, "source"), _first(row, "relationship"), _first(row, "target", "destination")]
+    parts = [
+        _first(row, "source"),
+        _first(row, "relationship"),
+        _first(row, "target", "destination"),
+    ]
     return " ".join(map(str, parts)).replace("_", " ") if all(parts) else None
 
 
@@ -108,19 +127,31 @@ def plain(found: Found, rows: Rows) -> None:
             kind=_KINDS.get(kind.removesuffix("s"))
             or ("redline" if found.format == "nm-memory" and str(name)[0] == "g" else None),
             source=source,
-            created_at=_time(_first(row, "created_at", "createdat", "date", "created", "timestamp", "日期", "时间")),
+            created_at=_time(
+                _first(
+                    row, "created_at", "createdat", "date", "created", "timestamp", "日期", "时间"
+                )
+            ),
             expires_at=_time(_first(row, "expires_at", "expires", "expiration_date")),
-            tags=[tag.strip() for tag in re.split("[,;|，；、]", tags)] if isinstance(tags, str) else tags,
+            tags=[tag.strip() for tag in re.split("[,;|，；、]", tags)]
+            if isinstance(tags, str)
+            else tags,
             key=_first(row, "key"),
             external_id=_first(row, "external_id"),
         )
         piece.successor = str(row["superseded_by"]) if _first(row, "superseded_by") else None
-        piece.reason = str(row["reason"]) if _first(row, "reason") and piece.status == "retired" else None
+        piece.reason = (
+            str(row["reason"]) if _first(row, "reason") and piece.status == "retired" else None
+        )
         found.pieces.append(piece)
 
 
 def _grouped(
-    found: Found, subject: str, statements: list[tuple[Lines, str]], joint: str, name: str | None = None
+    found: Found,
+    subject: str,
+    statements: list[tuple[Lines, str]],
+    joint: str,
+    name: str | None = None,
 ) -> None:
     """Statements too thin to stand alone, gathered under their subject."""
     chunks: list[list[tuple[Lines, str]]] = []
@@ -134,12 +165,21 @@ def _grouped(
     for number, chunk in enumerate(chunks):
         text = subject + joint.join(statement for _, statement in chunk)
         found.pieces.append(
-            Piece((chunk[0][0][0], chunk[-1][0][1]), subject, name=f"{name or subject} {number}", text=text)
+            Piece(
+                (chunk[0][0][0], chunk[-1][0][1]),
+                subject,
+                name=f"{name or subject} {number}",
+                text=text,
+            )
         )
 
 
 def _strings(value: Any) -> list[str]:
-    return [item.strip() for item in value if isinstance(item, str) and item.strip()] if isinstance(value, list) else []
+    return (
+        [item.strip() for item in value if isinstance(item, str) and item.strip()]
+        if isinstance(value, list)
+        else []
+    )
 
 
 def graph(found: Found, rows: Rows) -> None:
@@ -150,14 +190,18 @@ def graph(found: Found, rows: Rows) -> None:
             observations = [(lines, text) for text in _strings(row.get("observations"))]
             _grouped(
                 found,
-                f"{row['name']} ({row['entitytype']}): " if row.get("entitytype") else f"{row['name']}: ",
+                f"{row['name']} ({row['entitytype']}): "
+                if row.get("entitytype")
+                else f"{row['name']}: ",
                 observations,
                 "; ",
             )
             if not observations:
                 found.skip(lines, "an entity with no observations")
         elif all(_first(row, part) for part in ("from", "relationtype", "to")):
-            relations[f"{row['from']} {str(row['relationtype']).replace('_', ' ')} "].append((lines, str(row["to"])))
+            relations[f"{row['from']} {str(row['relationtype']).replace('_', ' ')} "].append(
+                (lines, str(row["to"]))
+            )
         else:
             found.skip(lines, "it is neither an entity nor a relation", is_fault=True)
     for subject, objects in relations.items():
@@ -176,7 +220,9 @@ def openie(found: Found, rows: Rows) -> None:
             else:
                 found.skip(lines, "a triple without three parts")
         for subject, statements in by_subject.items():
-            _grouped(found, subject + " ", statements, "; ", f"{row.get('idx', lines[0])} {subject}")
+            _grouped(
+                found, subject + " ", statements, "; ", f"{row.get('idx', lines[0])} {subject}"
+            )
 
 
 def _messages(row: Record) -> Iterator[Record]:
@@ -194,11 +240,15 @@ def chat(found: Found, rows: Rows) -> None:
             content, role = message.get("content"), str(message["role"]).lower()
             if isinstance(content, list):
                 content = "\n".join(
-                    _strings([part.get("text") if isinstance(part, dict) else part for part in content])
+                    _strings(
+                        [part.get("text") if isinstance(part, dict) else part for part in content]
+                    )
                 )
             if isinstance(content, str) and content.strip() and role not in _SPEAKERS_LEFT_OUT:
                 time = _time(_first(message, "timestamp", "time") or _first(row, "timestamp"))
-                found.messages.append((lines, f"{f'[{time}] ' if time else ''}{role}: {content.strip()}"))
+                found.messages.append(
+                    (lines, f"{f'[{time}] ' if time else ''}{role}: {content.strip()}")
+                )
 
 
 READERS = {

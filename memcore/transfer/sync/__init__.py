@@ -5,7 +5,7 @@ from __future__ import annotations
 import tempfile
 from typing import TYPE_CHECKING
 
-from memcore.projects import registry
+from memcore.projects import registration
 from memcore.transfer.sync import remotes
 from memcore.transfer.sync.carrier import Carrier, GitError
 from memcore.transfer.sync.exchange import Exchange, new_report
@@ -17,14 +17,16 @@ if TYPE_CHECKING:
 _ATTEMPTS = 4
 
 
-def run(caller: Caller, remote: str | None = None, extent: str | None = None, dry_run: bool = False) -> Record:
+def run(
+    caller: Caller, remote: str | None = None, extent: str | None = None, dry_run: bool = False
+) -> Record:
     """`extent` is "everything" or "project". It can be left out for a remote that has been synced with before."""
     caller.require_user("sync")
     choices = remotes.chosen(caller, remote, extent)
     report = new_report(dry_run)
     for choice in choices:
         if not dry_run and (choice.extent == remotes.PROJECT or caller.project().id):
-            registry.register(caller)  # its origin may be new
+            registration.register(caller)  # its origin may be new
         _sync(caller, choice, report)
         if not dry_run:
             remotes.remember(caller, choice)

@@ -43,24 +43,37 @@ class GitError(MemcoreError):
 
 def _environment(*kept: str) -> dict[str, str]:
     variables = {
-        name: value for name, value in os.environ.items() if not name.startswith("GIT_") or name.startswith(kept)
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith("GIT_") or name.startswith(kept)
     }
     return variables | {"LC_ALL": "C"}
 
 
-def _run(folder: str, arguments: list[str], environment: dict[str, str], given: bytes = b"") -> bytes:
+def _run(
+    folder: str, arguments: list[str], environment: dict[str, str], given: bytes = b""
+) -> bytes:
     program = shutil.which("git")
     if not program:
         raise MemcoreError("sync needs git; install it and try again")
     try:
         done = subprocess.run(
-            [program, *arguments], cwd=folder, env=environment, input=given, capture_output=True, timeout=600
+            [program, *arguments],
+            cwd=folder,
+            env=environment,
+            input=given,
+            capture_output=True,
+            timeout=600,
         )
     except subprocess.TimeoutExpired:
-        raise MemcoreError(f"git {arguments[0]} took over ten minutes; check the remote and try again") from None
+        raise MemcoreError(
+            f"git {arguments[0]} took over ten minutes; check the remote and try again"
+        ) from None
     if done.returncode:
         lines = done.stderr.decode(errors="replace").strip().splitlines() or ["no reason given"]
-        cause = next((line for line in lines if line.startswith(("fatal", "remote:", " !"))), lines[0])
+        cause = next(
+            (line for line in lines if line.startswith(("fatal", "remote:", " !"))), lines[0]
+        )
         raise GitError(
             f"git {arguments[0]} failed ({cause.strip()}); nothing is lost, so check the remote and sync again"
         )
@@ -96,11 +109,18 @@ class Carrier:
         self.folder = os.path.join(scratch, "repository")
         self.tip = ""
         self.environment = _environment(*_LOGIN_VARIABLES)
-        self.environment |= {"GIT_CONFIG_GLOBAL": os.path.join(scratch, "config"), "GIT_CONFIG_NOSYSTEM": "1"}
+        self.environment |= {
+            "GIT_CONFIG_GLOBAL": os.path.join(scratch, "config"),
+            "GIT_CONFIG_NOSYSTEM": "1",
+        }
         self._start("sha1")
         settings = users_settings(repository or self.folder, remote)
         with open(self.environment["GIT_CONFIG_GLOBAL"], "wb") as file:
-            file.write(_as_config_file([setting for setting in settings if setting[0].startswith(_LOGIN_SETTINGS)]))
+            file.write(
+                _as_config_file(
+                    [setting for setting in settings if setting[0].startswith(_LOGIN_SETTINGS)]
+                )
+            )
 
     def _git(self, *arguments: str, given: bytes = b"") -> bytes:
         return _run(self.folder, list(arguments), self.environment, given)
@@ -126,7 +146,11 @@ class Carrier:
             if name.endswith(".json") and details.split()[1] == "blob":
                 blobs[name] = details.split()[2]
         contents = io.BytesIO(
-            self._git("cat-file", "--batch", given="".join(f"{blob}\n" for blob in blobs.values()).encode())
+            self._git(
+                "cat-file",
+                "--batch",
+                given="".join(f"{blob}\n" for blob in blobs.values()).encode(),
+            )
         )
         found = {}
         for name in blobs:
@@ -148,7 +172,9 @@ class Carrier:
 
     def _commit_and_push(self, files: dict[str, bytes]) -> None:
         message = "Sync memory"
-        opening = f"commit {BRANCH}\ncommitter memcore <memcore@localhost> {int(time.time())} +0000\n"
+        opening = (
+            f"commit {BRANCH}\ncommitter memcore <memcore@localhost> {int(time.time())} +0000\n"
+        )
         opening += f"data {len(message)}\n{message}\n"
         if self.tip:
             opening += f"from {self.tip}\n"

@@ -5,13 +5,12 @@ from __future__ import annotations
 from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
-from memcore.editing import purge, relocate
+from memcore.editing import anchor, purge, purge_project
 from memcore.editing.transaction import changing
 from memcore.errors import MemcoreError
 from memcore.model.entry import Entry
-from memcore.projects import registry as registries
 from memcore.review import rivals
-from memcore.storage import merge, record_file, scrub
+from memcore.storage import merge, scrub
 from memcore.storage.snapshot import Snapshot
 from memcore.storage.store import Store
 from memcore.transfer.sync.pairing import Pair, Pairing
@@ -27,7 +26,16 @@ if TYPE_CHECKING:
 
 def new_report(dry_run: bool) -> Record:
     counts = {"added": 0, "updated": 0, "purged": 0, "sent": 0}
-    lists = ("redlines", "purged_redlines", "kept", "rivals", "awaiting", "arriving", "leaving", "problems")
+    lists = (
+        "redlines",
+        "purged_redlines",
+        "kept",
+        "rivals",
+        "awaiting",
+        "arriving",
+        "leaving",
+        "problems",
+    )
     return {"dry_run": dry_run, **counts, **{name: [] for name in lists}, "apart": {}}
 
 
@@ -52,9 +60,13 @@ class Exchange:
         written: dict[str, bytes] = {}
         for pair in pairs:
             self._send(pair)
-            written |= {file_name(file.key): file.encode() for file in pair.files if file.has_changed}
+            written |= {
+                file_name(file.key): file.encode() for file in pair.files if file.has_changed
+            }
         if not self.dry_run:
-            purge.forget_emptied(self.caller, [pair.scope for pair in pairs if _is_all_purged(pair)])
+            purge_project.forget_names(
+                self.caller, [pair.scope for pair in pairs if _is_all_purged(pair)]
+            )
         return written
 
     def _parse(self, fetched: dict[str, bytes]) -> dict[str, SharedFile]:
@@ -74,18 +86,18 @@ class Exchange:
     def _pairs(self, files: dict[str, SharedFile]) -> list[Pair]:
         home = self.caller.home
         opened = (
-            nullcontext(record_file.RecordFile(home.registry)) if self.dry_run else record_file.editing(home.registry)
+            nullcontext(self.caller.registry()) if self.dry_run else self.caller.editing_registry()
         )
         with opened as registry:
             pairing = Pairing(home, registry, self.choice.remote, files)
             if self.choice.extent == PROJECT:
                 project = self.caller.project(registry)
-                project.id = project.id or registries.add_project(registry, project.label)  # only in a dry run
+                project.id = project.id or registry.add_project(project.label)  # only in a dry run
                 pairing.one_project(project)
             else:
                 pairing.everything()
             for source, target in () if self.dry_run else pairing.moves:
-                relocate.move(self.caller, registry, source, target)
+                anchor.move(self.caller, registry, source, target)
             self.awaiting = {record["id"] for record in registry.having("awaits")}
         self.report["apart"] |= pairing.apart
         return list(pairing.pairs.values())
@@ -98,11 +110,15 @@ class Exchange:
         incoming = Snapshot({})
         for file in pair.files:
             incoming = incoming.joined(file.as_seen_here())
-        opened = nullcontext(Store(pair.scope)) if self.dry_run else changing(self.caller, pair.scope)
+        opened = (
+            nullcontext(Store(pair.scope)) if self.dry_run else changing(self.caller, pair.scope)
+        )
         if not (incoming.entries or incoming.purged or pair.scope.has_store()):
             return
         with opened as store:
-            outcome = merge.absorb(store, incoming, from_team=any(file.is_teams for file in pair.files))
+            outcome = merge.absorb(
+                store, incoming, from_team=any(file.is_teams for file in pair.files)
+            )
         if not self.dry_run:
             scrub.beside(pair.scope, outcome.purged)
         self._note(pair, store, outcome)
@@ -112,19 +128,21 @@ class Exchange:
             return [Entry(entry, project=pair.label, store=pair.scope.store) for entry in entries]
 
         report = self.report
-        report["added"] += outcome.counts["added"]
-        report["updated"] += outcome.counts["updated"]
-        report["redlines"] += labelled([entry for entry in outcome.changed if entry.is_redline or entry.held])
+        report["added"] += len(outcome.added)
+        report["updated"] += len(outcome.updated)
+        report["redlines"] += labelled(
+            [entry for entry in outcome.changed if entry.is_redline or entry.held]
+        )
         for gone in outcome.purged:
             self._note_purged(gone, pair.label)
         for entry in labelled(outcome.kept):
             self._add("kept", entry)
-        if outcome.counts["updated"] or any(
+        if outcome.updated or any(
             entry.supersedes or entry.edit_of or entry.key for entry in outcome.changed
         ):
             for group in rivals.among(store.entries()):
                 self._add("rivals", labelled(list(group)))
-        if outcome.counts["added"] and pair.scope.id in self.awaiting:
+        if outcome.added and pair.scope.id in self.awaiting:
             self._add("awaiting", {"origin": pair.label, "folder": pair.scope.folder})
         if self.dry_run:
             report["arriving"] += labelled(
@@ -136,7 +154,9 @@ class Exchange:
     def _note_purged(self, entry: Entry, label: str) -> None:
         self.report["purged"] += 1
         if entry.is_redline:
-            self.report["purged_redlines"].append({"id": entry.id, "project": label, "status": entry.status})
+            self.report["purged_redlines"].append(
+                {"id": entry.id, "project": label, "status": entry.status}
+            )
 
     def _send(self, pair: Pair) -> None:
         store = Store(pair.scope)
@@ -148,10 +168,14 @@ class Exchange:
             file.snapshot = Snapshot({}) if file.named else merged
         if self.dry_run:
             news = [
-                entry for entry in store.entries() if merged.entries.get(entry.uid) != theirs.entries.get(entry.uid)
+                entry
+                for entry in store.entries()
+                if merged.entries.get(entry.uid) != theirs.entries.get(entry.uid)
             ]
             gone = [
-                Entry(entry, id="-", status="purged") for uid, entry in theirs.entries.items() if uid in merged.purged
+                Entry(entry, id="-", status="purged")
+                for uid, entry in theirs.entries.items()
+                if uid in merged.purged
             ]
             self.report["leaving"] += [Entry(entry, project=pair.label) for entry in news + gone]
 

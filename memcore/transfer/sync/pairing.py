@@ -11,14 +11,13 @@ import os
 from collections import defaultdict
 from typing import TYPE_CHECKING, NamedTuple
 
-from memcore.editing import configure
 from memcore.errors import MemcoreError
 from memcore.projects import git, identity
 from memcore.projects import registry as registries
 from memcore.transfer.sync.shared_file import PERSONAL, REDLINES, SharedFile, file_name
 
 if TYPE_CHECKING:
-    from memcore.projects.identity import Project
+    from memcore.projects.project import Project
     from memcore.storage.home import Home, Scope
     from memcore.storage.record_file import Record, RecordFile
 
@@ -35,7 +34,9 @@ class Pair(NamedTuple):
 class Pairing:
     """It changes the registry and the files that it is given, and saves neither."""
 
-    def __init__(self, home: Home, registry: RecordFile, remote: str, files: dict[str, SharedFile]) -> None:
+    def __init__(
+        self, home: Home, registry: RecordFile, remote: str, files: dict[str, SharedFile]
+    ) -> None:
         self.home = home
         self.registry = registry
         self.remote = remote
@@ -62,7 +63,9 @@ class Pairing:
         return self.files[key]
 
     def _origin_files(self, origins: list[str]) -> list[SharedFile]:
-        return list(dict.fromkeys(file for origin in origins for file in self.by_origin.get(origin, ())))
+        return list(
+            dict.fromkeys(file for origin in origins for file in self.by_origin.get(origin, ()))
+        )
 
     def _binding(self, record: Record) -> str | None:
         origin: str | None = record.get("synced_as", {}).get(self.remote)
@@ -78,7 +81,9 @@ class Pairing:
 
     def _folder(self, record: Record) -> str:
         places = self.places.get(record["id"])
-        return registries.folder_of(places[-1]) if places else self.home.project(record["id"]).folder
+        return (
+            registries.folder_of(places[-1]) if places else self.home.project(record["id"]).folder
+        )
 
     def _pair_by_name(self, record: Record, name: str, origin_files: list[SharedFile]) -> None:
         """`origin_files` are this project's. What they hold moves under the name."""
@@ -92,10 +97,14 @@ class Pairing:
         record = self.registry.find("id", project.id or "")[0]
         is_whole_repository = not (project.place and "within" in project.place)
         origins = project.repository.origins() if project.repository and is_whole_repository else []
-        others = [other for other in self.registry.having("synced_as") if other["id"] != record["id"]]
+        others = [
+            other for other in self.registry.having("synced_as") if other["id"] != record["id"]
+        ]
         is_taken = any(self._binding(other) in origins for other in others)
         if not project.name and (is_taken or not origins):
-            raise MemcoreError(f"this project cannot be synced: {SECOND_CLONE if is_taken else NO_KEY}")
+            raise MemcoreError(
+                f"this project cannot be synced: {SECOND_CLONE if is_taken else NO_KEY}"
+            )
         files = self._bind(record, origins) if origins and not is_taken else []
         teams_name = next((file.named for file in files if file.named), None)
         if name := project.name or teams_name:
@@ -103,7 +112,9 @@ class Pairing:
         else:
             self._pair(self.home.project(record["id"]), project.label, *files)
         if teams_name not in (None, name):
-            self.apart[project.folder or ""] = _named_elsewhere(teams_name) + f"; it was synced as {name}"
+            self.apart[project.folder or ""] = (
+                _named_elsewhere(teams_name) + f"; it was synced as {name}"
+            )
         for file in self.pairs[self.home.project(record["id"]).folder].files:
             file.is_teams = True
 
@@ -125,7 +136,9 @@ class Pairing:
         if "name" in record:
             binding = self._binding(record)
             # Format 1 kept the origins of every project that was anchored, whether or not it had been synced.
-            unsettled = [origin for origin in record.get("origins", ()) if self._is_unnamed_on_remote(origin)]
+            unsettled = [
+                origin for origin in record.get("origins", ()) if self._is_unnamed_on_remote(origin)
+            ]
             return [binding] if binding else unsettled
         if "awaits" in record:
             return [record["awaits"], *record.get("also", ())]
@@ -153,7 +166,9 @@ class Pairing:
         owners = []
         for record, origins in claims:
             rivals = {other["id"]: other for origin in origins for other in claimants[origin]}
-            clones = [other for other in rivals.values() if "awaits" not in other] or list(rivals.values())[:1]
+            clones = [other for other in rivals.values() if "awaits" not in other] or list(
+                rivals.values()
+            )[:1]
             bound = [other for other in clones if self._is_bound(other, all_origins[other["id"]])]
             contenders = bound or clones
             if contenders == [record]:
@@ -167,7 +182,9 @@ class Pairing:
 
     def _is_bound(self, record: Record, origins: list[str]) -> bool:
         binding = self._binding(record)
-        return binding in origins or any(file.subject == binding for file in self._origin_files(origins))
+        return binding in origins or any(
+            file.subject == binding for file in self._origin_files(origins)
+        )
 
     def _has_memory(self, record: Record, origins: list[str]) -> bool:
         return self.home.project(record["id"]).has_store() or bool(self._origin_files(origins))
@@ -190,28 +207,34 @@ class Pairing:
         existing = identity.named(self.registry, name).id
         if existing:
             self.moves.append((record["id"], existing))
-        registries.give_name(self.registry, existing or record["id"], name)
+        self.registry.give_name(existing or record["id"], name)
         if "awaits" in record:
             [named] = self.registry.find("name", name)
             self.registry.put(named | {"awaited": [record["awaits"], *record.get("also", ())]})
 
     def _make_room(self) -> None:
         """Register what has arrived. A repository's memory waits for the first clone of its origin."""
-        purged = {f"name-{record['purged_name']}.json": record for record in self.registry.having("purged_name")}
+        purged = {
+            f"name-{record['purged_name']}.json": record
+            for record in self.registry.having("purged_name")
+        }
         for file in list(self.files.values()):
             if record := purged.get(file_name(file.key)):
                 self._pair(self.home.project(record["id"]), record["id"], file)
             elif not (file.snapshot.entries and file.subject):
                 continue
             elif file.kind == "workspace":
-                configure.workspace_id(self.registry, file.subject)
+                self.registry.workspace_id(file.subject)
             elif file.kind == "name" and not self.registry.find("name", file.subject):
-                registries.add_project(self.registry, "", name=file.subject)
-            elif file.kind == "origin" and not file.named and self._claimed.isdisjoint(file.origins):
+                self.registry.give_name(self.registry.add_project(), file.subject)
+            elif (
+                file.kind == "origin" and not file.named and self._claimed.isdisjoint(file.origins)
+            ):
                 self._claimed.update(file.origins)
                 also = sorted(file.origins - {file.subject})
                 label = os.path.basename(file.subject)
-                project_id = registries.add_project(self.registry, label, awaits=file.subject, also=also)
+                project_id = self.registry.add_project(label)
+                self.registry.put({"id": project_id, "awaits": file.subject, "also": also})
                 self._pair_by_origin(self.registry.find("id", project_id)[0], [file.subject, *also])
 
 

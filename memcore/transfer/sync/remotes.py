@@ -43,17 +43,23 @@ def _checked(caller: Caller, remote: str) -> str:
         raise MemcoreError("name a git remote by its address or its path")
     repository = caller.project().repository
     if repository and remote.isidentifier() and not os.path.exists(remote):  # such as `origin`
-        url = dict(carrier.users_settings(repository.top, remote)).get(f"remote.{remote}.url", remote)
+        url = dict(carrier.users_settings(repository.top, remote)).get(
+            f"remote.{remote}.url", remote
+        )
         beside = os.path.join(repository.top, url)
         remote = beside if os.path.exists(beside) else url
     if credentials.find(remote):
-        raise MemcoreError("the remote's address holds a credential; use SSH or git's credential helper instead")
+        raise MemcoreError(
+            "the remote's address holds a credential; use SSH or git's credential helper instead"
+        )
     return os.path.abspath(remote) if os.path.exists(remote) else remote
 
 
 def chosen(caller: Caller, remote: str | None, extent: str | None) -> list[Choice]:
     """What a call of sync means. With no remote, that is each one that was last used here."""
-    known = {kind: _known(scope) for kind, scope in _scopes(caller).items() if extent in (None, kind)}
+    known = {
+        kind: _known(scope) for kind, scope in _scopes(caller).items() if extent in (None, kind)
+    }
     if not remote:
         choices = [Choice(remotes[-1], kind) for kind, remotes in known.items() if remotes]
         if not choices:

@@ -6,12 +6,12 @@ import hashlib
 from typing import TYPE_CHECKING
 
 from memcore.errors import MemcoreError
-from memcore.model.entry import TEAM
 from memcore.storage import record_file
+from memcore.storage.record_file import RecordFile
 from memcore.storage.snapshot import Snapshot
 
 if TYPE_CHECKING:
-    from memcore.storage.record_file import Record
+    pass
 
 REDLINES, PERSONAL = "redlines", "personal"
 
@@ -20,16 +20,18 @@ def file_name(key: str) -> str:
     return f"{key.partition(' ')[0]}-{hashlib.sha256(key.encode('utf-8', 'replace')).hexdigest()[:16]}.json"
 
 
-class _Contents(record_file.RecordFile):
+class _Contents(RecordFile):
     required = "text"
 
 
 class SharedFile:
-    def __init__(self, key: str, contents: record_file.RecordFile | None = None) -> None:
+    def __init__(self, key: str, contents: RecordFile | None = None) -> None:
         header = contents.header if contents else {}
         self.key = key
         self.kind, _, self.subject = key.partition(" ")
-        self.snapshot = Snapshot.read(contents.records() if contents else [], header, key == REDLINES)
+        self.snapshot = Snapshot.read(
+            contents.records() if contents else [], header, key == REDLINES
+        )
         self.is_teams = header.get("team") is True  # other people write to it
         # For a repository's file: other spellings of its origin, and the name under which its memory goes on.
         also, named = header.get("also"), header.get("named")
@@ -47,7 +49,11 @@ class SharedFile:
 
     def _state(self) -> tuple[object, ...]:
         is_empty = not (self.snapshot.entries or self.snapshot.purged or self.named)
-        return () if is_empty else (vars(self.snapshot), self.is_teams, sorted(self.origins), self.named)
+        return (
+            ()
+            if is_empty
+            else (vars(self.snapshot), self.is_teams, sorted(self.origins), self.named)
+        )
 
     @property
     def has_changed(self) -> bool:
@@ -57,20 +63,16 @@ class SharedFile:
         """What a colleague said is not this user's words. The user's own get their label back in the join."""
         if not self.is_teams:
             return self.snapshot
-        entries = {uid: _relabelled(entry) for uid, entry in self.snapshot.entries.items()}
-        # A colleague's purge does not reach into this user's other projects.
-        return Snapshot(entries, self.snapshot.purged, absent=self.snapshot.absent)
+        return self.snapshot.as_from_team()
 
     def encode(self) -> bytes:
-        header = {"key": self.key, "team": self.is_teams, "also": sorted(self.origins - {self.subject})}
+        header = {
+            "key": self.key,
+            "team": self.is_teams,
+            "also": sorted(self.origins - {self.subject}),
+        }
         header |= {"named": self.named, **self.snapshot.header()}
-        lines = [record_file.encode({"id": uid, **entry}) for uid, entry in self.snapshot.entries.items()]
-        return b"{" + record_file.body({name: value for name, value in header.items() if value}, lines)
-
-
-def _relabelled(fields: Record) -> Record:
-    if fields.get("source") == "user":
-        fields = fields | {"source": TEAM}
-    if "changes" in fields:
-        fields = fields | {"changes": [change | {"to": _relabelled(change["to"])} for change in fields["changes"]]}
-    return fields
+        records = [{"id": uid, **entry} for uid, entry in self.snapshot.entries.items()]
+        return record_file.document(
+            {name: value for name, value in header.items() if value}, records
+        )

@@ -1,0 +1,49 @@
+"""Makes the receipt for a write."""
+
+from __future__ import annotations
+
+from memcore.editing import budget
+from memcore.model.entry import Receipt
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    from memcore.errors import MemcoreError
+    from memcore.model.entry import Entry
+    from memcore.model.types import Decision
+    from memcore.projects.caller import Caller
+    from memcore.storage.store import Store
+
+
+def receipt(
+    store: Store,
+    decision: Decision,
+    entry: Entry,
+    undo: Sequence[str] = (),
+    replaced: Iterable[Entry] = (),
+) -> Receipt:
+    return Receipt(
+        decision=decision,
+        entry=entry,
+        similar=[],
+        replaced=list(replaced),
+        warnings=[],
+        store=store.path,
+        undo=list(undo) or None,
+    )
+
+
+def refusal(error: MemcoreError) -> Receipt:
+    """For one item of a batch."""
+    return Receipt(decision="refused", entry=None, similar=[], error=str(error), code=error.code)
+
+
+def with_warnings(caller: Caller, result: Receipt, store: Store) -> Receipt:
+    """Add what there is to say once the store has been saved."""
+    warnings = result.setdefault("warnings", [])
+    if store.damage:
+        warnings.append(store.damage_notice())
+    if result.entry and result.entry.is_redline:
+        warnings += budget.advice(caller.home, store)
+    return result

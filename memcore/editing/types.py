@@ -1,0 +1,28 @@
+"""What the larger changes report. Only type checkers import this."""
+
+from __future__ import annotations
+
+from typing import TypedDict
+
+
+class Anchored(TypedDict):
+    name: str
+    folder: str
+    joined: bool  # the project existed already
+    copied: int
+    left: str | None  # the name or folder of a project whose entries did not come along
+    below: list[str]  # folders whose own memory the anchor has put out of sight
+    store: str
+
+
+class Migrated(TypedDict):
+    copied: int
+    updated: int
+    unchanged: int
+    store: str
+
+
+class Purged(TypedDict):
+    purged: list[str]  # ids
+    cleaned: list[str]  # paths
+    out_of_reach: list[str]  # sentences

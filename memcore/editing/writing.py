@@ -1,0 +1,202 @@
+"""Applies one checked draft to an open store: as a new entry, a correction, a repeat or a proposal."""
+
+from __future__ import annotations
+
+from memcore.editing import budget, decisions
+from memcore.editing.receipts import receipt
+from memcore.errors import MemcoreError
+from memcore.model import changes, validation
+from memcore.model.entry import Entry
+from memcore.storage.store import new_uid
+from memcore.util import clock
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from memcore.model.entry import Receipt
+    from memcore.model.types import Draft
+    from memcore.projects.caller import Caller
+    from memcore.storage.store import Store
+
+INHERITED = ("key", "tags", "expires_at")
+
+
+def write(caller: Caller, store: Store, draft: Draft) -> Receipt:
+    """A refusal leaves the store as it was."""
+    if retried := _retried(store, draft):
+        return receipt(store, "unchanged", retried)
+    return _Write(caller, store, draft).run()
+
+
+class _Write:
+    def __init__(self, caller: Caller, store: Store, draft: Draft) -> None:
+        self.caller = caller
+        self.store = store
+        self.draft = draft
+        self.is_redline = store.scope.name == "global" or draft.get("kind") == "redline"
+        self.old = self._predecessor()  # the entry that it replaces
+        if self.old:
+            self.is_redline = self.old.is_redline
+        self.twin = self._twin()  # an entry with the same text
+        self.overrules_the_user = store.author != changes.USER and self._would_undo_a_decision()
+        is_unvouched = self.is_redline and (caller.agent or draft["source"] != "user")
+        self.is_proposal = draft.get("propose") or is_unvouched or self.overrules_the_user
+
+    def _predecessor(self) -> Entry | None:
+        if "supersedes" not in self.draft:
+            holders = key_holders(self.store, self.draft.get("key"), self.is_redline)
+            return holders[-1] if holders else None
+        old = require_active(self.store.get(self.draft["supersedes"]))
+        if "kind" in self.draft and (self.draft["kind"] == "redline") != old.is_redline:
+            raise MemcoreError("editing.other_kind", id=old.id, kind=old.kind)
+        return old
+
+    def _twin(self) -> Entry | None:
+        """The active entry with the same text, or else the proposal."""
+        twins = []
+        for entry in self.store.where("text", self.draft["text"]):
+            is_alike = entry.is_redline == self.is_redline and not entry.retires
+            has_other_key = entry.key not in (None, self.draft.get("key", entry.key))
+            if is_alike and not has_other_key and entry.status in ("active", "proposed"):
+                twins.append(entry)
+        return min(twins, key=lambda entry: entry.status != "active", default=None)
+
+    def _would_undo_a_decision(self) -> bool:
+        """Whether it would bring back what the user ended, or end what they decided on."""
+        old, twin = self.old, self.twin
+        if old and old != twin and decisions.stands_by_the_user(self.store, old):
+            return True
+        if twin and twin.status == "active":
+            has_other_end = self.draft.get("expires_at", twin.expires_at) != twin.expires_at
+            return (twin.expired or has_other_end) and twin.source != "ai"
+        # An import has its own rules for that, since the user can ask it for what they purged.
+        is_agents = self.store.author == changes.AGENT
+        return is_agents and decisions.was_withdrawn(self.store, self.draft["text"])
+
+    def run(self) -> Receipt:
+        old, twin = self.old, self.twin
+        if not twin:
+            return self._add(old)
+        if twin.status == "proposed":
+            return self._repeat_of_a_proposal(twin)
+        has_ended = twin.expired and twin.expires_at != self.draft.get("expires_at")
+        if has_ended or (self.overrules_the_user and not self.is_redline):
+            return self._add(old or twin)
+        if old and old != twin:
+            if self.is_proposal:
+                return self._add(old)
+            return replace(self.store, [old], twin, self.draft.get("reason"))
+        if self.is_proposal:
+            return receipt(self.store, "unchanged", twin)
+        return self._annotate(twin)
+
+    def _repeat_of_a_proposal(self, proposal: Entry) -> Receipt:
+        if self.is_proposal and (not self.old or self.old.id == proposal.supersedes):
+            return receipt(self.store, "unchanged", proposal)
+        result = self._add(self.old)
+        # The user's own words settle the proposal, but not whatever else it wanted to retire.
+        if not (self.is_proposal or self.caller.agent):
+            self.store.retire(proposal, "the user saved the same text", result.entry)
+        return result
+
+    def _annotate(self, twin: Entry) -> Receipt:
+        """A repeat changes nothing, unless it brings a key, a tag or an end that the entry lacks."""
+        draft, store = self.draft, self.store
+        if "external_id" in draft:
+            store.header.setdefault("external_ids", {})[draft["external_id"]] = twin.id
+            store.dirty = True
+        news: dict[str, object] = {}
+        for name in ("key", "expires_at"):
+            if name in draft and draft[name] != twin.get(name):
+                news[name] = draft[name]
+        tags = {*(twin.tags or ()), *draft.get("tags", ())}
+        if tags != set(twin.tags or ()):
+            news["tags"] = sorted(tags)
+        if not news:
+            return receipt(store, "unchanged", twin)
+        return receipt(store, "updated", store.change(twin, **news))
+
+    def _add(self, old: Entry | None) -> Receipt:
+        store, reason = self.store, self.draft.get("reason")
+        fields = new_fields(store, self.draft, old)
+        if self.is_proposal:
+            fields["status"] = "proposed"
+            if reason:
+                fields["reason"] = reason
+            entry = store.add(fields)
+            return receipt(store, "proposed", entry, ["reject", entry.id])
+        leaving = [old] if old else []
+        budget.check(self.caller.home, store, fields, leaving)
+        entry = store.add(fields)
+        if leaving:
+            return replace(store, leaving, entry, reason)
+        return receipt(store, "created", entry, ["supersede", entry.id])
+
+
+def new_fields(store: Store, draft: Draft, old: Entry | None = None) -> Entry:
+    """An active entry that has no id yet. What the draft leaves out comes from its predecessor."""
+    now = clock.stamp()
+    entry = Entry(
+        uid=draft.get("uid") or new_uid(),
+        kind="redline" if store.scope.name == "global" else "fact",
+        text=draft["text"],
+        source=draft["source"],
+        status="active",
+        created_at=now,
+        updated_at=now,
+    )
+    if old:
+        entry.update((name, old[name]) for name in ("kind", *INHERITED) if name in old)
+        entry["supersedes"] = old.id
+        if old.expired and "supersedes" not in draft:  # a repeat, or a key's next value, is anew
+            del entry["expires_at"]
+    entry.update((name, value) for name, value in draft.items() if name in validation.FIELDS)
+    if entry.get("expires_at", "") is None:
+        del entry["expires_at"]
+    return entry
+
+
+def key_holders(store: Store, key: str | None, is_redline: bool) -> list[Entry]:
+    """The active entries under a key. A merge can leave more than one."""
+    if not key:
+        return []
+    active = [entry for entry in store.where("key", key) if entry.status == "active"]
+    return [entry for entry in active if entry.is_redline == is_redline]
+
+
+def replace(store: Store, old: list[Entry], new: Entry, reason: str | None) -> Receipt:
+    """Retire the old entries, and any other under the new one's key."""
+    leaving = {entry.id: entry for entry in (*old, *key_holders(store, new.key, new.is_redline))}
+    leaving.pop(new.id, None)
+    replaced = [store.retire(entry, reason, new) for entry in leaving.values()]
+    return receipt(store, "updated", new, ["restore", old[0].id], replaced)
+
+
+def require_active(entry: Entry) -> Entry:
+    if entry.status == "active":
+        return entry
+    if entry.status == "proposed":
+        raise MemcoreError("editing.is_a_proposal", id=entry.id)
+    if entry.superseded_by:
+        raise MemcoreError("editing.already_replaced", id=entry.id, successor=entry.superseded_by)
+    raise MemcoreError("editing.already_retired", id=entry.id)
+
+
+def external_uid(external_id: str) -> str:
+    """What stays of a purged entry's external id, so that a retry does not bring the entry back."""
+    from memcore.storage.repair import uid_of
+
+    return uid_of(f"external id {external_id}")
+
+
+def _retried(store: Store, draft: Draft) -> Entry | None:
+    """The entry that an earlier try with this external id made or found."""
+    external_id = draft.get("external_id")
+    if not external_id:
+        return None
+    if store.purged and external_uid(external_id) in store.purged:
+        raise MemcoreError("editing.external_id_purged")
+    alias = store.header.get("external_ids", {}).get(external_id)
+    found = store.where("id", alias) if alias else store.where("external_id", external_id)
+    if found and found[0].text != draft["text"]:
+        raise MemcoreError("editing.external_id_taken", id=found[0].id)
+    return found[0] if found else None

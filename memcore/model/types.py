@@ -1,0 +1,64 @@
+"""The types of an entry's parts. Only type checkers import this, since `typing` is slow to load."""
+
+from __future__ import annotations
+
+from typing import Any, Literal, TypedDict
+
+Kind = Literal["redline", "decision", "lesson", "fact", "preference"]
+Source = Literal["user", "ai", "doc", "team"]
+Status = Literal["active", "proposed", "retired"]
+ScopeName = Literal["global", "project", "workspace", "personal"]
+Decision = Literal["created", "updated", "unchanged", "proposed", "refused"]
+Verdict = Literal["overruled", "helpful", "distinct"]
+Author = Literal["format 1", "import", "agent", "user", "deletion"]
+Aspect = Literal["kind", "status", "source", "key", "tags", "expires_at", "created_at"]
+
+# JSON as it comes in, before anything has checked its shape; or a part that is its owner's to shape.
+JsonObject = dict[str, Any]
+
+
+class _DatedVerdict(TypedDict):
+    at: str
+    verdict: Verdict
+
+
+class Feedback(_DatedVerdict, total=False):
+    by: Source
+    note: str
+    of: str  # for "distinct": the uid of the entry that this one differs from
+
+
+class _RecordedChange(TypedDict):
+    ref: str
+    of: Aspect
+    to: JsonObject  # the fields of that aspect
+    by: Author
+    at: str
+    over: list[str]  # the refs of all the changes that it overrides
+
+
+class Change(_RecordedChange, total=False):
+    team: bool  # it came from a colleague
+    text_checksum: str  # of a version whose text is no longer there
+
+
+class _Statement(TypedDict):
+    text: str
+    source: Source
+
+
+class Draft(_Statement, total=False):
+    """A new entry whose fields have been checked, with the options for writing it."""
+
+    kind: Kind
+    key: str
+    external_id: str
+    tags: list[str]
+    created_at: str
+    expires_at: str | None  # None says that it never expires, whatever it replaces
+    evidence: JsonObject
+    uid: str
+    supersedes: str
+    reason: str
+    scope: ScopeName
+    propose: bool

@@ -1,0 +1,46 @@
+"""The types of what recall keeps and reports. Only type checkers import this."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, TypedDict
+
+if TYPE_CHECKING:
+    from memcore.model.entry import Entry
+    from memcore.recall.gate import Explanation
+
+
+class _Replayed(TypedDict):
+    text: str
+    redlines: list[Entry]
+    recalled: list[Entry]
+    paused: bool
+    notices: list[str]
+    errors: list[str]
+
+
+class ReplayJson(_Replayed, total=False):
+    candidates: list[Explanation]
+
+
+class _Conversation(TypedDict):
+    folder: str
+    handle: str  # by which a shared MCP server finds the folder
+    project: str
+    turn: int
+    sent: dict[str, int]  # id -> the turn in which it last went out
+    told: list[str]  # the topics that the user has heard of
+
+
+class SessionState(_Conversation, total=False):
+    host: str
+    prompt: list[int]  # the length and the checksum of the last one's opening
+    owed: bool  # the redlines were lost to a compaction, and have yet to be sent again
+
+
+class Filters(TypedDict, total=False):
+    kind: str | None
+    source: str | None
+    status: str | None
+    tag: str | list[str] | None
+    since: str | None
+    until: str | None

@@ -1,0 +1,85 @@
+"""The rows of the home's smaller files. Only type checkers import this."""
+
+from __future__ import annotations
+
+from typing import TypedDict
+
+
+class Setting(TypedDict):
+    id: str
+    value: object
+
+
+class Endpoint(TypedDict):
+    """An OpenAI-compatible API."""
+
+    url: str
+    model: str
+    key_env: str | None  # the name of the variable that holds its key
+
+
+class Settings(TypedDict, total=False):
+    paused: bool
+    extractor: Endpoint
+    remote: str
+    earlier_remotes: list[str]
+    audited_at: str
+    top_k: int
+    budget: int
+    strictness: float
+
+
+class Policy(TypedDict):
+    top_k: int
+    budget: int
+    strictness: float
+
+
+class _TimedRun(TypedDict):
+    time: str
+    host: str
+    ids: list[str]  # the redlines first
+    bytes: int
+    ms: float
+
+
+class Run(_TimedRun, total=False):
+    """One line of the injection log."""
+
+    event: str
+    project: str | None
+    tag: str  # stands for a project that has no id yet
+    workspace: str
+    redlines: int
+    error: str | None
+    late: bool
+
+
+class Usage(TypedDict):
+    """How often each entry of a store was recalled, in the part of the log that has been dropped."""
+
+    id: str
+    recalled: dict[str, int]
+
+
+class _SourceText(TypedDict):
+    id: str
+    text: str
+
+
+class RawSource(_SourceText, total=False):
+    """Raw material in a project's source log."""
+
+    added_at: str
+
+
+# One of its keys is a keyword.
+Case = TypedDict("Case", {"id": str, "prompt": str, "expect": "list[str]", "not": "list[str]"})
+
+
+class Installation(TypedDict):
+    """The home's own copy of memcore."""
+
+    version: str
+    build: str
+    python: str

@@ -1,0 +1,69 @@
+"""The versions of an entry: each correction is an entry of its own, linked to the one before."""
+
+from __future__ import annotations
+
+from memcore.model.entry import LINKS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from memcore.model.entry import Entry
+    from memcore.storage.store import Store
+
+
+def _chain(store: Store, entry: Entry, link: str) -> list[Entry]:
+    chain = {entry.id: entry}
+    while link in entry and entry[link] not in chain:
+        linked = store.where("id", entry[link])
+        if not linked:
+            break
+        entry = linked[0]
+        chain[entry.id] = entry
+    return list(chain.values())
+
+
+def latest(store: Store, entry: Entry) -> Entry:
+    """The newest version of an entry."""
+    return _chain(store, entry, "superseded_by")[-1]
+
+
+def ancestors(store: Store, entry: Entry) -> list[Entry]:
+    """The entry, the one that it was written to replace, and so on back."""
+    return _chain(store, entry, "supersedes")
+
+
+def history(store: Store, entry: Entry) -> list[Entry]:
+    """Every version of an entry, and every proposal about one, oldest first."""
+    found = {entry.id: entry}
+    waiting = [entry]
+    while waiting:
+        for other in _neighbours(store, waiting.pop()):
+            if other.id not in found:
+                found[other.id] = other
+                waiting.append(other)
+    return sorted(found.values(), key=lambda version: version.number)
+
+
+def _neighbours(store: Store, entry: Entry) -> list[Entry]:
+    found = []
+    for link in LINKS:
+        found += store.where(link, entry.id)
+        if link in entry:
+            found += store.where("id", entry[link])
+    return found
+
+
+def families(entries: list[Entry]) -> dict[str, str]:
+    """For each entry's id, the uid of its first version, which all its corrections share."""
+    by_id = {entry["id"]: entry for entry in entries}
+    found: dict[str, str] = {}
+    for entry in entries:
+        path = {entry["id"]}
+        while entry["id"] not in found:
+            earlier = by_id.get(entry.get("supersedes"))
+            if not earlier or earlier["id"] in path:
+                break
+            entry = earlier
+            path.add(entry["id"])
+        first = found.get(entry["id"]) or entry.get("edit_of") or entry["uid"]
+        found.update(dict.fromkeys(path, first))
+    return found
