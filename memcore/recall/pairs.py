@@ -18,21 +18,29 @@ _MOST_COMPARED = 3000
 
 
 def alike(shelf: Shelf) -> list[tuple[Entry, Entry]]:
-    """Likest first. Entries that are alike share rare terms, so terms vote for pairs, the rarest first."""
+    """The pairs of entries that are alike, the most alike first."""
+    likely = _likely_pairs(shelf)
+    positions: set[int] = set()
+    for pair in likely:
+        positions.update(pair)
+    entries = shelf.entries(positions)
+    scored = []
+    for first, second in likely:
+        score = likeness.similarity(entries[first].text, entries[second].text)
+        if score >= likeness.SIMILAR:
+            scored.append((score, first, second))
+    scored.sort(reverse=True)
+    return [(entries[first], entries[second]) for _, first, second in scored]
+
+
+def _likely_pairs(shelf: Shelf) -> list[tuple[int, int]]:
+    """Entries that are alike share rare terms, so terms vote for pairs, the rarest term first."""
     votes: Counter[tuple[int, int]] = Counter()
-    cast = 0
+    votes_cast = 0
     for count, blob in shelf.shared_terms(bitmaps.LONGEST_LIST):
-        cast += count * (count - 1) // 2
-        if cast > _MOST_VOTES:
+        votes_cast += count * (count - 1) // 2
+        if votes_cast > _MOST_VOTES:
             break
-        votes.update(combinations(memoryview(blob).cast("I"), 2))
-    likely = [pair for pair, _ in votes.most_common(_MOST_COMPARED)]
-    entries = shelf.entries({position for pair in likely for position in pair})
-    scored = [
-        (likeness.similarity(entries[first].text, entries[second].text), first, second) for first, second in likely
-    ]
-    return [
-        (entries[first], entries[second])
-        for score, first, second in sorted(scored, reverse=True)
-        if score >= likeness.SIMILAR
-    ]
+        holders = memoryview(blob).cast("I")
+        votes.update(combinations(holders, 2))
+    return [pair for pair, _ in votes.most_common(_MOST_COMPARED)]

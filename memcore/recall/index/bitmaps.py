@@ -1,6 +1,6 @@
 """Sets of entries as big integers, one bit for each position in the store.
 
-Python runs `&`, `|` and `^` over a whole integer in C, so every entry is scored at once, at any size.
+Python runs `&`, `|` and `^` over a whole integer in C, so every entry is scored at once.
 """
 
 from __future__ import annotations
@@ -11,25 +11,34 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterator
 
-LONGEST_LIST = 200  # a larger set is stored as a compressed bitmap, a smaller one as its members
+LONGEST_LIST = 200  # A larger set is stored as a compressed bitmap, a smaller one as its members.
+_LARGEST_COMPRESSED = 4 * LONGEST_LIST
+_TALLY_DIGITS = 20
+_NONZERO_TO_ONE = b"\0" + b"\1" * 255  # a table for `bytes.translate`
 DAMAGE = (zlib.error, TypeError, UnicodeDecodeError)  # what reading a garbled row can raise
 
 
 def of(positions: Collection[int]) -> int:
-    return int.from_bytes(_as_bytes(positions), "little")
+    return int.from_bytes(_positions_as_bytes(positions), "little")
 
 
-def _as_bytes(positions: Collection[int]) -> bytearray:
+def _positions_as_bytes(positions: Collection[int]) -> bytearray:
     bits = bytearray(max(positions, default=0) // 8 + 1)
     for position in positions:
+        # This loop is hot, so it shifts and masks to divide by 8.
         bits[position >> 3] |= 1 << (position & 7)
     return bits
 
 
+def _bitmap_as_bytes(bitmap: int) -> bytes:
+    return bitmap.to_bytes((bitmap.bit_length() + 7) // 8, "little")
+
+
 def members(bitmap: int) -> Iterator[int]:
     """The positions in a set, newest first."""
-    bits = bitmap.to_bytes((bitmap.bit_length() + 7) // 8, "little")
-    occupied = bits.translate(b"\0" + b"\1" * 255)
+    bits = _bitmap_as_bytes(bitmap)
+    # With every occupied byte made 1, `rfind` skips the empty ones in C.
+    occupied = bits.translate(_NONZERO_TO_ONE)
     index = len(bits)
     while (index := occupied.rfind(1, 0, index)) >= 0:
         byte = bits[index]
@@ -40,13 +49,16 @@ def members(bitmap: int) -> Iterator[int]:
 
 
 def _deflated(bits: bytes | bytearray, count: int) -> bytes:
-    # The commonest terms are few, are in most prompts, and are the slowest to inflate, so they are only wrapped.
-    return zlib.compress(bits, 0 if count > 4 * LONGEST_LIST else 1)
+    # The commonest terms are few, are in most prompts, and are the slowest to inflate, so they are
+    # only wrapped.
+    if count > _LARGEST_COMPRESSED:
+        return zlib.compress(bits, zlib.Z_NO_COMPRESSION)
+    return zlib.compress(bits, zlib.Z_BEST_SPEED)
 
 
 def pack(positions: Collection[int]) -> bytes:
     if len(positions) > LONGEST_LIST:
-        return _deflated(_as_bytes(positions), len(positions))
+        return _deflated(_positions_as_bytes(positions), len(positions))
     from array import array
 
     return array("I", positions).tobytes()
@@ -63,40 +75,51 @@ def amend(count: int, blob: bytes, added: list[int], removed: list[int]) -> tupl
     if count <= LONGEST_LIST:
         positions = sorted(set(memoryview(blob).cast("I")).difference(removed).union(added))
         return len(positions), pack(positions)
-    bitmap = unpack(count, blob) & ~of(removed) | of(added)
+    bitmap = (unpack(count, blob) & ~of(removed)) | of(added)
     count += len(added) - len(removed)
     if count <= LONGEST_LIST:
         positions = list(members(bitmap))
         return len(positions), pack(positions)
-    return count, _deflated(bitmap.to_bytes((bitmap.bit_length() + 7) // 8, "little"), count)
+    return count, _deflated(_bitmap_as_bytes(bitmap), count)
 
 
 class Tally:
-    """A whole number for each entry, held as binary digits: `digits[k]` is the set of those with bit k set."""
+    """A whole number for each entry, held as binary digits.
+
+    `digits[k]` is the set of the entries whose number has bit k set.
+    """
 
     def __init__(self) -> None:
-        self.digits = [0] * 20
+        self.digits = [0] * _TALLY_DIGITS
 
     def add(self, awards: list[tuple[int, int]]) -> None:
         """Add points to sets that do not overlap."""
+        # This is long addition in base 2, for all entries at once. It is the hottest loop of
+        # recall, and each operation copies a bitmap, so those on an empty one are skipped.
+        if not awards:
+            return
+        most_points, _ = max(awards)
         carry = 0
-        most = max(awards)[0] if awards else 0
         for place, digit in enumerate(self.digits):
-            if not (carry or most >> place):
+            if not (carry or most_points >> place):
                 break
             addend = 0
             for points, bitmap in awards:
-                if points >> place & 1:
-                    addend = addend | bitmap if addend else bitmap
+                if (points >> place) & 1:
+                    addend = (addend | bitmap) if addend else bitmap
             if addend and carry:
                 either = addend ^ carry
-                self.digits[place], carry = digit ^ either, (addend & carry) | (digit & either)
-            elif addend or carry:
-                self.digits[place], carry = digit ^ (addend or carry), digit & (addend or carry)
+                self.digits[place] = digit ^ either
+                carry = (addend & carry) | (digit & either)
+            elif either := addend or carry:
+                self.digits[place] = digit ^ either
+                carry = digit & either
 
     def best_first(self, among: int) -> Iterator[tuple[int, int]]:
         """Position and points, from the most points down."""
         top = max((place for place, digit in enumerate(self.digits) if digit), default=-1)
+        # Each digit, from the highest down, splits a set in two. The half that has the digit is
+        # followed at once, and the other half waits here with the points that it has so far.
         branches = [(top, 0, among)]
         while branches:
             place, points, bitmap = branches.pop()
@@ -106,7 +129,8 @@ class Tally:
                 higher = bitmap & self.digits[place]
                 if higher:
                     branches.append((place - 1, points, bitmap ^ higher))
-                    bitmap, points = higher, points | 1 << place
+                    bitmap = higher
+                    points |= 1 << place
                 place -= 1
             while bitmap:
                 position = bitmap.bit_length() - 1

@@ -1,4 +1,9 @@
-"""The shipped word data: sorted text files, searched in place and never loaded whole."""
+"""The shipped word data: sorted text files, searched in place and never loaded whole.
+
+There are two tables, "glossary" and "language". A row is a term, a figure, and its related forms,
+each as `form:tenths`. In the glossary the figure marks a generic or a steering word. In the
+language table it is the Zipf frequency in tenths. scripts/build_words.py writes both.
+"""
 
 from __future__ import annotations
 
@@ -10,7 +15,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    Row = list[str]
+
 FOLDER = os.path.join(os.path.dirname(os.path.abspath(__file__)), "data")
+TERM, FIGURE, RELATED = range(3)  # the columns of a row
+GENERIC = "g"  # the figures of the glossary
+STEERING = "s"
+PHRASE_JOINER = "+"  # between the terms of a related form that has several
+_PLAIN_SEARCH_BYTES = 4096
 
 
 @cache
@@ -24,14 +36,16 @@ def edition() -> int:
     return len(_table("glossary"))
 
 
-def rows(name: str, prefix: str) -> list[list[str]]:
+def rows(name: str, prefix: str) -> list[Row]:
     """The rows that start with `prefix`, as columns."""
-    table, wanted = _table(name), prefix.encode("utf-8", "replace")
-    find, size = table.find, len(wanted)
+    table = _table(name)
+    wanted = prefix.encode("utf-8", "replace")
+    size = len(wanted)
+    find = table.find  # This runs several times for each word of a prompt, so it stays tight.
     low, high = 0, len(table)
     # Narrow by halves while that is quicker than a plain search, which then finds the line.
-    while high - low > 4096:
-        middle = find(b"\n", (low + high) >> 1)
+    while high - low > _PLAIN_SEARCH_BYTES:
+        middle = find(b"\n", (low + high) // 2)
         if table[middle + 1 : middle + 1 + size] < wanted:
             low = middle
         else:
@@ -45,15 +59,32 @@ def rows(name: str, prefix: str) -> list[list[str]]:
     return found
 
 
-def rows_with(name: str, mark: str) -> Iterator[list[str]]:
-    """The rows that hold a mark anywhere. It passes over the whole file, so it is for indexing only."""
+def rows_with(name: str, mark: str) -> Iterator[Row]:
+    """The rows that hold a mark anywhere. It reads the whole file, so it is for indexing only."""
     table = _table(name)
     end = table.find(b"\n")
     while (found := table.find(mark.encode(), end)) >= 0:
-        start, end = table.rfind(b"\n", 0, found) + 1, table.find(b"\n", found)
+        start = table.rfind(b"\n", 0, found) + 1
+        end = table.find(b"\n", found)
         yield table[start:end].decode().split("\t")
 
 
 @lru_cache(maxsize=1 << 14)
-def row(name: str, key: str) -> list[str] | None:
-    return next(iter(rows(name, key + "\t")), None)
+def row(name: str, key: str) -> Row | None:
+    found = rows(name, key + "\t")
+    return found[0] if found else None
+
+
+def zipf(language_row: Row) -> float:
+    """The base-10 logarithm of a word's uses in a billion words."""
+    return int(language_row[FIGURE]) / 10
+
+
+def related_forms(lists: list[tuple[str, float]]) -> dict[str, float]:
+    """Each form in some `RELATED` columns, with its strength times the trust in its column."""
+    forms = {}
+    for listed, trust in lists:
+        for item in listed.split():
+            # This loop is hot, and the tenths are always one digit, so it slices `form:tenths`.
+            forms[item[:-2]] = trust * int(item[-1]) / 10
+    return forms

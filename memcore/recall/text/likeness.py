@@ -11,13 +11,22 @@ SIMILAR = 0.6
 _NEGATIONS = frozenset("不别勿没禁止要")
 _MERE_PUNCTUATION = '，。；：！、“”"`'
 _IDLE_WORDS = ("", "a", "an", "the", "now", "currently", "also", "please")
+_MOST_TERMS_IN_A_WORD = 2  # A changed word that brings more new terms is more than a small change.
+# Entries in conflict differ in at most this many pieces, and in one more for each so many shared.
+_MOST_DIFFERING_WORDS = 2
+_MOST_DIFFERING_CHARACTERS = 3
+_SHARED_PER_EXTRA_DIFFERENCE = 20
+_LEAST_SHARED_PER_DIFFERENCE = 2
 
 
 @lru_cache(maxsize=512)
 def _features(text: str) -> set[str]:
-    # Figures and negations are where a contradiction differs, so they do not count against likeness.
-    found = terms.text_terms(text)
-    return {"#" if term[0].isdigit() else term for term in found if not _NEGATIONS.intersection(term)}
+    # A contradiction differs in its figures and negations, so they do not count against likeness.
+    features = set()
+    for term in terms.text_terms(text):
+        if _NEGATIONS.isdisjoint(term):
+            features.add("#" if term[0].isdigit() else term)
+    return features
 
 
 def similarity(first: str, second: str) -> float:
@@ -27,10 +36,19 @@ def similarity(first: str, second: str) -> float:
     if not shared:
         return 0.0
     dice = 2 * shared / (len(ours) + len(theirs))
-    # "Use npm" and "use pnpm": too short for the ratio, but the same sentence with one word changed.
-    words = terms.chunks(first.lower()), terms.chunks(second.lower())
-    one_apart = len(words[0]) == len(words[1]) > 1 and sum(a != b for a, b in zip(*words)) == 1
-    return max(dice, SIMILAR) if one_apart and len(ours - theirs) < 3 else dice
+    # "Use npm" and "use pnpm" are too short for the ratio, but differ in only one word.
+    if len(ours - theirs) <= _MOST_TERMS_IN_A_WORD and _is_one_word_apart(first, second):
+        return max(dice, SIMILAR)
+    return dice
+
+
+def _is_one_word_apart(first: str, second: str) -> bool:
+    ours = terms.chunks(first.lower())
+    theirs = terms.chunks(second.lower())
+    if len(ours) != len(theirs) or len(ours) <= 1:
+        return False
+    changed = [word for word, other in zip(ours, theirs) if word != other]
+    return len(changed) == 1
 
 
 @lru_cache(maxsize=64)
@@ -41,13 +59,17 @@ def wording(text: str) -> tuple[str, ...]:
     pieces: list[str] = []
     for word in text.lower().split():
         word = word.rstrip(".,:;!")
-        if word not in _IDLE_WORDS:
-            pieces += [word] if word.isascii() else word
+        if word in _IDLE_WORDS:
+            continue
+        if word.isascii():
+            pieces.append(word)
+        else:
+            pieces.extend(word)  # one piece for each character
     return tuple(pieces)
 
 
 def is_near_copy(first: str, second: str) -> bool:
-    """Whether they say the same. Any small word, sign or change of order can turn a sentence into its opposite."""
+    """Whether they say the same. Any small word, sign or change of order can reverse a meaning."""
     return wording(first) == wording(second)
 
 
@@ -56,5 +78,8 @@ def may_conflict(first: str, second: str) -> bool:
     ours, theirs = Counter(wording(first)), Counter(wording(second))
     shared = sum((ours & theirs).values())
     differing = max(sum(ours.values()), sum(theirs.values())) - shared
-    most = (2 if first.isascii() else 3) + shared // 20
-    return differing <= most and shared >= 2 * differing and not is_near_copy(first, second)
+    allowed = _MOST_DIFFERING_WORDS if first.isascii() else _MOST_DIFFERING_CHARACTERS
+    allowed += shared // _SHARED_PER_EXTRA_DIFFERENCE
+    if differing > allowed or shared < _LEAST_SHARED_PER_DIFFERENCE * differing:
+        return False
+    return not is_near_copy(first, second)

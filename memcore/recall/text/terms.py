@@ -1,7 +1,8 @@
 """Text to terms, the same way for entries and for prompts.
 
-A word gives its stem. An identifier gives its parts, and their run-together whole, so that `db-check`, `db_check` and
-`dbCheck` are alike. Scripts written without spaces give single characters and pairs of them.
+A word gives its stem. An identifier gives its parts, and their run-together whole, so that
+`db-check`, `db_check` and `dbCheck` are alike. Scripts written without spaces give single
+characters and pairs of them.
 """
 
 from __future__ import annotations
@@ -17,13 +18,27 @@ from memcore.recall.text.stem import stem
 
 MAX_WORD = 64
 TOPIC = "#"  # the prefix of a topic, such as #payments
-AGAIN, LABEL = "*", "^"  # suffixes: a term that an entry repeats, and one in its opening `Label: `
-_CHUNKS = re.compile(r"\w+(?:(?:['-]|(?<=\d)\.(?=\d))\w+)*")
+DATE = "@"  # the prefix of a date, such as @2024 or @-05-17
+AGAIN = "*"  # the suffix of a term that an entry repeats
+LABEL = "^"  # the suffix of a term in an entry's opening `Label: `
+_LABEL_REACH = 26  # A label and its colon are within this many characters of the start.
+_LONGEST_CLITIC = 2  # letters after an apostrophe, as in "we'll"
+# A word of a language that has no stemmer is cut to a length between these.
+_SHORTEST_CUT = 4
+_LONGEST_CUT = 6
+
+_JOINER = r"['-]|(?<=\d)\.(?=\d)"  # an apostrophe, a hyphen, or a point between digits
+_CHUNKS = re.compile(rf"\w+(?:(?:{_JOINER})\w+)*")
 
 
 def is_unspaced(character: str) -> bool:
-    """Chinese, Japanese, Korean or Thai. Comparing is quicker than compiling so large a character class."""
-    return "\u2e80" <= character <= "\ud7ff" or character >= "\U00020000" or "\u0e00" <= character <= "\u0e7f"
+    """Whether it is of a script that is written without spaces."""
+    # Comparing is quicker than compiling so large a character class.
+    return (
+        "\u2e80" <= character <= "\ud7ff"  # Chinese, Japanese and Korean
+        or character >= "\U00020000"  # rare Chinese characters
+        or "\u0e00" <= character <= "\u0e7f"  # Thai
+    )
 
 
 def chunks(text: str) -> list[str]:
@@ -34,8 +49,10 @@ def chunks(text: str) -> list[str]:
     for chunk in _CHUNKS.findall(unicodedata.normalize("NFKC", text).replace("’", "'")):
         if chunk.isascii():
             found.append(chunk)
-        else:
-            found += [run for _, letters in groupby(chunk, is_unspaced) if (run := "".join(letters).strip("-_'"))]
+            continue
+        for _, letters in groupby(chunk, is_unspaced):
+            if run := "".join(letters).strip("-_'"):
+                found.append(run)
     return found
 
 
@@ -45,31 +62,47 @@ def parts(chunk: str) -> list[str]:
         if chunk.lower().endswith("n't"):
             return []
         head, _, tail = chunk.rpartition("'")
-        chunk = (head if len(tail) < 3 else chunk).replace("'", "_")
+        if len(tail) <= _LONGEST_CLITIC:
+            chunk = head
+        chunk = chunk.replace("'", "_")
     if not (chunk.islower() or chunk.isupper() or chunk[1:].islower()):
-        chunk = "".join(
-            "_" + letter
-            if letter.isupper() and (before.islower() or (after.islower() and after != "s" and before.isalnum()))
-            else letter
-            for before, letter, after in zip(" " + chunk, chunk, chunk[1:] + " ")
-        )
+        chunk = _split_camel_case(chunk)
     return chunk.casefold().replace("-", " ").replace("_", " ").split()
+
+
+def _split_camel_case(chunk: str) -> str:
+    """Put `_` before each capital that starts a word: `db_Check` and `HTTP_Server`, but `URLs`."""
+    letters = []
+    for before, letter, after in zip(" " + chunk, chunk, chunk[1:] + " "):
+        if letter.isupper():
+            follows_acronym = before.isalnum() and after.islower() and after != "s"
+            if before.islower() or follows_acronym:
+                letters.append("_")
+        letters.append(letter)
+    return "".join(letters)
 
 
 @lru_cache(maxsize=1 << 16)
 def term(word: str) -> str:
     if word.isascii():
-        return stem(BASE_FORMS.get(word, word)) if word.isalpha() else word
-    bare = "".join(letter for letter in unicodedata.normalize("NFD", word) if not unicodedata.combining(letter))
+        if word.isalpha():
+            return stem(BASE_FORMS.get(word, word))
+        return word
+    decomposed = unicodedata.normalize("NFD", word)
+    bare = "".join(letter for letter in decomposed if not unicodedata.combining(letter))
+    if bare.isascii():
+        return stem(bare)
     # With no stemmer for the language, dropping the ending goes most of the way.
-    return stem(bare) if bare.isascii() else bare[: max(4, min(6, len(bare) - 1))]
+    return bare[: max(_SHORTEST_CUT, min(_LONGEST_CUT, len(bare) - 1))]
 
 
 @lru_cache(maxsize=1 << 16)
 def word_terms(chunk: str) -> tuple[str, ...]:
     words = parts(chunk[:MAX_WORD])
     terms = [term(word) for word in words if word not in STOP]
-    return (*terms, term("".join(words))) if len(words) > 1 else tuple(terms)
+    if len(words) > 1:
+        terms.append(term("".join(words)))
+    return tuple(terms)
 
 
 def pairs(run: str) -> list[str]:
@@ -79,8 +112,9 @@ def pairs(run: str) -> list[str]:
 def index_terms(text: str) -> tuple[list[str], int]:
     """The terms under which a text is filed, and its length."""
     counts = Counter(text_terms(text))
-    filed = [*counts, *[term + AGAIN for term, count in counts.items() if count > 1]]
-    label, colon, _ = text[:26].replace("：", ": ").partition(": ")
+    repeated = [term + AGAIN for term, count in counts.items() if count > 1]
+    filed = [*counts, *repeated]
+    label, colon, _ = text[:_LABEL_REACH].replace("：", ": ").partition(": ")
     if colon:
         filed += {term + LABEL for term in text_terms(label) if term in counts}
     return filed, len(counts)

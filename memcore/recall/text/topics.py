@@ -1,4 +1,4 @@
-"""The topics of software work that a text touches, by the glossary. Entries are filed under them."""
+"""The topics of software work that a text touches. Entries are filed under them."""
 
 from __future__ import annotations
 
@@ -9,15 +9,27 @@ from memcore.recall.text.terms import TOPIC
 
 
 @cache
-def _pointers() -> dict[str, list[tuple[str, str]]]:
-    """For a term, its topics, each with what else the text must hold: a Chinese pair may start a longer word."""
-    pointers: dict[str, list[tuple[str, str]]] = {}
+def _topics_by_term() -> dict[str, list[tuple[str, str]]]:
+    """For a term, its topics in the glossary, each after the word that the text must also hold."""
+    topics: dict[str, list[tuple[str, str]]] = {}
     for word, _, related in lexicon.rows_with("glossary", TOPIC):
-        term, whole = (word, "") if word.isascii() else (word[:2], word)
-        pointers.setdefault(term, []).extend((whole, item[:-2]) for item in related.split() if item[0] == TOPIC)
-    return pointers
+        if word.isascii():
+            term, whole_word = word, ""
+        else:
+            # A Chinese word is found by its first pair, which may start other words too.
+            term, whole_word = word[:2], word
+        for item in related.split():
+            if item[0] == TOPIC:
+                topic = item.rpartition(":")[0]
+                topics.setdefault(term, []).append((whole_word, topic))
+    return topics
 
 
 def of(text: str, terms: list[str]) -> set[str]:
-    pointers = _pointers()
-    return {topic for term in pointers.keys() & terms for whole, topic in pointers[term] if whole in text}
+    topics = _topics_by_term()
+    found = set()
+    for term in topics.keys() & terms:
+        for whole_word, topic in topics[term]:
+            if whole_word in text:
+                found.add(topic)
+    return found
