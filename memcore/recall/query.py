@@ -1,29 +1,67 @@
-"""What a prompt asks about: its words, how telling each one is, and what else could stand for it."""
+"""What a prompt asks about: its words, how telling each is, and what else could stand for it."""
 
 from __future__ import annotations
 
 from memcore.recall.text import lexicon, terms, typos
-from memcore.recall.text.grammar import STOP
+from memcore.recall.text.grammar import MONTHS, STOP
+from memcore.recall.text.lexicon import FIGURE, GENERIC, RELATED, TERM
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from memcore.recall.text.lexicon import Row
 
 MAX_CHARACTERS = 6000
 MAX_WORDS = 110
 LONG_PROMPT = MAX_WORDS // 2  # words
+_MAX_SCANNED = 1 << 20  # characters that are searched for repeated lines
+_MAX_CLAUSE_CHUNKS = MAX_WORDS // 2  # from each end of a clause
+_MAX_RUN = MAX_WORDS * 2  # characters of text without spaces
+_MAX_PHRASE = 25  # letters
+_KEPT_OF_LAST_WORD = 3  # letters that the stem of a phrase must keep
 
 # The share of a word's weight that each sort of term carries.
-_PART, _WHOLE = 0.8, 0.7  # of an identifier or a phrase
-_CHARACTER, _PAIR, _SEAM = 0.7, 0.3, 0.15
+_PART_SHARE = 0.8  # one part of an identifier
+_WHOLE_SHARE = 0.7  # a whole identifier or phrase
+_CHARACTER_SHARE = 0.7
+_PAIR_SHARE = 0.3  # two characters of one word
+_SEAM_SHARE = 0.15  # two characters of neighbouring words
+
 # How far a related term is trusted, by where it is listed.
-_GLOSSARY, _LANGUAGE = 0.92, 0.6
-_MIDDLE = 0.7  # of its weight is left to a word that is only in the middle of a long prompt
-_RARE = 3.8  # at this Zipf frequency and below, a word has its full weight
+_GLOSSARY_TRUST = 0.92
+_LANGUAGE_TRUST = 0.6
+
+# A word weighs 1 up to this Zipf frequency, and loses some weight for each unit above it.
+_RARE_ZIPF = 3.8
+_ASCII_LOSS_PER_ZIPF = 0.22
+_OTHER_LOSS_PER_ZIPF = 0.08
+_LEAST_WEIGHT = 0.3
+_CHARACTER_ZIPF_DISCOUNT = 1.2  # A character's count includes all the words that it is in.
+# The share of its weight that a word keeps if it is generic, or in the middle of a long prompt.
+_ASCII_GENERIC_WEIGHT = 0.35
+_OTHER_GENERIC_WEIGHT = 0.5
+_MIDDLE_WEIGHT = 0.7
+
+# Text without spaces is cut into the words whose costs add up to the least.
+_STOP_CHARACTER_COST = 2.5
+_CHARACTER_COST = 4.5
+_GLOSSARY_WORD_COST = 3.5
+_LANGUAGE_WORD_COST = 9  # less the word's Zipf frequency
+_LONGEST_UNSPACED_WORD = 5
+
 _CLAUSE_ENDS = (". ", "? ", "! ", "; ", ", ", ": ", "。", "？", "！", "；", "，", "：")
-_WRAPPERS = {"<system-reminder": "</system-reminder>", "<hook_context>": "</hook_context>", "[memcore]": "[/memcore]"}
-_MONTHS = ("january", "february", "march", "april", "may", "june", "july", "august", "september", "october",
-           "november", "december")  # fmt: skip
+_INJECTED_BLOCKS = {
+    "<system-reminder": "</system-reminder>",
+    "<hook_context>": "</hook_context>",
+    "[memcore]": "[/memcore]",
+}
+_ORDINAL_LETTERS = "stndrh"  # as in 1st, 2nd, 3rd and 4th
 
 
 class Word:
-    """One word of the prompt. An entry matches it by holding its `terms`, each worth a share, or a related term."""
+    """One word of the prompt.
+
+    An entry matches it by holding its `terms`, each worth a share, or a related term.
+    """
 
     __slots__ = ("clauses", "generic", "is_name", "known", "related", "terms", "text", "weight")
 
@@ -31,51 +69,102 @@ class Word:
         self.text = text
         self.terms = shares
         self.weight = 1.0
-        self.generic = False  # a word of asking or small talk, which cannot make an entry relevant by itself
+        # A word of asking or small talk cannot make an entry relevant by itself.
+        self.generic = False
         self.is_name = False
         self.known = True  # False for what may be a misspelling
-        self.related: list[tuple[str, float]] = []  # lists from the word data, each with how far it is trusted
+        # These are lists of terms from the word data, each with how far it is trusted.
+        self.related: list[tuple[str, float]] = []
         self.clauses: set[int] = set()
 
-    def describe(self, glossary: list[str] | None, language: list[str] | None) -> Word:
-        """Take in the word's rows of the word data. The commoner it is in the language, the less it weighs."""
-        spaced = self.text.isascii()
+    def describe(self, glossary: Row | None, language: Row | None) -> None:
+        """Take in the word's rows of the word data."""
         if language:
-            zipf = int(language[1]) / 10 - (1.2 if len(self.text) == 1 else 0)  # a character is in many words
-            self.weight = max(0.3, min(1.0, 1 - (0.22 if spaced else 0.08) * (zipf - _RARE)))
+            self.weight = _weight_by_frequency(self.text, lexicon.zipf(language))
         self.known = bool(glossary or language)
-        self.generic = bool(glossary and glossary[1])
-        if (glossary and glossary[1] == "g") or (spaced and len(self.text) < (3 if self.text.isdigit() else 2)):
+        mark = glossary[FIGURE] if glossary else ""
+        # A steering word, which has another mark, is generic too but keeps its weight.
+        self.generic = bool(mark)
+        if mark == GENERIC or _is_too_short(self.text):
             self.generic = True
-            self.weight *= 0.35 if spaced else 0.5
-        listed = ((language if not self.generic else None, _LANGUAGE), (glossary, _GLOSSARY))
-        self.related = [(row[2], trust) for row, trust in listed if row and row[2]]
-        return self
+            self.weight *= _ASCII_GENERIC_WEIGHT if self.text.isascii() else _OTHER_GENERIC_WEIGHT
+        if language and language[RELATED] and not self.generic:
+            self.related.append((language[RELATED], _LANGUAGE_TRUST))
+        if glossary and glossary[RELATED]:
+            self.related.append((glossary[RELATED], _GLOSSARY_TRUST))
+
+
+def _weight_by_frequency(text: str, zipf: float) -> float:
+    """The commoner a word is in the language, the less it weighs."""
+    if len(text) == 1:
+        zipf -= _CHARACTER_ZIPF_DISCOUNT
+    loss = _ASCII_LOSS_PER_ZIPF if text.isascii() else _OTHER_LOSS_PER_ZIPF
+    return max(_LEAST_WEIGHT, min(1.0, 1 - loss * (zipf - _RARE_ZIPF)))
+
+
+def _is_too_short(text: str) -> bool:
+    """Whether it is one letter, or a number below 100."""
+    return len(text) <= 2 and text.isascii() and (len(text) <= 1 or text.isdigit())
 
 
 def latest_turn(prompt: str) -> str:
-    """The user's last message, where a host sends the whole conversation, without what was injected into it."""
+    """The user's last message, without injected blocks. Some hosts send the whole conversation."""
     _, opened, turn = prompt.rpartition("<user_query>")
     if opened:
         prompt = turn.partition("</user_query>")[0]
-    for opening, closing in _WRAPPERS.items():
+    for opening, closing in _INJECTED_BLOCKS.items():
         if opening in prompt and closing in prompt:
-            first, *rest = prompt.split(opening)
-            prompt = first + "".join(
-                piece.partition(closing)[2] if closing in piece else opening + piece for piece in rest
-            )
+            prompt = _without_blocks(prompt, opening, closing)
     return prompt
 
 
-def _bounded(prompt: str) -> str:
-    """People ask before or after what they paste, so the middle of a long prompt goes first."""
-    if len(prompt) > MAX_CHARACTERS:
-        half = 1 << 19
-        prompt = prompt if len(prompt) <= 2 * half else f"{prompt[:half]}\n{prompt[-half:]}"
-        prompt = "\n".join(dict.fromkeys(prompt.splitlines()))
-    if len(prompt) > MAX_CHARACTERS:
-        prompt = f"{prompt[: MAX_CHARACTERS // 2]}\n{prompt[-MAX_CHARACTERS // 2 :]}"
-    return prompt
+def _without_blocks(prompt: str, opening: str, closing: str) -> str:
+    first, *pieces = prompt.split(opening)
+    kept = [first]
+    for piece in pieces:
+        _, closed, after = piece.partition(closing)
+        if closed:
+            kept.append(after)
+        else:
+            kept.append(opening + piece)
+    return "".join(kept)
+
+
+def parse(prompt: str) -> list[Word]:
+    """The prompt's words, each once, with the numbers of the clauses that it is in."""
+    words: dict[str, Word] = {}
+    clauses = list(enumerate(_clauses(_shortened(prompt))))
+    last = len(clauses) - 1
+    while clauses and len(words) < MAX_WORDS:
+        # People ask before or after what they paste, so clauses are taken from both ends in turn.
+        if len(clauses) % 2:
+            number, clause = clauses.pop()
+        else:
+            number, clause = clauses.pop(0)
+        for word in _clause_words(clause):
+            first_use = words.setdefault(" ".join(word.terms), word)
+            first_use.clauses.add(number)
+    if len(words) > LONG_PROMPT:
+        outer_clauses = {0, 1, last - 1, last}
+        for word in words.values():
+            if word.clauses.isdisjoint(outer_clauses):
+                word.weight *= _MIDDLE_WEIGHT
+    return list(words.values())
+
+
+def _shortened(prompt: str) -> str:
+    """A long prompt loses its repeated lines, and then its middle."""
+    if len(prompt) <= MAX_CHARACTERS:
+        return prompt
+    lines = _without_middle(prompt, _MAX_SCANNED).splitlines()
+    return _without_middle("\n".join(dict.fromkeys(lines)), MAX_CHARACTERS)
+
+
+def _without_middle(text: str, limit: int) -> str:
+    if len(text) <= limit:
+        return text
+    half = limit // 2
+    return f"{text[:half]}\n{text[-half:]}"
 
 
 def _clauses(prompt: str) -> list[str]:
@@ -84,138 +173,222 @@ def _clauses(prompt: str) -> list[str]:
     if not prompt.isascii():
         # Between Chinese characters a space stands for a comma.
         pieces = prompt.split(" ")
-        prompt = pieces[0] + "".join(
-            ("\n" if terms.is_unspaced(before[-1:]) and terms.is_unspaced(piece[:1]) else " ") + piece
-            for before, piece in zip(pieces, pieces[1:])
-        )
+        rejoined = [pieces[0]]
+        for before, piece in zip(pieces, pieces[1:]):
+            if terms.is_unspaced(before[-1:]) and terms.is_unspaced(piece[:1]):
+                rejoined.append("\n" + piece)
+            else:
+                rejoined.append(" " + piece)
+        prompt = "".join(rejoined)
     return [clause for clause in prompt.splitlines() if clause.strip()]
 
 
-def parse(prompt: str) -> list[Word]:
-    words: dict[str, Word] = {}
-    clauses = list(enumerate(_clauses(_bounded(prompt))))
-    last = len(clauses) - 1
-    while clauses and len(words) < MAX_WORDS:
-        # From both ends inward, for the same reason.
-        number, clause = clauses.pop(-(len(clauses) % 2))
-        chunks = terms.chunks(clause)
-        chunks[MAX_WORDS // 2 : -MAX_WORDS // 2] = []
-        found: list[Word] = []
-        for chunk in chunks:
-            if terms.is_unspaced(chunk[0]):
-                found += _unspaced_words(chunk[: MAX_WORDS * 2])
-            else:
-                found += _spaced_words(chunk, chunk is not chunks[0] and chunk.istitle())
-        for word in found + _phrases(chunks) + _dates(chunks):
-            words.setdefault(" ".join(word.terms), word).clauses.add(number)
-    if len(words) > LONG_PROMPT:
-        ends = {0, 1, last - 1, last}
-        for word in words.values():
-            word.weight *= 1 if word.clauses & ends else _MIDDLE
-    return list(words.values())
+def _clause_words(clause: str) -> list[Word]:
+    chunks = terms.chunks(clause)
+    del chunks[_MAX_CLAUSE_CHUNKS:-_MAX_CLAUSE_CHUNKS]
+    words: list[Word] = []
+    for chunk in chunks:
+        if terms.is_unspaced(chunk[0]):
+            words += _unspaced_words(chunk[:_MAX_RUN])
+        else:
+            # A capital at the start of a clause does not show a name.
+            words += _spaced_words(chunk, is_name=chunk is not chunks[0] and chunk.istitle())
+    return words + _phrases(chunks) + _dates(chunks)
 
 
 def _spaced_words(chunk: str, is_name: bool) -> list[Word]:
+    """One word, or the parts of an identifier and then its whole."""
     found = terms.word_terms(chunk)
-    spellings = terms.parts(chunk[: terms.MAX_WORD])
-    compound = len(spellings) > 1
-    spellings = [word for word in spellings if word not in STOP] + ["".join(spellings)]
+    parts = terms.parts(chunk[: terms.MAX_WORD])
+    is_identifier = len(parts) > 1
+    share = _PART_SHARE if is_identifier else 1.0
+    spellings = [part for part in parts if part not in STOP]
     words = []
-    for index, (term, spelling) in enumerate(zip(found, spellings), 1):
-        whole = compound and index == len(found)
-        word = Word(chunk if whole else spelling, {term: _WHOLE if whole else _PART if compound else 1.0})
-        word.describe(lexicon.row("glossary", term), lexicon.row("language", term))
-        word.known |= compound
-        if not word.known and typos.may_be_one(spelling):
-            # What the misspelt word stands for is worth finding too.
-            meant = [
-                row
-                for row in lexicon.rows("glossary", spelling[:3])
-                if len(row[0]) > 4 and typos.is_slip(spelling, row[0])
-            ]
-            word.related = [(row[2], _GLOSSARY * typos.TRUST) for row in meant[:1]]
-        word.is_name = is_name and not (whole or word.generic)
+    for spelling, term in zip(spellings, found):
+        word = _looked_up(spelling, term, share)
+        word.is_name = is_name and not word.generic
         words.append(word)
+    if is_identifier:
+        words.append(_looked_up(chunk, found[-1], _WHOLE_SHARE))
+    for word in words:
+        if is_identifier:
+            word.known = True
+        elif not word.known and typos.may_be_one(word.text):
+            word.related = _related_to_respelling(word.text)
     return words
+
+
+def _looked_up(text: str, term: str, share: float) -> Word:
+    word = Word(text, {term: share})
+    word.describe(lexicon.row("glossary", term), lexicon.row("language", term))
+    return word
+
+
+def _related_to_respelling(spelling: str) -> list[tuple[str, float]]:
+    """The terms related to the glossary word that a misspelling was meant as."""
+    for row in lexicon.rows("glossary", spelling[:3]):
+        if len(row[TERM]) >= typos.SHORTEST_WORD and typos.is_slip(spelling, row[TERM]):
+            return [(row[RELATED], _GLOSSARY_TRUST * typos.TRUST)]
+    return []
 
 
 def _phrases(chunks: list[str]) -> list[Word]:
     """Neighbouring words that are one term of art, as `rate limit` and `log in` are."""
-    found = []
-    for size in (2, 3):
-        for start in range(len(chunks) - size + 1):
-            joined = "".join(chunks[start : start + size]).lower()
-            if not (joined.isascii() and joined.isalpha() and len(joined) < 26):
-                continue
-            if size == 3 and chunks[start + 1].lower() not in STOP:
-                continue
-            # An ending can only change the last few letters of the term, so the rest rules most pairs out.
-            if lexicon.rows("glossary", joined[: len(chunks[start]) + 2]):
-                term = terms.term(joined)
-                row = lexicon.row("glossary", term)
-                # "No need" is not "none": the stem must keep the start of the last word.
-                if row and row[1] != "g" and len(term) >= len(joined) - max(0, len(chunks[start + size - 1]) - 3):
-                    found.append(Word(" ".join(chunks[start : start + size]), {term: _WHOLE}).describe(row, None))
-    return found
+    candidates: list[tuple[str, ...]] = list(zip(chunks, chunks[1:]))
+    for first, middle, last in zip(chunks, chunks[1:], chunks[2:]):
+        if middle.lower() in STOP:
+            candidates.append((first, middle, last))
+    words = []
+    for candidate in candidates:
+        if word := _phrase(candidate):
+            words.append(word)
+    return words
+
+
+def _phrase(chunks: tuple[str, ...]) -> Word | None:
+    joined = "".join(chunks).lower()
+    if not (joined.isascii() and joined.isalpha() and len(joined) <= _MAX_PHRASE):
+        return None
+    # Stemming is slow and changes only the last letters, so the start rules most phrases out first.
+    if not lexicon.rows("glossary", joined[: len(chunks[0]) + 2]):
+        return None
+    term = terms.term(joined)
+    row = lexicon.row("glossary", term)
+    if not row or row[FIGURE] == GENERIC:
+        return None
+    # "No need" is not "none": the stem must keep the start of the last word.
+    may_lose = max(0, len(chunks[-1]) - _KEPT_OF_LAST_WORD)
+    if len(term) < len(joined) - may_lose:
+        return None
+    word = Word(" ".join(chunks), {term: _WHOLE_SHARE})
+    word.describe(row, None)
+    return word
 
 
 def _unspaced_words(run: str) -> list[Word]:
-    """Cut a run into its likeliest words. The index holds characters and pairs, so a wrong cut costs little."""
-    known: dict[str, dict[str, list[str]]] = {"glossary": {}, "language": {}}
-    for pair in terms.pairs(run):
-        for name, rows in known.items():
-            rows.update((row[0], row) for row in lexicon.rows(name, pair))
-    glossary, language = known.values()
-    # best[n] is the cost of the cheapest cut of the first n characters, and where its last word starts.
-    best = [(0.0, 0)]
-    for end in range(1, len(run) + 1):
-        options = [(best[-1][0] + (2.5 if run[end - 1] in STOP else 4.5), end - 1)]
-        for start in range(max(0, end - 5), end - 1):
-            text = run[start:end]
-            if text in glossary or text in language:
-                options.append((best[start][0] + (3.5 if text in glossary else 9 - int(language[text][1]) / 10), start))
-        best.append(min(options))
-    words: list[Word] = []
+    """Cut a run into its likeliest words.
+
+    The index holds characters and pairs, so a wrong cut costs little.
+    """
+    pairs = terms.pairs(run)
+    glossary = _rows_starting("glossary", pairs)
+    language = _rows_starting("language", pairs)
+    starts = _word_starts(run, glossary, language)
+    words: list[Word] = []  # from the last word back to the first
     end = len(run)
     while end:
-        start = best[end][1]
+        start = starts[end]
         text = run[start:end]
-        shares = {character: _CHARACTER for character in text if character not in STOP}
         if len(text) > 1:
-            word = Word(text, shares | dict.fromkeys(terms.pairs(text), _PAIR))
-            words.append(word.describe(glossary.get(text), language.get(text)))
-        elif shares:
-            word = Word(text, {text: _CHARACTER})
-            words.append(word.describe(lexicon.row("glossary", text), lexicon.row("language", text)))
+            shares = {character: _CHARACTER_SHARE for character in text if character not in STOP}
+            word = Word(text, shares | dict.fromkeys(terms.pairs(text), _PAIR_SHARE))
+            word.describe(glossary.get(text), language.get(text))
+            words.append(word)
+        elif text not in STOP:
+            words.append(_looked_up(text, text, _CHARACTER_SHARE))
         seam = run[end - 1 : end + 1]
-        if len(seam) == 2 and not STOP.intersection(seam):
-            # A pair across a cut is a phrase, or a word that the table lacks.
-            word = Word(seam, {seam: _SEAM})
-            word.generic = any(other.generic for other in words[-2:])
-            word.weight = min([other.weight for other in words[-2:]], default=1.0)
-            words.insert(len(words) - 1, word)
+        if end < len(run) and STOP.isdisjoint(seam):
+            words.insert(len(words) - 1, _seam_word(seam, words[-2:]))
         end = start
-    return words[::-1]
+    words.reverse()
+    return words
+
+
+def _rows_starting(table: str, prefixes: list[str]) -> dict[str, Row]:
+    rows = {}
+    for prefix in prefixes:
+        for row in lexicon.rows(table, prefix):
+            rows[row[TERM]] = row
+    return rows
+
+
+def _word_starts(run: str, glossary: dict[str, Row], language: dict[str, Row]) -> list[int]:
+    """For each n, where the last word starts in the cheapest cut of the first n characters."""
+    costs = [0.0]
+    starts = [0]
+    for end in range(1, len(run) + 1):
+        alone = _STOP_CHARACTER_COST if run[end - 1] in STOP else _CHARACTER_COST
+        options = [(costs[-1] + alone, end - 1)]
+        for start in range(max(0, end - _LONGEST_UNSPACED_WORD), end - 1):
+            text = run[start:end]
+            if text in glossary:
+                options.append((costs[start] + _GLOSSARY_WORD_COST, start))
+            elif text in language:
+                word_cost = _LANGUAGE_WORD_COST - lexicon.zipf(language[text])
+                options.append((costs[start] + word_cost, start))
+        cost, start = min(options)
+        costs.append(cost)
+        starts.append(start)
+    return starts
+
+
+def _seam_word(seam: str, neighbours: list[Word]) -> Word:
+    """A pair of characters across a cut may be a phrase, or a word that the tables lack."""
+    word = Word(seam, {seam: _SEAM_SHARE})
+    for neighbour in neighbours:
+        word.generic = word.generic or neighbour.generic
+        word.weight = min(word.weight, neighbour.weight)
+    return word
 
 
 def _dates(chunks: list[str]) -> list[Word]:
-    """A date in the prompt, as the terms under which entries are filed by the day they were written."""
+    """A date in the prompt, as the terms that file entries by the day they were written."""
+    year, month, day = _find_date(chunks)
+    words = []
+    if year:
+        words.append(_date_word(str(year)))
+    if month:
+        words.append(_date_word(f"-{month:02}"))
+    if month and day:
+        words.append(_date_word(f"-{month:02}-{day:02}"))
+    return words
+
+
+def _date_word(date: str) -> Word:
+    return Word(date.lstrip("-"), {terms.DATE + date: 1.0})
+
+
+def _find_date(chunks: list[str]) -> tuple[int, int, int]:
+    """The year, month and day that were mentioned last, with 0 for any that was not."""
     year = month = day = 0
     lowered = [chunk.lower() for chunk in chunks]
     for index, chunk in enumerate(lowered):
         if chunk[:2] == "20" and chunk[:4].isdecimal() and chunk[4:5] in ("", "-"):
             year = int(chunk[:4])
-            figures = [int(figure[:2]) for figure in chunk.split("-")[1:3] if figure[:2].isdecimal()]
-            month, day = [*figures, 0][:2] if figures else (month, day)
-        elif chunk in _MONTHS and (chunk != "may" or (index and chunks[index] == "May")):
-            month = _MONTHS.index(chunk) + 1
-            beside = [other.rstrip("stndrh") for other in lowered[max(0, index - 1) : index + 2]]
-            day = next((int(other) for other in beside if other.isdecimal() and len(other) < 3), 0)
-        elif chunk[0] == "月" and index and lowered[index - 1].isdecimal() and len(lowered[index - 1]) < 3:
+            month, day = _iso_month_and_day(chunk) or (month, day)
+        elif chunk in MONTHS and not _is_the_verb_may(chunks, index):
+            month = MONTHS[chunk]
+            day = _day_among(lowered[max(0, index - 1) : index + 2])
+        elif chunk[0] == "月" and index > 0 and _is_small_number(lowered[index - 1]):
             month = int(lowered[index - 1])
-            following = "".join(lowered[index + 1 : index + 2])
-            day = int(following) if chunk == "月" and following.isdecimal() and len(following) < 3 else 0
-    found = (
-        [f"@{year}"] * bool(year) + [f"@-{month:02}"] * bool(month) + [f"@-{month:02}-{day:02}"] * bool(month and day)
-    )
-    return [Word(term.strip("@-"), {term: 1.0}) for term in found]
+            day = 0
+            if chunk == "月" and index + 1 < len(lowered) and _is_small_number(lowered[index + 1]):
+                day = int(lowered[index + 1])
+    return year, month, day
+
+
+def _iso_month_and_day(date: str) -> tuple[int, int] | None:
+    fields = date.split("-")[1:3]
+    numbers = [int(field[:2]) for field in fields if field[:2].isdecimal()]
+    if not numbers:
+        return None
+    if len(numbers) == 1:
+        return numbers[0], 0
+    return numbers[0], numbers[1]
+
+
+def _is_the_verb_may(chunks: list[str], index: int) -> bool:
+    """Only a capital in the middle of a clause shows that the month is meant."""
+    return chunks[index].lower() == "may" and (index == 0 or chunks[index] != "May")
+
+
+def _day_among(chunks: list[str]) -> int:
+    for chunk in chunks:
+        number = chunk.rstrip(_ORDINAL_LETTERS)
+        if _is_small_number(number):
+            return int(number)
+    return 0
+
+
+def _is_small_number(chunk: str) -> bool:
+    return chunk.isdecimal() and len(chunk) <= 2
