@@ -8,34 +8,54 @@ def any_of(*patterns: str) -> str:
 
 
 # Any text that matches a cue has one of its clues, which are far cheaper to look for.
-PASSWORD_CLUES = "pass pw pin psk cvv material identified code combination lock 密 口令 授权码 验证码".split()  # noqa: SIM905
-KEY_CLUES = "key secret token auth cred cookie sess seed sk 钥 鑰 令牌 凭".split()  # noqa: SIM905
+_PASSWORD_CLUES = (
+    "pass pw pin psk cvv material identified code combination lock 密 口令 授权码 验证码"
+)
+_KEY_CLUES = "key secret token auth cred cookie sess seed sk 钥 鑰 令牌 凭"
+PASSWORD_CLUES = _PASSWORD_CLUES.split()
+KEY_CLUES = _KEY_CLUES.split()
+
+_PASS_STARTS = any_of(r"(?<![a-z])", r"(?<=db)|(?<=store)|(?<=key)|(?<=require)|(?<=admin)")
+_LOCKED_THING = r"(?:door|gate|alarm|arm|lock|lockbox|safe|entry|access|keypad|opens with)"
+_NOT_AFTER_A_HARMLESS_SORT = (
+    r"(?<!public.)(?<!public)(?<!primary.)(?<!foreign.)(?<!cache.)(?<!idempotency.)(?<!host.)"
+)
 
 # A cue can end a longer name, as in DB_PASS.
 PASSWORD = any_of(
-    r"pass(?:word|wd|phrase|code)|(?-i:(?<!\$)PWD|[Pp]wd)|(?<![a-z])(?:pw|psk)|(?:bind|root|admin|user)pw|keymaterial",
-    r"(?<!render_)(?:(?<![a-z])|(?<=db)|(?<=store)|(?<=key)|(?<=require)|(?<=admin))pass",
+    r"pass(?:word|wd|phrase|code)|(?-i:(?<!\$)PWD|[Pp]wd)",
+    r"(?<![a-z])(?:pw|psk)|(?:bind|root|admin|user)pw|keymaterial",
+    rf"(?<!render_){_PASS_STARTS}pass",
     r"(?-i:PIN|CVV)(?: ?码| code| number)?|identified (?:with \w{1,40} )?by",
-    r"(?:door|gate|alarm|arm|lock|lockbox|safe|entry|access|keypad|opens with) (?:code|combination)",
+    rf"{_LOCKED_THING} (?:code|combination)",
     r"(?:unlocks?|opens) with|密码|密碼|口令|授权码|验证码|账密",
 )
 KEY = any_of(
-    r"(?<!public.)(?<!public)(?<!primary.)(?<!foreign.)(?<!cache.)(?<!idempotency.)(?<!host.)key(?:_base)?",
+    rf"{_NOT_AFTER_A_HARMLESS_SORT}key(?:_base)?",
     r"secret|token|(?<![a-z])(?:auth|sk|creds?|seed)|credentials?|cookie|session_?id|sessdata",
     r"密钥|秘钥|私钥|密鑰|金鑰|令牌|凭证|凭据",
 )
 # By itself, "key" is any name that something is filed under.
-SORTS_OF_SECRET_KEY = r"api|access|secret|private|master|encryption|app|license|account|auth|subscription|(?-i:[A-Z]_)"
+SORTS_OF_SECRET_KEY = any_of(
+    r"api|access|secret|private|master|encryption|app|license|account|auth|subscription",
+    r"(?-i:[A-Z]_)",  # the end of a variable's name, as in STRIPE_KEY
+)
 SORTS_OF_OTHER_KEY = r"gpg|pgp|signing|kms|object|partition|row|sort|shard|dedup\w*|lookup|redis|s3"
 LOGIN = any_of(
-    r"\b(?:log(?:s|ged)? ?(?:in|on)|sign[ -]?in|get (?:back )?in|user(?:name)?|add_?user|account|admin\w*|root)\b",
-    r"\b(?:sudo|vpn|wi-?fi|ssh|auth|auth_basic|creds?|credentials|unlocks?|decrypts?|ldap\w*|community)\b|connect\w*\(",
+    r"\b(?:log(?:s|ged)? ?(?:in|on)|sign[ -]?in|get (?:back )?in)\b",
+    r"\b(?:user(?:name)?|add_?user|account|admin\w*|root)\b",
+    r"\b(?:sudo|vpn|wi-?fi|ssh|auth|auth_basic|creds?|credentials)\b",
+    r"\b(?:unlocks?|decrypts?|ldap\w*|community)\b",
+    r"connect\w*\(",
     r"账号|帐号|帳號|账户|登录|登陆|用户|解密|解压|解锁|无线",
 )
 NAMES_AN_ID = any_of(
-    r"(?<![a-z])(?:id|ids|sha\d*|h1|md5|arn|hash|pod|tag|uuid|guid|ulid|etag|cid|nonce|sri)|(?-i:[a-z]I[dD])",
-    r"commit|digest|checksum|fingerprint|thumbprint|integrity|revision|version|build|trace\w*|request|branch|cursor",
-    r"public[ _]?key|pubkey|publishable|site[ _]?key|ssh-\w+|gpg|signingkey|serial|named?|called|address|verification",
+    r"(?<![a-z])(?:id|ids|sha\d*|h1|md5|arn|hash|pod|tag|uuid|guid|ulid|etag|cid|nonce|sri)",
+    r"(?-i:[a-z]I[dD])",
+    r"commit|digest|checksum|fingerprint|thumbprint|integrity",
+    r"revision|version|build|trace\w*|request|branch|cursor",
+    r"public[ _]?key|pubkey|publishable|site[ _]?key|ssh-\w+|gpg|signingkey",
+    r"serial|named?|called|address|verification",
     r"\w*sheet|document|folder|username|账号是|用户名",
     r"提交|指纹|哈希|公钥|编号|单号|序列号|版本|名称|叫",
 )

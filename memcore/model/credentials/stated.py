@@ -1,4 +1,4 @@
-"""Credentials that a cue leads straight to, as in `DB_PASS=X` or "the password for staging is X"."""
+"""Credentials that a cue leads straight to, as in `DB_PASS=X` or "the password for it is X"."""
 
 from __future__ import annotations
 
@@ -19,96 +19,170 @@ _LINK = any_of(
     r"(?= )",
     r"(?<=[^ -~])",  # Chinese needs no space
 )
-_VALUE = r"(?P<quote>[NbB]?[\"'`“「]|q\{)?(?P<value>[!#-&(-+\--:<-_a-~]{2,200})(?P<after>.{0,40})"
-_STATEMENT = rf"(?i)%s{_LINK}(?:\*\* )?(?:(?<=[:：])\n(?=\S+(?:\n|$)))?[ \t]{{0,40}}(?={_VALUE})"
+_QUOTE = r"[NbB]?[\"'`“「]|q\{"
+_VALUE_CHARACTER = r"[!#-&(-+\--:<-_a-~]"  # printable ASCII, but no quote, comma or semicolon
+_VALUE = rf"(?P<quote>{_QUOTE})?(?P<value>{_VALUE_CHARACTER}{{2,200}})(?P<after>.{{0,40}})"
+_ALONE_ON_NEXT_LINE = r"(?<=[:：])\n(?=\S+(?:\n|$))"
+_AFTER_CUE = rf"{_LINK}(?:\*\* )?(?:{_ALONE_ON_NEXT_LINE})?[ \t]{{0,40}}(?={_VALUE})"
+_PASSWORD_STATEMENT = f"(?i){cues.PASSWORD}{_AFTER_CUE}"
+_KEY_STATEMENT = f"(?i){cues.KEY}{_AFTER_CUE}"
 
-_UNIT = r"(?i) ?(?:[位个秒次天年分]|char|digit|bit|byte|sec|min|hour|day|ms\b|time|round|iter|attempt|%)"
-_ADJECTIVE = r"(?i).*(?:ed|ing|ive|ble|ory|ary|al|ent|ant|ous|ly|ic|ion|less|ful|ure|own|ten|where|ate|que|side|only)$"
+_UNIT = r"(?i) ?" + any_of(
+    r"[位个秒次天年分]",
+    r"char|digit|bit|byte|sec|min|hour|day|ms\b|time|round|iter|attempt|%",
+)
+_ADJECTIVE_ENDING = any_of(
+    r"ed|ing|ive|ble|ory|ary|al|ent|ant|ous|ly|ic|ion",
+    r"less|ful|ure|own|ten|where|ate|que|side|only",
+)
+_ADJECTIVE = rf"(?i).*{_ADJECTIVE_ENDING}$"
 _GRAMMAR = r"\b(?:the|an?|in|on|at|by|to|of|for|from|with|and|or|not|is|your|same|as|per|\w+ed)\b"
+_OPTION = r"--[\w-]*"
+_TAG_OR_NEXT_PARAMETER = r"</|&\w+="
+_LOCK_COMBINATION = r"\d\d(?:-\d\d){2}"
+_APP_PASSWORD = r"(?P<groups>(?:[a-z]{4}[ -]){3}[a-z]{4})(?:$|[.,\"'`。，])"
+_SEVERAL_WORDS = r"[a-z]+(?: [a-z0-9]+){2,7}(?=[\"']|\.?$)"
+_NAMES_A_SECRET = r"(?i)pass|secret|[_-]v\d$"
+_FIELD_ATTRIBUTE = r"(?:type|name|id|field|label)\W{1,3}"
+_REST_OF_A_CAPTION = r" [a-z ]*[Pp]ass| [A-Za-z]+\""
+
+# These are lengths, in characters. The less clearly a value is given, the longer it must be.
+_REACH_BEFORE = 30
+_LONGEST_PIN = 16
+_SHORTEST_SMALL_WORD_AFTER_COLON = 6
+_SHORTEST_CAPITALS_AFTER_COLON = 14
+_SHORTEST_WORD_IN_ENGLISH = 9
+_SHORTEST_WORD_IN_CHINESE = 7
+_SHORTEST_KEY_IN_URL = 10
+_SHORTEST_RANDOM_KEY = 12
+_SHORTEST_WORD_KEY = 16
+_SHORTEST_MIXED_KEY = 20
+_FEWEST_UNQUOTED_WORDS = 4
 
 
 class _Statement:
+    """A cue, with the sign or verb that links it to a value, and the text round them."""
+
     def __init__(self, match: re.Match[str]) -> None:
         self.cue = match[0]
-        self.before = match.string[max(0, match.start() - 30) : match.start()]
-        self.whose, self.sign, self.verb, self.quote, self.after = match.group(
-            "whose", "sign", "verb", "quote", "after"
-        )
-        self.written = re.split(r"</|&\w+=", match["value"])[0]
-        self.value = self.written.rstrip("}") if self.quote else self.written.rstrip(".:)}]|")
-        is_option = bool(re.search(r"--[\w-]*$", self.before))
-        self.is_plain = bool(self.sign or self.quote or is_option or self.verb not in (None, " to"))
+        self.before = match.string[max(0, match.start() - _REACH_BEFORE) : match.start()]
+        self.whose = match["whose"]
+        self.sign = match["sign"]
+        self.verb = match["verb"]
+        self.quote = match["quote"]
+        self.after = match["after"]
+        self.written = re.split(_TAG_OR_NEXT_PARAMETER, match["value"])[0]
+        if self.quote:
+            self.value = self.written.rstrip("}")
+        else:
+            self.value = self.written.rstrip(".:)}]|")
+        is_option = re.search(f"{_OPTION}$", self.before)
+        has_verb = self.verb not in (None, " to")
+        # Without any of these, the value is merely the next word after the cue.
+        self.is_explicit = bool(self.sign or self.quote or is_option or has_verb)
 
     def follows(self, pattern: str) -> bool:
         return bool(re.search(rf"(?i)(?:{pattern})[ _.-]?$", self.before))
 
 
 def has_password(text: str) -> bool:
-    return any(_is_password(_Statement(match)) for match in re.finditer(_STATEMENT % cues.PASSWORD, text))
+    return any(_is_password(_Statement(match)) for match in re.finditer(_PASSWORD_STATEMENT, text))
 
 
 def has_key(text: str) -> bool:
-    return any(_is_key(_Statement(match)) for match in re.finditer(_STATEMENT % cues.KEY, text))
+    return any(_is_key(_Statement(match)) for match in re.finditer(_KEY_STATEMENT, text))
 
 
 def _is_password(said: _Statement) -> bool:
     value = said.value
-    if value.count("/") == 1 and re.search(r"/.*\d", value):  # a user's name comes first
+    if value.count("/") == 1 and re.search(r"/.*\d", value):  # A user's name comes first.
         value = value.partition("/")[2]
-    # "Pass" is an everyday word too.
-    is_sure = not re.match(r"(?i)pass(?![wpc])", said.cue) or said.before[-1:] not in ("", " ", "\n")
-    if is_sure and _is_phrase(said):
+    is_sure_cue = not _is_everyday_pass(said)
+    if is_sure_cue and _is_phrase(said):
         return True
-    look = looks.DIGITS if re.fullmatch(r"\d\d(?:-\d\d){2}", value) else looks.of(value)
+    look = looks.DIGITS if re.fullmatch(_LOCK_COMBINATION, value) else looks.of(value)
     if look == looks.DIGITS:
-        needs_no_link = not said.cue.isascii() or re.search(r"(?:PIN|with|code) $", said.cue)
-        is_a_figure = re.match(_UNIT, said.after) or said.follows(cues.A_FAULT) or len(value) > 16
-        return bool(is_sure and (said.is_plain or needs_no_link) and not is_a_figure)
+        return is_sure_cue and _is_pin(said, value)
     if look == looks.MIXED:
-        is_direct = (
-            is_sure
-            and said.is_plain
-            and not said.whose
-            and not re.search(r"(?i)pass|secret|[_-]v\d$", value[1:].partition("-")[2])
-        )
-        return is_direct or not looks.reads_as_a_name(value)
+        return (is_sure_cue and _is_given_directly(said, value)) or not looks.reads_as_a_name(value)
     if look == looks.WORD:
-        return is_sure and _is_set_down(said)
-    return look is not None and (said.is_plain or look != looks.HEX)
+        return is_sure_cue and _is_word_given_as_value(said)
+    if look == looks.HEX:
+        return said.is_explicit
+    return look is not None
+
+
+def _is_everyday_pass(said: _Statement) -> bool:
+    """Whether the cue is "pass" on its own, which is an everyday word too."""
+    return bool(re.match(r"(?i)pass(?![wpc])", said.cue)) and said.before[-1:] in ("", " ", "\n")
+
+
+def _is_pin(said: _Statement, digits: str) -> bool:
+    """Whether the digits are the secret, and not an amount or an error code."""
+    if re.match(_UNIT, said.after) or said.follows(cues.A_FAULT) or len(digits) > _LONGEST_PIN:
+        return False
+    needs_no_link = not said.cue.isascii() or re.search(r"(?:PIN|with|code) $", said.cue)
+    return bool(said.is_explicit or needs_no_link)
+
+
+def _is_given_directly(said: _Statement, value: str) -> bool:
+    if not said.is_explicit or said.whose:
+        return False
+    # A value such as db-secret-2 is the name under which a secret is kept.
+    after_hyphen = value[1:].partition("-")[2]
+    return not re.search(_NAMES_A_SECRET, after_hyphen)
 
 
 def _is_phrase(said: _Statement) -> bool:
-    """Several words that make no sentence."""
+    """Whether the value is several words that make no sentence."""
     words = said.written + said.after
-    if re.match(r"(?:[a-z]{4}[ -]){3}[a-z]{4}(?:$|[.,\"'`。，])", words) and not re.search(_GRAMMAR, words[:19]):
+    app_password = re.match(_APP_PASSWORD, words)
+    if app_password and not re.search(_GRAMMAR, app_password["groups"]):
         return True
-    phrase = re.match(r"[a-z]+(?: [a-z0-9]+){2,7}(?=[\"']|\.?$)", words)
-    if not (phrase and "phrase" in said.cue.lower() and said.is_plain):
+    phrase = re.match(_SEVERAL_WORDS, words)
+    if not (phrase and "phrase" in said.cue.lower() and said.is_explicit):
         return False
     if said.quote:
         return not re.search(r"\b(?:your|enter|passphrase)\b", phrase[0])
-    return phrase[0].count(" ") > 2 and not re.search(_GRAMMAR, phrase[0])
+    return len(phrase[0].split()) >= _FEWEST_UNQUOTED_WORDS and not re.search(_GRAMMAR, phrase[0])
 
 
-def _is_set_down(said: _Statement) -> bool:
-    """Whether a plain word is clearly given as the value, and does not just go on with the sentence."""
-    word = said.value
+def _is_word_given_as_value(said: _Statement) -> bool:
+    """Whether a plain word is clearly the value, and does not just go on with the sentence."""
     if said.quote:
-        is_field_name = said.follows(r"(?:type|name|id|field|label)\W{1,3}") or (said.sign or "").endswith(",")
-        is_caption = re.match(r" [a-z ]*[Pp]ass| [A-Za-z]+\"", said.after)
-        is_linked = said.sign or said.verb or said.cue.rstrip().isupper() or said.follows(r"--[\w-]*|with")
-        return bool(is_linked) and not (said.quote == "`" or is_field_name or is_caption)
+        return _is_quoted_value(said)
     if said.sign == "=":
         is_argument = said.after.startswith(",") or ")" in said.written
-        return said.cue.endswith("=") and not (is_argument or "_" in word)
+        return said.cue.endswith("=") and not (is_argument or "_" in said.value)
     if said.sign == ">":
         return said.before.endswith("<")
+    return _is_value_in_prose(said)
+
+
+def _is_quoted_value(said: _Statement) -> bool:
+    is_in_a_list = said.sign and said.sign.endswith(",")
+    is_field_name = is_in_a_list or said.follows(_FIELD_ATTRIBUTE)
+    if said.quote == "`" or is_field_name or re.match(_REST_OF_A_CAPTION, said.after):
+        return False
+    if said.sign or said.verb:
+        return True
+    return said.cue.rstrip().isupper() or said.follows(f"{_OPTION}|with")
+
+
+def _is_value_in_prose(said: _Statement) -> bool:
+    word = said.value
     ends_there = not said.after.strip() or said.after[0] in "，。；,;" or said.written.endswith(".")
     if not (ends_there and word.isalpha()) or re.match(_ADJECTIVE, word):
         return False
     if said.sign in (":", "："):
-        return (word.islower() and len(word) >= 6) or (word.isupper() and len(word) >= 14)
-    return said.is_plain and not said.sign and len(word) >= (9 if said.cue.isascii() else 7)
+        if word.islower():
+            return len(word) >= _SHORTEST_SMALL_WORD_AFTER_COLON
+        return word.isupper() and len(word) >= _SHORTEST_CAPITALS_AFTER_COLON
+    if said.sign or not said.is_explicit:
+        return False
+    if said.cue.isascii():
+        return len(word) >= _SHORTEST_WORD_IN_ENGLISH
+    return len(word) >= _SHORTEST_WORD_IN_CHINESE
 
 
 def _is_key(said: _Statement) -> bool:
@@ -116,15 +190,24 @@ def _is_key(said: _Statement) -> bool:
     look = looks.of(value)
     is_bare_key = said.cue.lower().startswith("key") and not said.follows(cues.SORTS_OF_SECRET_KEY)
     if look in (looks.HEX, looks.RANDOM):
-        return len(value) >= 12 and not (is_bare_key and said.follows(cues.SORTS_OF_OTHER_KEY))
+        is_other_key = is_bare_key and said.follows(cues.SORTS_OF_OTHER_KEY)
+        return len(value) >= _SHORTEST_RANDOM_KEY and not is_other_key
     if is_bare_key:
-        return said.before[-1:] in ("?", "&") and len(value) >= 10 and not (value.islower() or value.isupper())
+        is_in_url = said.before.endswith(("?", "&"))
+        has_one_case = value.islower() or value.isupper()
+        return is_in_url and len(value) >= _SHORTEST_KEY_IN_URL and not has_one_case
     # Set in the environment, even plain words are a secret, unless they are the name of one.
-    is_variable = said.cue.endswith("=") and re.match(r"SECRET|TOKEN", said.cue)
+    is_variable = said.cue.endswith("=") and said.cue.startswith(("SECRET", "TOKEN"))
     if look == looks.WORD:
-        return bool(is_variable) and len(value) >= 16 and "_" not in value
+        return is_variable and len(value) >= _SHORTEST_WORD_KEY and "_" not in value
     if look == looks.MIXED and not value.isupper():
-        is_assigned = said.sign == "=" or (said.sign and said.quote) or said.follows(r"--[\w-]*")
-        is_key_like = is_assigned or len(value) >= 20 or (not said.cue.isascii() and re.search(r"\d{4}", value))
-        return bool(is_variable or (is_key_like and not looks.reads_as_a_name(value)))
+        return is_variable or _is_mixed_key(said, value)
     return look == looks.ORNATE
+
+
+def _is_mixed_key(said: _Statement, value: str) -> bool:
+    is_assigned = said.sign == "=" or (said.sign and said.quote) or said.follows(_OPTION)
+    has_figures_in_chinese = not said.cue.isascii() and re.search(r"\d{4}", value)
+    if is_assigned or has_figures_in_chinese or len(value) >= _SHORTEST_MIXED_KEY:
+        return not looks.reads_as_a_name(value)
+    return False
