@@ -5,10 +5,7 @@
 
 A further argument names another folder to write to.
 
-A row is a term, a figure, and its related terms as `term:tenths`. A related phrase joins its terms with `+`,
-and a topic starts with `#`.
-In the glossary the figure is `g` for a generic word and `s` for a steering one;
- in the language table it is the Zipf frequency in tenths.
+memcore/recall/text/lexicon.py describes the rows. Among the related forms, a topic starts with `#`.
 """
 
 import json
@@ -20,21 +17,53 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
-from memcore.recall.text import terms  # noqa: E402
+from memcore.recall.text import lexicon, terms  # noqa: E402
 from memcore.recall.text.grammar import STOP  # noqa: E402
 
 ENGLISH_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 CHINESE_WORDS = 20000
-SYNONYM, NARROWER, TOPIC = 9, 7, 6
+CHINESE_CHARACTERS = 3000
+
+# How closely two forms are related, in tenths.
+SYNONYM = 9
+NARROWER = 7
+TOPIC = 6
+WEAKEST_NEIGHBOUR = 5
+STRONGEST_NEIGHBOUR = 9
+STRONGEST_COSINE = 0.9
+
+# English frequencies are estimated from the ranks of words in two tokenizers' vocabularies.
+WEB_WORD_START = "Ġ"
+WEB_FIRST_WORD = 250  # The tokens before these two are single characters and special marks.
+BOOKS_FIRST_WORD = 1996
+WEB_TOKENS_PER_WORD = 2.5
+WEB_UNLISTED_RANK = 150000
+BOOKS_UNLISTED_RANK = 60000
+BOOKS_COMMON_RANK = 12000
+LONGEST_FRAGMENT = 5  # A token this short may be part of a word, unless both vocabularies have it.
+NAME_RANK_RATIO = 2.5  # A word is a name if its capitalised form ranks this many times better.
+TOP_WORD_SHARE = 0.1
+TAIL_RANK = 3000
+ZIPF_OF_EVERY_WORD = 9
+
+# These are jieba's tags: nouns, verbs, adjectives, idioms and abbreviations, but no names.
+CONTENT_TAGS = ("n", "v", "a", "i", "j")
+NAME_TAGS = ("nr", "ns", "nt")
+
+BATCH = 1000
+HUB_NEIGHBOURS = 30
+HUB_COSINE = 0.7
 
 
 def write(name, credit, rows):
-    lines = sorted(
-        f"{key}\t{figure}\t{' '.join(f'{other}:{tenths}' for other, tenths in related.items())}\n".encode()
-        for key, (figure, related) in rows.items()
-    )
-    path = Path(*sys.argv[2:] or [ROOT, "memcore/recall/text/data"]) / f"{name}.tsv"
+    lines = []
+    for key, (figure, related) in rows.items():
+        listed = " ".join(f"{other}:{tenths}" for other, tenths in related.items())
+        lines.append(f"{key}\t{figure}\t{listed}\n".encode())
+    lines.sort()
+    folder = Path(*sys.argv[2:]) if len(sys.argv) > 2 else Path(lexicon.FOLDER)
+    path = folder / f"{name}.tsv"
     path.write_bytes(f"# Made by scripts/build_words.py. {credit}\n".encode() + b"".join(lines))
     print(path.name, len(lines), "rows,", path.stat().st_size, "bytes")
 
@@ -45,132 +74,219 @@ def source_lines(name):
 
 
 def words_of(phrase):
-    return [part for chunk in terms.chunks(phrase) for part in terms.parts(chunk)]
+    words = []
+    for chunk in terms.chunks(phrase):
+        words += terms.parts(chunk)
+    return words
 
 
 def key_of(phrase):
-    return terms.term("".join(words_of(phrase))) if phrase.isascii() else phrase
+    if phrase.isascii():
+        return terms.term("".join(words_of(phrase)))
+    return phrase
 
 
 def forms_of(phrase):
     """The ways in which an entry's terms can hold the phrase."""
     if not phrase.isascii():
-        return ["+".join(terms.pairs(phrase))]
+        return [lexicon.PHRASE_JOINER.join(terms.pairs(phrase))]
+    forms = [key_of(phrase)]
     words = words_of(phrase)
-    apart = len(words) > 1 and not STOP.intersection(words)
-    return [key_of(phrase), *(["+".join(map(terms.term, words))] if apart else [])]
+    if len(words) > 1 and STOP.isdisjoint(words):
+        forms.append(lexicon.PHRASE_JOINER.join(map(terms.term, words)))
+    return forms
+
+
+def comma_separated(text):
+    return [phrase.strip() for phrase in text.split(",") if phrase.strip()]
+
+
+def relate(related, phrases, others, tenths):
+    for phrase in phrases:
+        known = related[key_of(phrase)]
+        own_form = forms_of(phrase)[0]
+        for other in others:
+            for form in forms_of(other):
+                if form != own_form:
+                    known[form] = max(tenths, known.get(form, 0))
+
+
+def glossary_marks():
+    marks = {}
+    for name, mark in (("steering.txt", lexicon.STEERING), ("generic.txt", lexicon.GENERIC)):
+        for line in source_lines(name):
+            for word in line.split():
+                marks[key_of(word)] = mark
+    return marks
 
 
 def glossary():
     related = defaultdict(dict)
-
-    def relate(phrases, others, tenths):
-        for phrase in phrases:
-            known = related[key_of(phrase)]
-            for form in (form for other in others for form in forms_of(other) if form != forms_of(phrase)[0]):
-                known[form] = max(tenths, known.get(form, 0))
-
     for line in source_lines("glossary.txt"):
-        same, narrower = (
-            [word.strip() for word in side.split(",") if word.strip()] for side in line.partition(":")[::2]
-        )
-        relate(same, same, SYNONYM)
-        relate(same, narrower, NARROWER)
-        relate(narrower, same, NARROWER)
-    for topic in "\n".join(source_lines("topics.txt")).replace("\n ", " ").splitlines():
+        before_colon, _, after_colon = line.partition(":")
+        synonyms = comma_separated(before_colon)
+        narrower = comma_separated(after_colon)
+        relate(related, synonyms, synonyms, SYNONYM)
+        relate(related, synonyms, narrower, NARROWER)
+        relate(related, narrower, synonyms, NARROWER)
+    # An indented line goes on with the topic above it.
+    topics = "\n".join(source_lines("topics.txt")).replace("\n ", " ")
+    for topic in topics.splitlines():
         name, _, words = topic.partition(":")
         for word in words.split():
             related[key_of(word)][terms.TOPIC + name] = TOPIC
-    marks = {
-        key_of(word): name[0]
-        for name in ("steering", "generic")
-        for line in source_lines(f"{name}.txt")
-        for word in line.split()
-    }
+    marks = glossary_marks()
     rows = {key: (marks.get(key, ""), related.get(key, {})) for key in {*marks, *related}}
     write("glossary", "From scripts/words, which is model-written.", rows)
 
 
-def english_frequencies():
-    """Uses per word, and the words that are not names. Both vocabularies are in order of frequency."""
+def model_file(model, name):
     from huggingface_hub import hf_hub_download
 
-    web = json.loads(Path(hf_hub_download("openai-community/gpt2", "vocab.json")).read_text(encoding="utf-8"))
-    web = {token[1:]: rank - 250 for token, rank in web.items() if token[0] == "Ġ" and token[1:].isascii()}
-    books = Path(hf_hub_download("google-bert/bert-base-uncased", "vocab.txt")).read_text(encoding="utf-8").split("\n")
-    books = {word: rank for rank, word in enumerate(books[1996:], 1) if word.isascii() and word.isalpha()}
+    return Path(hf_hub_download(model, name)).read_text(encoding="utf-8")
 
-    def share(rank):  # Zipf's law, falling faster in the tail
-        return 0.1 / rank / math.sqrt(max(1, rank / 3000))
 
-    whole = {word for word in web if word.isalpha() and word.islower() and (word in books or len(word) > 5)}
-    frequencies = {
-        word: (share(books.get(word, 60000)) + share(max(1, web.get(word, 150000) / 2.5))) / 2
-        for word in sorted(whole | {word for word, rank in books.items() if rank < 12000})
-        if len(word) > 2 and word not in STOP
-    }
-    return frequencies, {word for word in whole if web[word] < 2.5 * web.get(word.title(), math.inf)}
+def web_ranks():
+    ranks = {}
+    for token, rank in json.loads(model_file("openai-community/gpt2", "vocab.json")).items():
+        if token[0] == WEB_WORD_START and token[1:].isascii():
+            ranks[token[1:]] = rank - WEB_FIRST_WORD
+    return ranks
+
+
+def book_ranks():
+    tokens = model_file("google-bert/bert-base-uncased", "vocab.txt").split("\n")
+    ranked = enumerate(tokens[BOOKS_FIRST_WORD:], 1)
+    return {word: rank for rank, word in ranked if word.isascii() and word.isalpha()}
+
+
+def share_at_rank(rank):
+    """Zipf's law, falling faster in the tail."""
+    return TOP_WORD_SHARE / rank / math.sqrt(max(1, rank / TAIL_RANK))
+
+
+def english_frequencies():
+    """Each word's share of all uses, and the words that are not names."""
+    web = web_ranks()
+    books = book_ranks()
+    whole_words = set()
+    ordinary = set()
+    for word, rank in web.items():
+        if word.isalpha() and word.islower() and (word in books or len(word) > LONGEST_FRAGMENT):
+            whole_words.add(word)
+            if rank < NAME_RANK_RATIO * web.get(word.title(), math.inf):
+                ordinary.add(word)
+    common_in_books = {word for word, rank in books.items() if rank < BOOKS_COMMON_RANK}
+    frequencies = {}
+    for word in sorted(whole_words | common_in_books):
+        if len(word) > 2 and word not in STOP:
+            book_rank = books.get(word, BOOKS_UNLISTED_RANK)
+            web_rank = max(1, web.get(word, WEB_UNLISTED_RANK) / WEB_TOKENS_PER_WORD)
+            frequencies[word] = (share_at_rank(book_rank) + share_at_rank(web_rank)) / 2
+    return frequencies, ordinary
 
 
 def chinese_frequencies():
+    """Each word's and character's share of all uses, and the content words that are not names."""
     import jieba
 
-    listed = [line.split() for line in jieba.get_dict_file().read().decode().splitlines()]
-    listed = [(word, int(count), tag) for word, count, tag in listed if all(map(terms.is_unspaced, word))]
-    total = sum(count for _, count, _ in listed)
+    total = 0
     characters = Counter()
-    for word, count, _ in listed:
+    words = []
+    for line in jieba.get_dict_file().read().decode().splitlines():
+        word, figure, tag = line.split()
+        if not all(map(terms.is_unspaced, word)):
+            continue
+        count = int(figure)
+        total += count
         for character in word:
             characters[character] += count
-    words = sorted((row for row in listed if 1 < len(row[0]) < 5), key=lambda row: -row[1])[:CHINESE_WORDS]
-    frequencies = {word: count / total for word, count in [*characters.most_common(3000), *(row[:2] for row in words)]}
-    return frequencies, [word for word, _, tag in words if tag[0] in "nvaij" and tag[:2] not in ("nr", "ns", "nt")]
+        if 2 <= len(word) <= 4:
+            words.append((word, count, tag))
+    words.sort(key=lambda row: -row[1])
+    frequencies = {}
+    for character, count in characters.most_common(CHINESE_CHARACTERS):
+        frequencies[character] = count / total
+    ordinary = []
+    for word, count, tag in words[:CHINESE_WORDS]:
+        frequencies[word] = count / total
+        if tag.startswith(CONTENT_TAGS) and not tag.startswith(NAME_TAGS):
+            ordinary.append(word)
+    return frequencies, ordinary
 
 
-def nearest(words, vectors, others, other_vectors, count, least):
-    """For each word, its nearest others and their cosines, less the pull of those that are near everything."""
-    hubness = other_vectors[:, :1].clone()
-    for start in range(0, len(others), 1000):
-        hubness[start : start + 1000] = (other_vectors[start : start + 1000] @ vectors.T).topk(30).values.mean(1, True)
-    for start in range(0, len(words), 1000):
-        cosines = vectors[start : start + 1000] @ other_vectors.T
-        best = (cosines - (hubness.T - 0.7).clamp(min=0)).topk(count + 1)
-        for word, values, indices in zip(words[start : start + 1000], best.values.tolist(), best.indices.tolist()):
-            near = [(others[index], value) for index, value in zip(indices, values) if others[index] != word]
-            yield from ((word, other, value) for other, value in near[:count] if value >= least)
+class Embedded:
+    """Some words, and their vectors by one model."""
 
+    def __init__(self, model, words):
+        from sentence_transformers import SentenceTransformer
 
-def language():
-    from sentence_transformers import SentenceTransformer
-
-    english, ordinary = english_frequencies()
-    chinese, chinese_words = chinese_frequencies()
-    shares, spelling = Counter(chinese), {}
-    for word in sorted(english, key=english.get, reverse=True):
-        shares[key_of(word)] += english[word]
-        if word in ordinary:
-            spelling.setdefault(key_of(word), word)
-    english_words = list(spelling.values())
-
-    def embed(model, words):
-        return SentenceTransformer(model).encode(
+        self.words = words
+        self.vectors = SentenceTransformer(model).encode(
             words, batch_size=256, convert_to_tensor=True, normalize_embeddings=True
         )
 
-    own = english_words, embed(ENGLISH_MODEL, english_words)
-    shared = english_words, embed(MULTILINGUAL_MODEL, english_words)
-    zh = chinese_words, embed(MULTILINGUAL_MODEL, chinese_words)
+
+def hub_penalties(source, target):
+    """For each target word, how much it is held back for being near everything."""
+    hubness = target.vectors[:, :1].clone()
+    for start in range(0, len(target.words), BATCH):
+        batch = slice(start, start + BATCH)
+        cosines = target.vectors[batch] @ source.vectors.T
+        hubness[batch] = cosines.topk(HUB_NEIGHBOURS).values.mean(1, True)
+    return (hubness.T - HUB_COSINE).clamp(min=0)
+
+
+def nearest(source, target, count, least_cosine):
+    """Each source word with each of its nearest target words, and their cosine."""
+    penalties = hub_penalties(source, target)
+    for start in range(0, len(source.words), BATCH):
+        batch = slice(start, start + BATCH)
+        cosines = source.vectors[batch] @ target.vectors.T
+        best = (cosines - penalties).topk(count + 1)  # One of them may be the word itself.
+        rows = zip(source.words[batch], best.values.tolist(), best.indices.tolist())
+        for word, values, indices in rows:
+            others = [target.words[index] for index in indices]
+            near = [(other, cosine) for other, cosine in zip(others, values) if other != word]
+            for other, cosine in near[:count]:
+                if cosine >= least_cosine:
+                    yield word, other, cosine
+
+
+def relate_nearest(related, source, target, count, least_cosine):
+    span = STRONGEST_NEIGHBOUR - WEAKEST_NEIGHBOUR
+    for word, other, cosine in nearest(source, target, count, least_cosine):
+        closeness = (cosine - least_cosine) / (STRONGEST_COSINE - least_cosine)
+        tenths = round(WEAKEST_NEIGHBOUR + span * closeness)
+        related[key_of(word)][forms_of(other)[0]] = min(STRONGEST_NEIGHBOUR, tenths)
+
+
+def language():
+    english_shares, ordinary = english_frequencies()
+    chinese_shares, chinese_words = chinese_frequencies()
+    shares = Counter(chinese_shares)
+    commonest_spelling = {}
+    for word in sorted(english_shares, key=english_shares.get, reverse=True):
+        shares[key_of(word)] += english_shares[word]
+        if word in ordinary:
+            commonest_spelling.setdefault(key_of(word), word)
+    english_words = list(commonest_spelling.values())
+
+    english = Embedded(ENGLISH_MODEL, english_words)
+    translatable_english = Embedded(MULTILINGUAL_MODEL, english_words)
+    chinese = Embedded(MULTILINGUAL_MODEL, chinese_words)
     related = defaultdict(dict)
-    for source, target, count, least in (
-        (own, own, 8, 0.55),
-        (zh, zh, 4, 0.7),
-        (zh, shared, 2, 0.75),
-        (shared, zh, 1, 0.75),
-    ):
-        for word, other, cosine in nearest(*source, *target, count, least):
-            related[key_of(word)][forms_of(other)[0]] = min(9, round(5 + 4 * (cosine - least) / (0.9 - least)))
-    rows = {key: (round(10 * (9 + math.log10(share))), related.get(key, {})) for key, share in shares.items()}
-    write("language", "From sources under the MIT and Apache-2.0 licences; see NOTICE beside this file.", rows)
+    relate_nearest(related, english, english, count=8, least_cosine=0.55)
+    relate_nearest(related, chinese, chinese, count=4, least_cosine=0.7)
+    relate_nearest(related, chinese, translatable_english, count=2, least_cosine=0.75)
+    relate_nearest(related, translatable_english, chinese, count=1, least_cosine=0.75)
+
+    rows = {}
+    for key, share in shares.items():
+        zipf = ZIPF_OF_EVERY_WORD + math.log10(share)
+        rows[key] = (round(10 * zipf), related.get(key, {}))
+    credit = "From sources under the MIT and Apache-2.0 licences; see NOTICE beside this file."
+    write("language", credit, rows)
 
 
 if __name__ == "__main__":
