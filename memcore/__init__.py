@@ -1,21 +1,29 @@
-"""Memory for AI agents: standing rules in every prompt, and the few project memories that matter."""
+"""Memory for AI agents: standing rules in every prompt, and the few memories that matter."""
 
 from memcore.errors import MemcoreError
 from memcore.version import VERSION
 
 __version__ = VERSION
-__all__ = ["MemcoreError", "Memory"]
+__all__ = ["Entry", "MemcoreError", "Memory", "Receipt", "Replay"]
 
 # Importing `typing` costs as much as starting Python, so modules keep their own flag.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memcore.memory import Memory
+    from memcore.model.entry import Entry, Receipt
+    from memcore.recall.replay import Replay
 else:
+    # Loaded on first use: the hook imports this package, and needs none of the write side.
+    _MODULES = {
+        "Entry": "memcore.model.entry",
+        "Memory": "memcore.memory",
+        "Receipt": "memcore.model.entry",
+        "Replay": "memcore.recall.replay",
+    }
 
     def __getattr__(name: str) -> object:
-        # Loaded on first use: the hook imports this package and needs none of the write side.
-        if name != "Memory":
+        if name not in _MODULES:
             raise AttributeError(f"module 'memcore' has no attribute {name!r}")
-        from memcore.memory import Memory
+        from importlib import import_module
 
-        return Memory
+        return getattr(import_module(_MODULES[name]), name)

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 from memcore.memory import Memory
 
 if TYPE_CHECKING:
-    from memcore.memory import Path
+    from memcore.editing.types import Migrated
+    from memcore.memory import Actor, Path
     from memcore.model.entry import Entry, Receipt
-    from memcore.storage.record_file import Record
 
 
 def do_replay(
@@ -32,7 +32,7 @@ def do_capture(
     source: str | None = None,
     *,
     home: Path | None = None,
-    actor: str = "user",
+    actor: Actor = "user",
     **fields: Any,
 ) -> Receipt:
     return Memory(cwd, home, actor=actor).capture(text, kind, source, **fields)
@@ -45,14 +45,14 @@ def do_supersede(
     reason: str | None = None,
     *,
     home: Path | None = None,
-    actor: str = "user",
+    actor: Actor = "user",
 ) -> Receipt:
     return Memory(cwd, home, actor=actor).supersede(id, text, reason)
 
 
 def do_migrate(
-    cwd: Path, from_cwd: Path, *, home: Path | None = None, actor: str = "user"
-) -> Record:
+    cwd: Path, from_cwd: Path, *, home: Path | None = None, actor: Actor = "user"
+) -> Migrated:
     return Memory(cwd, home, actor=actor).migrate(from_cwd)
 
 

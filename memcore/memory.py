@@ -1,32 +1,48 @@
-"""The library's front door."""
+"""The library's front door. The command line, the MCP server and the console all go through it.
+
+A method imports what only it needs, so that a short command starts quickly.
+"""
 
 from __future__ import annotations
 
 import os
 from itertools import islice
 
-from memcore.editing import capture, moves
+from memcore.editing import capture, lifecycle
 from memcore.errors import MemcoreError
-from memcore.projects import folders, registry
+from memcore.model.entry import Entry
+from memcore.projects import folders
 from memcore.projects.caller import Caller
-from memcore.recall import recording, search
-from memcore.recall.pipeline import Pipeline
-from memcore.recall.session import Session
+from memcore.projects.registry import checked_name
+from memcore.recall import search
+from memcore.recall.filters import Filter
+from memcore.storage import settings
 from memcore.storage.home import Home
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import builtins
     from collections.abc import Callable, Iterable, Mapping
-    from typing import Any, Union
+    from typing import Any, Literal, Union
 
-    from memcore.model.entry import Entry, Receipt
+    from typing_extensions import Unpack
+
+    from memcore.editing.types import Anchored, Migrated, Purged
+    from memcore.model.entry import Receipt
+    from memcore.model.types import ScopeName, Verdict
+    from memcore.recall.pipeline import Pipeline
     from memcore.recall.replay import Replay
-    from memcore.storage.record_file import Record
-    from memcore.transfer.sources import Extractor
+    from memcore.recall.types import Filters
+    from memcore.review import types as review
+    from memcore.storage.types import Case, Endpoint
+    from memcore.transfer import types as transfer
+    from memcore.transfer.importing.types import ImportReport, UndoneImport
+    from memcore.transfer.sources.flush import Extractor
 
     Path = Union[str, os.PathLike[str]]
-
+    Actor = Literal["user", "agent"]
+    # Within the class, `list` is a method.
+    List = builtins.list
 
 _NOT_GIVEN: Any = object()
 
@@ -37,15 +53,26 @@ def _warn(notice: str) -> None:
     warnings.warn(notice, RuntimeWarning, stacklevel=2)
 
 
+def _ignore(_: str) -> None:
+    pass
+
+
+def _settle(caller: Caller) -> None:
+    from memcore.editing import moves
+
+    moves.settle(caller)
+
+
 class Memory:
     """One project's memory, and the user's redlines.
 
-    Name the project by a folder (`cwd`, the current one by default) or by a name (`project`). `actor` says who is
-    behind the calls, "user" or "agent". Nothing is cached, so a Memory is safe to keep and to share between threads.
-    A refusal raises MemcoreError. `on_warning` hears of a damaged store.
+    Name the project by a folder (`cwd`, the current one by default) or by a name (`project`).
+    `actor` says who is behind the calls, "user" or "agent". A refusal raises MemcoreError, and
+    `on_warning` hears of damage to the home. Nothing is cached, so a Memory is safe to keep and to
+    share between threads.
 
-    A project that is opened by name is a tenant: its redlines are its own. It is given the home's too, and changes
-    one of those only with `scope="global"`.
+    A project that is opened by name is a tenant: its redlines are its own. It is given the home's
+    too, and changes one of those only with `scope="global"`.
     """
 
     def __init__(
@@ -54,59 +81,95 @@ class Memory:
         home: Path | None = None,
         *,
         project: str | None = _NOT_GIVEN,
-        actor: str = "user",
+        actor: Actor = "user",
         on_warning: Callable[[str], object] = _warn,
     ) -> None:
         if actor not in ("user", "agent"):
-            raise MemcoreError('the actor must be "user" or "agent"')
-        if (
-            project is None and cwd is None
-        ):  # as from a request that lacks its user; all such would share one memory
-            raise MemcoreError(
-                "the project's name is None; give a name, or leave it out to use a folder"
-            )
-        if project is _NOT_GIVEN:
-            project = None
-        if project is not None and cwd is not None:
-            raise MemcoreError("give a folder or a project name, not both")
-        name = None if project is None else registry.checked_name(project)
-        folder = None if name else folders.real("." if cwd is None else cwd)
-        self._caller = Caller(Home(home), folder, name, agent=actor == "agent")
+            raise MemcoreError("caller.unknown_actor")
+        # As from a request that lacks its user. All such requests would share one memory.
+        if project is None and cwd is None:
+            raise MemcoreError("caller.name_is_none")
+        is_agent = actor == "agent"
+        if project is None or project is _NOT_GIVEN:
+            folder = folders.real("." if cwd is None else cwd)
+            self._caller = Caller(Home(home), folder, agent=is_agent)
+        elif cwd is None:
+            self._caller = Caller(Home(home), None, checked_name(project), agent=is_agent)
+        else:
+            raise MemcoreError("caller.folder_and_name")
         self._warn = on_warning
+
+    # Who and where
+
+    @property
+    def home(self) -> str:
+        return self._caller.home.path
+
+    @property
+    def cwd(self) -> str | None:
+        """None for a project that was opened by name."""
+        return self._caller.cwd
+
+    @property
+    def actor(self) -> Actor:
+        return "agent" if self._caller.agent else "user"
 
     @property
     def caller(self) -> Caller:
-        """Who acts where. If the repository has moved, that is put on record first."""
+        """What the engine's functions take. A repository that has moved is put on record first."""
         if self._caller.cwd and self._caller.project().is_unsettled:
-            moves.settle(self._caller)
+            _settle(self._caller)
         return self._caller
 
+    def where(self) -> review.Whereabouts:
+        """Which project this is, why, and where its store is."""
+        from memcore.review import whereabouts
+
+        return whereabouts.where(self.caller)
+
+    def damage(self) -> str | None:
+        """What is wrong with the registry, or with this project's folder in the home."""
+        return self.caller.project().damage or None
+
+    def command(self, *arguments: str) -> str:
+        """A memcore command line for this home, quoted for the user's shell."""
+        return self._caller.home.command(*arguments)
+
+    # Recall
+
     def replay(self, prompt: str, session_id: str | None = None) -> Replay:
-        """What to put in front of the model for this prompt: `.text`, `.redlines` and `.recalled`. Never raises."""
-        pipeline = Pipeline(self._caller, self._session(session_id), settle=moves.settle)
-        result = pipeline.run(prompt if isinstance(prompt, str) else "")
-        recording.record(pipeline, result, "library")
-        return result
+        """What to put in front of the model for this prompt. It never raises."""
+        from memcore.recall import recording
+
+        pipeline = self._pipeline(session_id, patient=False)
+        replay = pipeline.run(prompt if isinstance(prompt, str) else "")
+        recording.record(pipeline, replay, "library")
+        return replay
 
     def preview(
         self, prompt: str, policy: Mapping[str, float] | None = None, session_id: str | None = None
     ) -> Replay:
-        """As `replay`, but it records nothing, and waits for a stale index. `.candidates` says why."""
-        session = self._session(session_id)
-        return Pipeline(self._caller, session, patient=True, settle=moves.settle).run(
-            prompt, policy
-        )
+        """As `replay`, but it records nothing, and it waits for an index that is being rebuilt."""
+        return self._pipeline(session_id, patient=True).run(prompt, policy)
 
-    def _session(self, session_id: str | None) -> Session | None:
-        if not session_id:
-            return None
-        # Two tenants can each have a conversation of the same id.
-        tenant = f" {self._caller.name}" if self._caller.name else ""
-        return Session(self._caller.home, f"{session_id}{tenant}", "")
+    def _pipeline(self, session_id: str | None, patient: bool) -> Pipeline:
+        from memcore.recall.pipeline import Pipeline
+        from memcore.recall.session import Session
 
-    def search(self, query: str, limit: int = 5, **filters: Any) -> builtins.list[Entry]:
+        session = None
+        if session_id:
+            # Two tenants can each have a conversation of the same id.
+            tenant = f" {self._caller.name}" if self._caller.name else ""
+            session = Session(self._caller.home, f"{session_id}{tenant}", "")
+        return Pipeline(self._caller, session, patient=patient, settle=_settle)
+
+    # Reading entries
+
+    def search(
+        self, query: str, limit: int = 5, *, all: bool = False, **filters: Unpack[Filters]
+    ) -> List[Entry]:
         """The best entries first, with no relevance gate. The filters are those of `list`."""
-        return search.search(self.caller, query, limit, search.Filter(**filters), self._warn)
+        return search.search(self.caller, query, limit, Filter(all, **filters), self._warn)
 
     def list(
         self,
@@ -114,48 +177,54 @@ class Memory:
         *,
         limit: int | None = None,
         newest_first: bool = False,
-        **filters: Any,
-    ) -> builtins.list[Entry]:
-        """Redlines, then the other entries. Filter by `kind`, `source`, `status`, `tag`, `since` and `until`."""
+        **filters: Unpack[Filters],
+    ) -> List[Entry]:
+        """Redlines, then the other entries. `all` adds the retired and the proposed ones."""
         if limit is not None and (not isinstance(limit, int) or limit < 0):
-            raise MemcoreError("the limit is a whole number, 0 or more")
-        return [
-            *islice(
-                search.listing(
-                    self.caller, search.Filter(all, **filters), self._warn, newest_first
-                ),
-                limit,
-            )
-        ]
+            raise MemcoreError("recall.bad_limit")
+        entries = search.listing(self.caller, Filter(all, **filters), self._warn, newest_first)
+        return [*islice(entries, limit)]
+
+    def get(self, id: str) -> Entry:
+        return search.entry(self.caller, id)
 
     def show(self, id: str) -> Entry:
-        """An entry, with every version of it under `history`, and the source that it cites under `cited`."""
-        from memcore.transfer import sources
+        """An entry, with all its versions under `history`, and its source under `cited`."""
+        from memcore.transfer.sources import log
 
         entry = search.show(self.caller, id)
-        cited = sources.cited_by(self.caller, entry)
-        return type(entry)(entry, cited=cited) if cited else entry
+        cited = log.cited_by(self.caller, entry)
+        return Entry(entry, cited=cited) if cited else entry
 
-    def where(self) -> Record:
-        """Which project this is, why, and where its store is."""
-        from memcore.review import project_list
+    def with_versions(self, entries: Iterable[Entry]) -> List[Entry]:
+        """These entries, and the versions before and after each."""
+        return search.with_linked(self.caller, [*entries])
 
-        return project_list.where(self.caller)
+    def proposals(self, batch: str | None = None) -> List[Entry]:
+        """Those that wait for the user, or only the ones that an import batch brought."""
+        waiting = self.list(status="proposed")
+        if batch is None:
+            return waiting
+        from memcore.transfer.importing.batch import added_by
+
+        uids = added_by(self.caller, batch)
+        return [entry for entry in waiting if entry.uid in uids]
+
+    # Changing entries
 
     def capture(
-        self, text: str, kind: str | None = None, source: str | None = None, **fields: Any
+        self, text: str, kind: str | None = None, source: str | None = None, **fields: object
     ) -> Receipt:
         """Store one entry: a fact, unless `kind` or the entry that it supersedes says otherwise.
 
-        Also takes `supersedes`, `reason`, `key`, `external_id`, `tags`, `created_at`, `expires_at`, `evidence`,
-        `scope`, and `propose=True` to hold it for the user's approval.
+        The other fields are `supersedes`, `reason`, `key`, `external_id`, `tags`, `created_at`,
+        `expires_at`, `evidence` and `scope`. `propose=True` holds it for the user's approval.
         """
-        return capture.capture(
-            self.caller, {"text": text, "kind": kind, "source": source, **fields}
-        )
+        fields.update(text=text, kind=kind, source=source)
+        return capture.capture(self.caller, fields)
 
-    def capture_many(self, items: Iterable[Mapping[str, Any]]) -> builtins.list[Receipt]:
-        """Store many in one write, with a receipt each. A refused item has the decision "refused" and an `error`."""
+    def capture_many(self, items: Iterable[Mapping[str, object]]) -> List[Receipt]:
+        """Store many in one write, with a receipt for each. A refusal does not stop the rest."""
         return capture.capture_many(self.caller, items)
 
     def supersede(
@@ -165,74 +234,262 @@ class Memory:
         reason: str | None = None,
         *,
         by: str | None = None,
-        **fields: Any,
+        scope: ScopeName | None = None,
+        **fields: object,
     ) -> Receipt:
-        """Retire an entry. `text` writes its successor in the same step; `by` names one that exists."""
-        from memcore.editing import lifecycle
-
+        """Retire an entry. `text` writes its successor at once; `by` names one that exists."""
         if text is None:
-            caller = self.caller.within(fields.pop("scope", None))
-            return lifecycle.retire(caller, id, by, reason)
+            return lifecycle.retire(self.caller.within(scope), id, by, reason)
         if by:
-            raise MemcoreError("give the new text or the id of a successor, not both")
-        return self.capture(text, supersedes=id, reason=reason, **fields)
+            raise MemcoreError("entry.text_and_successor")
+        fields.update(text=text, supersedes=id, reason=reason, scope=scope)
+        return capture.capture(self.caller, fields)
 
-    def approve(self, id: str, *, scope: str | None = None) -> Receipt:
-        from memcore.editing import lifecycle
-
+    def approve(self, id: str, *, scope: ScopeName | None = None) -> Receipt:
         return lifecycle.approve(self.caller.within(scope), id)
 
-    def reject(self, id: str, reason: str | None = None, *, scope: str | None = None) -> Receipt:
-        from memcore.editing import lifecycle
-
+    def reject(
+        self, id: str, reason: str | None = None, *, scope: ScopeName | None = None
+    ) -> Receipt:
         return lifecycle.reject(self.caller.within(scope), id, reason)
 
-    def restore(self, id: str, *, scope: str | None = None) -> Receipt:
+    def restore(self, id: str, *, scope: ScopeName | None = None) -> Receipt:
         """Undo a retirement. A later version of the entry is retired in its place."""
-        from memcore.editing import lifecycle
-
         return lifecycle.restore(self.caller.within(scope), id)
 
     def feedback(
-        self, id: str, verdict: str, note: str | None = None, *, scope: str | None = None
+        self, id: str, verdict: Verdict, note: str | None = None, *, scope: ScopeName | None = None
     ) -> Receipt:
         """Record that an entry was "overruled" or "helpful", for the audit."""
-        from memcore.editing import lifecycle
-
         return lifecycle.feedback(self.caller.within(scope), id, verdict, note)
 
-    def purge(self, id: str, *, scope: str | None = None) -> Record:
+    def purge(self, id: str, *, scope: ScopeName | None = None) -> Purged:
         """Delete an entry's text from everything in the home. There is no undo."""
         from memcore.editing import purge
 
         return purge.entry(self.caller.within(scope), id)
 
-    def purge_project(self) -> Record:
+    # Projects
+
+    def purge_project(self) -> Purged:
         """Delete all of this project's entries, sources and cases. There is no undo."""
         from memcore.editing import purge_project
 
         return purge_project.run(self.caller)
 
-    def anchor(self, name: str) -> Record:
+    def anchor(self, name: str) -> Anchored:
         """Tie this folder to a named project, and bring its entries along."""
         from memcore.editing import anchor
 
+        # Not settled first: memory that a sync brought for this origin is not to be taken along.
         return anchor.anchor(self._caller, name)
 
-    def migrate(self, from_cwd: Path) -> Record:
+    def migrate(self, from_cwd: Path) -> Migrated:
         """Copy another folder's project memory here. Doing it again changes nothing."""
         from memcore.transfer import migration
 
         return migration.run(self.caller, os.fspath(from_cwd))
 
-    def add_source(self, id: str, text: str) -> Record:
+    def projects(self) -> List[review.ProjectSummary]:
+        """Every project in the home, the last used first."""
+        from memcore.review import project_list
+
+        return project_list.projects(self._caller.home)
+
+    def other_projects(self) -> dict[str, Memory]:
+        """The home's other projects by id, each opened as the home's owner sees it."""
+        from memcore.review import project_list
+
+        others = {}
+        for project_id, caller in project_list.others(self.caller).items():
+            others[project_id] = Memory(".", self.home, on_warning=self._warn)
+            others[project_id]._caller = caller
+        return others
+
+    def set_workspace(self, name: str | None) -> None:
+        """Put this named project in a workspace, or with None take it out."""
+        from memcore.editing import configure
+
+        configure.set_workspace(self.caller, name)
+
+    # Settings
+
+    def pause(self, *, everywhere: bool = False) -> None:
+        """Switch injection off for this project or for all, redlines included."""
+        self._set("paused", True, everywhere)
+
+    def resume(self, *, everywhere: bool = False) -> None:
+        self._set("paused", None, everywhere)
+
+    def policy(self, *, everywhere: bool = False) -> dict[str, review.PolicyValue]:
+        """Each value of the recall policy, and where it is set."""
+        from memcore.review import whereabouts
+
+        return whereabouts.policy(self.caller, everywhere, self._warn)
+
+    def set_policy(self, name: str, value: float | str | None, *, everywhere: bool = False) -> None:
+        """Set one value of the recall policy, or with None go back to the inherited one."""
+        settings.require_policy_name(name)
+        self._set(name, None if value is None else settings.checked(name, value), everywhere)
+
+    def _set(self, name: str, value: object, everywhere: bool) -> None:
+        from memcore.editing import configure
+
+        caller = self.caller.within("global" if everywhere else None)
+        configure.set_value(caller, name, value, everywhere)
+
+    # Review
+
+    def stats(self) -> review.Stats:
+        from memcore.review import stats
+
+        return stats.gather(self.caller)
+
+    def log(self, limit: int = 20, *, all_projects: bool = False) -> List[review.Injection]:
+        """The latest injections, the newest first."""
+        from memcore.review import stats
+
+        return stats.injections(self.caller, limit, all_projects)
+
+    def audit(self) -> review.AuditReport:
+        """The entries that deserve a look, by section. It changes nothing."""
+        from memcore.review import audit
+
+        return audit.report(self.caller)
+
+    def audit_agenda(self) -> review.AuditAgenda:
+        """The same, as the items to ask the user about, in order."""
+        from memcore.review import audit
+
+        return audit.agenda(self.caller)
+
+    def answer_audit(
+        self,
+        section: review.Section,
+        action: review.Answer,
+        ids: List[str],
+        text: str | None = None,
+    ) -> Receipt:
+        """Keep, reword or retire the first of an item's entries."""
+        from memcore.review import audit_answers
+
+        return audit_answers.decide(self.caller, section, action, ids, text)
+
+    def finish_audit(self) -> None:
+        from memcore.review import audit_answers
+
+        audit_answers.finish(self.caller)
+
+    def add_case(
+        self, prompt: str, expect: Iterable[str] = (), unwanted: Iterable[str] = ()
+    ) -> Case:
+        """Save the ids that a prompt should, and should not, recall."""
+        from memcore.review import cases
+
+        return cases.add(self.caller, prompt, expect, unwanted)
+
+    def cases(self) -> List[Case]:
+        from memcore.review import cases
+
+        return cases.listing(self.caller)
+
+    def remove_case(self, id: str) -> None:
+        from memcore.review import cases
+
+        cases.remove(self.caller, id)
+
+    def run_cases(self, policy: Mapping[str, object] | None = None) -> review.CaseReport:
+        """Replay every case, and again under a candidate `policy` if one is given."""
+        from memcore.review import cases
+
+        return cases.run(self.caller, policy)
+
+    # In and out
+
+    def importable_files(self) -> List[str]:
+        """The files in and around this project's folder that usually hold an agent's notes."""
+        from memcore.transfer.importing import discover
+
+        folder = self.caller.project().folder
+        return discover.candidates(folder) if folder else []
+
+    def import_files(
+        self,
+        paths: Iterable[Path] | Path,
+        *,
+        format: str | None = None,
+        encoding: str | None = None,
+        dry_run: bool = False,
+        include_purged: bool = False,
+        on_progress: Callable[[str], object] = _ignore,
+    ) -> ImportReport:
+        """Bring in files and folders as one batch. A file that fails does not stop the rest."""
+        from memcore.transfer.importing import batch
+
+        if isinstance(paths, (str, os.PathLike)):
+            paths = [paths]
+        names = [os.fspath(path) for path in paths]
+        return batch.run(self.caller, names, format, encoding, dry_run, include_purged, on_progress)
+
+    def undo_import(self, batch: str) -> UndoneImport:
+        from memcore.transfer.importing.batch import undo
+
+        return undo(self.caller, batch)
+
+    def add_source(self, id: str, text: str) -> transfer.AddedSource:
         """Append raw material to the source log. It is never injected."""
-        from memcore.transfer import sources
+        from memcore.transfer.sources import log
 
-        return sources.add(self.caller, id, text)
+        return log.add(self.caller, id, text)
 
-    def flush_sources(self, extractor: Extractor | None = None) -> Record:
-        """Turn new sources into proposals. An extractor takes a source's text and gives strings or dicts of fields."""
-        from memcore.transfer import sources
+    def flush_sources(self, extractor: Extractor | None = None) -> transfer.Flushed:
+        """Turn new sources into proposals. An extractor gives strings, or dicts of fields."""
+        from memcore.transfer.sources import flush
 
-        return sources.flush(self.caller, extractor)
+        return flush.run(self.caller, extractor)
+
+    def extractor(self) -> Endpoint | None:
+        """The model that `flush_sources` asks by default, if the user has chosen one."""
+        return settings.read(self._caller.home.redlines).get("extractor")
+
+    def set_extractor(self, url: str | None, model: str = "", key_env: str | None = None) -> None:
+        """Choose an OpenAI-compatible API for the whole home, or with None stop using one."""
+        from memcore.transfer.sources import endpoint
+
+        chosen: Endpoint | None = {"url": url, "model": model, "key_env": key_env} if url else None
+        endpoint.choose(self.caller, chosen)
+
+    def export(self, format: transfer.ExportFormat = "json") -> bytes:
+        """The redlines and this project's entries, retired ones too."""
+        from memcore.transfer import export
+
+        return export.run(self.caller, format)
+
+    def create_backup(self, path: Path) -> transfer.Backup:
+        """Pack the whole home into a new zip file."""
+        from memcore.transfer.backup import archive
+
+        return archive.create(self.caller, os.fspath(path))
+
+    def verify_backup(self, path: Path) -> transfer.VerifiedBackup:
+        from memcore.transfer.backup import archive
+
+        return archive.verify(os.fspath(path))
+
+    def restore_backup(self, path: Path) -> transfer.RestoredBackup:
+        """Merge a backup into the home. Nothing that is there is destroyed."""
+        from memcore.transfer.backup import restore
+
+        return restore.run(self.caller, os.fspath(path))
+
+    def sync(
+        self,
+        remote: Path | None = None,
+        extent: transfer.Extent | None = None,
+        *,
+        dry_run: bool = False,
+    ) -> transfer.SyncReport:
+        """Share "everything", or this "project", through a git remote. The choice is remembered."""
+        from memcore.transfer import sync
+
+        return sync.run(self.caller, os.fspath(remote) if remote else None, extent, dry_run)

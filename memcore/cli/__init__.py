@@ -7,102 +7,85 @@ import os
 import sys
 from importlib import import_module
 
-from memcore import __version__
-from memcore.cli.invocation import Invocation, parser_for
+from memcore.cli.declaring import parser_for, summary_of
+from memcore.cli.invocation import Invocation
 from memcore.errors import MemcoreError
+from memcore.messages import say
 from memcore.util import display
+from memcore.version import VERSION
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from memcore.cli.invocation import Command
+    from memcore.cli.declaring import Command
 
-# module -> heading, commands
-GROUPS = {
-    "entries": (
-        "Memories",
-        ("capture", "supersede", "restore", "approve", "reject", "purge", "list", "search", "show"),
-    ),
-    "projects": (
-        "Projects",
-        (
-            "where",
-            "anchor",
-            "migrate",
-            "projects",
-            "workspace join",
-            "workspace leave",
-            "pause",
-            "resume",
-        ),
-    ),
-    "recall": (
-        "Recall",
-        ("replay", "log", "config", "case add", "case list", "case remove", "case run"),
-    ),
-    "audit": ("Audit", ("audit", "feedback", "stats", "console")),
-    "transfer": (
-        "Bringing and keeping",
-        (
-            "import",
-            "source add",
-            "source flush",
-            "source extractor",
-            "export",
-            "backup create",
-            "backup verify",
-            "backup restore",
-        ),
-    ),
-    "sync": ("Sharing", ("sync",)),
-    "hosts": ("Hosts", ("install", "uninstall", "doctor", "mcp")),
+# The module of each command, whose function there is `run_` and its name.
+MODULES = {
+    "changing": ("capture", "supersede", "restore", "approve", "reject", "purge"),
+    "reading": ("list", "search", "show"),
+    "projects": ("where", "anchor", "migrate", "projects", "workspace join", "workspace leave"),
+    "recall": ("replay", "log", "config", "pause", "resume"),
+    "cases": ("case add", "case list", "case remove", "case run"),
+    "audit": ("audit", "feedback", "stats", "console"),
+    "importing": ("import", "source add", "source flush", "source extractor"),
+    "keeping": ("export", "backup create", "backup verify", "backup restore"),
+    "sync": ("sync",),
+    "hosts": ("install", "uninstall", "doctor", "mcp"),
 }
-COMMANDS = {name: module for module, (_, names) in GROUPS.items() for name in names}
+COMMANDS = {name: module for module, names in MODULES.items() for name in names}
+_BAD_USAGE = 2
+_INTERRUPTED = 130
 
 
 def command_named(name: str) -> Command:
-    command: Command = getattr(
-        import_module(f"memcore.cli.{COMMANDS[name]}"), "run_" + name.replace(" ", "_")
-    )
+    module = import_module(f"memcore.cli.{COMMANDS[name]}")
+    command: Command = getattr(module, "run_" + name.replace(" ", "_"))
     return command
 
 
-def _overview(word: str = "") -> str:
-    lines = ["usage: memcore COMMAND [--cwd DIR] [--json] ...    (memcore COMMAND --help for more)"]
-    for heading, names in GROUPS.values():
-        rows = [
-            f"  {name:17} {command_named(name).summary}" for name in names if name.startswith(word)
-        ]
-        lines += ["", heading, *rows] if rows else []
+def _overview(prefix: str = "") -> str:
+    lines = [say("cli.usage")]
+    for module, names in MODULES.items():
+        rows = [f"  {name:17} {summary_of(name)}" for name in names if name.startswith(prefix)]
+        if rows:
+            lines += ["", say(f"help.group {module}"), *rows]
     return "\n".join(lines)
 
 
-def _dispatch(arguments: list[str]) -> int:
+def _start_of_command(arguments: list[str]) -> int:
+    """The common options may come before it."""
     start = 0
-    while arguments[start:] and arguments[start].partition("=")[0] in ("--cwd", "--json"):
+    while start < len(arguments) and arguments[start].partition("=")[0] in ("--cwd", "--json"):
         start += 2 if arguments[start] == "--cwd" else 1
-    for size in (1, 2):
-        name = " ".join(arguments[start : start + size])
+    return start
+
+
+def _dispatch(arguments: list[str]) -> int:
+    start = _start_of_command(arguments)
+    for end in (start + 1, start + 2):
+        name = " ".join(arguments[start:end])
         if name in COMMANDS:
             command = command_named(name)
-            options = parser_for(name, command).parse_args(
-                arguments[:start] + arguments[start + size :]
-            )
+            options = parser_for(name, command).parse_args(arguments[:start] + arguments[end:])
             return command.run(Invocation(options)) or 0
-    word = "".join(arguments[start : start + 1])
-    if word == "--version":
-        print("memcore", __version__)
-        return 0
-    is_group = any(name.startswith(word + " ") for name in COMMANDS)
+    word = arguments[start] if start < len(arguments) else ""
     wants_help = word == "help" or arguments[-1:] in (["-h"], ["--help"])
-    if word and not (is_group or wants_help):
-        print(
-            f"memcore: {word[:40]!r} is not a command; `memcore --help` lists them", file=sys.stderr
-        )
+    return _without_command(word, wants_help)
+
+
+def _without_command(word: str, wants_help: bool) -> int:
+    if word == "--version":
+        print("memcore", VERSION)
+        return 0
+    is_group = any(name.startswith(f"{word} ") for name in COMMANDS)
+    prefix = f"{word} " if is_group else ""
+    if wants_help:
+        print(_overview(prefix))
+        return 0
+    if is_group or not word:
+        print(_overview(prefix), file=sys.stderr)
     else:
-        print(
-            _overview(word + " " if is_group else ""), file=sys.stdout if wants_help else sys.stderr
-        )
-    return 0 if wants_help else 2
+        print("memcore:", say("cli.no_such_command", word=repr(word[:40])), file=sys.stderr)
+    return _BAD_USAGE
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -118,12 +101,13 @@ def main(arguments: list[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except (MemcoreError, OSError) as error:
-        cause = (
-            f"{error.filename}: {error.strerror}"
-            if isinstance(error, OSError) and error.filename
-            else str(error)
-        )
-        print("memcore:", display.visible(" ".join(cause.splitlines())), file=sys.stderr)
+        print("memcore:", display.visible(" ".join(_cause(error).splitlines())), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
-        return 130
+        return _INTERRUPTED
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    return str(error)

@@ -5,83 +5,67 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from memcore.cli import layout
-from memcore.cli.invocation import Invocation, argument, command, flag
+from memcore.cli.columns import table, width
+from memcore.cli.declaring import argument, command, flag
+from memcore.messages import say
+from memcore.model.entry import STATUSES
 from memcore.util import display
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from memcore.storage.record_file import Record
+    from memcore.cli.invocation import Invocation
+    from memcore.model.types import Verdict
+    from memcore.review.types import Stats
 
 
 @command()
 def run_audit(call: Invocation) -> None:
-    """Review the redlines and this project's memory. Without a terminal, print the report and change nothing."""
-    from memcore.cli import interview
-    from memcore.review import audit
+    from memcore.cli import audit_report, interview
 
-    report = audit.report(call.caller)
-    if call.has_terminal and not (call.options.json or call.caller.agent):
-        interview.conduct(call, report)
+    if call.has_terminal and call.memory.actor == "user" and not call.options.json:
+        interview.conduct(call)
     else:
-        call.show(report, interview.written(report))
+        report = call.memory.audit()
+        call.show(report, audit_report.written(report))
 
 
-@command(
-    argument("id", "an entry", metavar="ID"),
-    flag("--overruled", "you overruled what it led to"),
-    flag("--helpful", "it helped"),
-    argument("--note", "what happened", metavar="TEXT"),
-)
+@command(argument("id", "ID"), flag("--overruled"), flag("--helpful"), argument("--note", "TEXT"))
 def run_feedback(call: Invocation) -> None:
-    """Record evidence against an entry, or for it."""
     options = call.options
     if options.overruled == options.helpful:
-        options.usage_error("give --overruled or --helpful")
-    verdict = "overruled" if options.overruled else "helpful"
+        call.usage_error("usage.which_feedback")
+    verdict: Verdict = "overruled" if options.overruled else "helpful"
     result = call.memory.feedback(options.id, verdict, options.note)
-    call.show(result, layout.receipt(call, result, f"marked {verdict}"))
+    call.show(result, layout.receipt(call, result, verdict))
 
 
 @command()
 def run_stats(call: Invocation) -> None:
-    """Show entries by kind, bytes and time for each prompt, and the most recalled entries."""
-    from memcore.review import stats
-
-    figures = stats.gather(call.caller)
-    call.show(figures, _figures(figures))
+    stats = call.memory.stats()
+    call.show(stats, _figures(stats))
 
 
-def _figures(figures: Record) -> Iterator[str]:
-    rows = [
-        (kind, *(f"{count:{len(status)}}" for status, count in counts.items()))
-        for kind, counts in figures["entries"].items()
-    ]
-    yield from layout.table([(figures["project"], "active", "proposed", "retired"), *rows])
-    yield ""
-    yield f"{figures['prompts']} prompts in the log, {figures['errors']} with an error"
-    for field, label in (("bytes", "bytes injected"), ("ms", "milliseconds, after Python's start")):
-        if figures[field]:
-            yield "  {}: median {median}, 95th percentile {p95}, most {max}".format(
-                label, **figures[field]
-            )
-    if figures["most_recalled"]:
-        yield from ("", "Most recalled")
-        yield from layout.table(
-            (
-                (item["id"], f"{item['count']}×", display.opening(item["text"], 160))
-                for item in figures["most_recalled"]
-            ),
-            "  ",
-        )
+def _figures(stats: Stats) -> Iterator[str]:
+    headings = {status: say(f"standing.{status}") for status in STATUSES}
+    rows = [[stats["project"], *headings.values()]]
+    for kind, counts in stats["entries"].items():
+        rows.append([kind, *(f"{counts[status]:{width(headings[status])}}" for status in STATUSES)])
+    yield from table(rows)
+    yield from ("", say("cli.prompt_count", **stats))
+    if stats["bytes"] and stats["ms"]:
+        yield "  " + say("cli.bytes_injected", **stats["bytes"])
+        yield "  " + say("cli.time_taken", **stats["ms"])
+    if stats["most_recalled"]:
+        yield from ("", say("cli.most_recalled"))
+        rows = []
+        for item in stats["most_recalled"]:
+            rows.append([item["id"], f"{item['count']}×", display.opening(item["text"], 160)])
+        yield from table(rows, "  ")
 
 
-@command(
-    argument("--port", "default: any free port", type=int, default=0, metavar="N"),
-    flag("--no-browser", "only print the link"),
-)
+@command(argument("--port", "N", type=int, default=0), flag("--no-browser"))
 def run_console(call: Invocation) -> None:
-    """Open a local page for browsing, correcting and auditing. Ctrl-C stops it."""
     import sys
     import threading
     import webbrowser
@@ -90,21 +74,15 @@ def run_console(call: Invocation) -> None:
     from memcore.console.server import LINK_SECONDS, Console
 
     if not 0 <= call.options.port < 65536:
-        call.options.usage_error("--port is from 0 to 65535")
+        call.usage_error("usage.port")
 
     def announce() -> str:
         link = console.new_link()
-        call.show(
-            {"url": link},
-            [
-                link,
-                f"The link works once, for {LINK_SECONDS} seconds. Enter gives a new one; Ctrl-C stops.",
-            ],
-        )
+        call.show({"url": link}, [link, say("cli.console_link", seconds=LINK_SECONDS)])
         sys.stdout.flush()
         return link
 
-    with Console(call.caller, call.options.port) as console, suppress(KeyboardInterrupt):
+    with Console(call.memory, call.options.port) as console, suppress(KeyboardInterrupt):
         link = announce()
         if not call.options.no_browser:
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()

@@ -4,19 +4,17 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from memcore.cli.invocation import Invocation, argument, command, flag
-from memcore.hosts import adapter
+from memcore.cli.declaring import argument, command, flag
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from memcore.cli.invocation import Invocation
     from memcore.hosts.host_folder import HostFolder
     from memcore.storage.record_file import Record
 
-_HOSTS = argument(
-    "hosts", f"{', '.join(adapter.names())} (default: all that are here)", nargs="*", metavar="HOST"
-)
-_DRY_RUN = flag("--dry-run", "say what would change, and change nothing")
+_HOSTS = argument("hosts", "HOST", nargs="*")
+_DRY_RUN = flag("--dry-run")
 _OFFERS = {
     "repair": "rewrite the flat hook entries in the nested shape, so that they and memcore's hook run",
     "switch": "switch from nm-memory: import its store and take out its hook",
@@ -38,7 +36,7 @@ def _finish(call: Invocation, result: Record) -> int:
     return int(not result["ok"])
 
 
-@command(_HOSTS, _DRY_RUN, *(flag(f"--{offer}", text) for offer, text in _OFFERS.items()))
+@command(_HOSTS, _DRY_RUN, *(flag(f"--{offer}") for offer in _OFFERS))
 def run_install(call: Invocation) -> int:
     """Set up the home and register with hosts."""
     from memcore.hosts import install
@@ -49,13 +47,13 @@ def run_install(call: Invocation) -> int:
             not call.options.dry_run and call.confirm(question)
         )
 
-    result = install.install(call.caller, call.options.hosts, call.options.dry_run, agrees)
+    result = install.install(call.memory.caller, call.options.hosts, call.options.dry_run, agrees)
     call.show(result, _installed(call, result))
     return _finish(call, result)
 
 
 def _installed(call: Invocation, result: Record) -> Iterator[str]:
-    home = call.caller.home
+    home = call.memory.caller.home
     yield f"Home: {result['home']}{' (dry run: nothing was changed)' if result['dry_run'] else ''}"
     for report in result["hosts"]:
         yield from _changes(report, result["dry_run"], "already registered")
@@ -93,7 +91,7 @@ def run_uninstall(call: Invocation) -> int:
     """Take memcore out of hosts' settings. Your memory stays."""
     from memcore.hosts import install
 
-    result = install.uninstall(call.caller, call.options.hosts, call.options.dry_run)
+    result = install.uninstall(call.memory.caller, call.options.hosts, call.options.dry_run)
     lines = [
         line
         for report in result["hosts"]
@@ -103,12 +101,12 @@ def run_uninstall(call: Invocation) -> int:
     return _finish(call, result)
 
 
-@command(flag("--fix", "make the repairs that are safe"))
+@command(flag("--fix"))
 def run_doctor(call: Invocation) -> int:
     """Find out why memory is not arriving. The output holds no memory text."""
     from memcore.hosts import doctor
 
-    result = doctor.examine(call.caller, call.options.fix)
+    result = doctor.examine(call.memory.caller, call.options.fix)
     call.show(result, _findings(result))
     return int(not result["ok"])
 
@@ -123,9 +121,10 @@ def _findings(result: Record) -> Iterator[str]:
     )
 
 
-@command(argument("--host", "the host that starts it", metavar="HOST"))
+@command(argument("--host", "HOST"))
 def run_mcp(call: Invocation) -> None:
     """Serve the memory tools over MCP, on stdin and stdout."""
-    from memcore import mcp
+    from memcore.mcp import server
+    from memcore.mcp.tools import Tools
 
-    mcp.serve(call.caller.home, call.caller.cwd or "", call.options.host)
+    server.serve(Tools(call.memory, call.options.host))

@@ -2,169 +2,120 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+import math
 
 from memcore.cli import layout
-from memcore.cli.invocation import Invocation, argument, command, flag
-from memcore.editing import configure
-from memcore.review import project_list
+from memcore.cli.columns import padded, table
+from memcore.cli.declaring import argument, command
+from memcore.messages import say
 from memcore.util import clock
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from memcore.storage.record_file import Record
-
-
-def _whereabouts(call: Invocation, found: Record) -> Iterator[str]:
-    rows = [
-        (field, found[field]) for field in ("project", "folder", "why", "workspace") if found[field]
-    ]
-    rows.append(
-        (
-            "store",
-            found["store"]
-            or f"none yet; the first capture makes one under {call.caller.home.join('projects')}",
-        )
-    )
-    rows += [("paused", f"yes; to resume: {call.line('resume')}")] if found["paused"] else []
-    for field, value in rows:
-        yield f"{field + ':':11}{value}"
-    if found["to_join"]:
-        yield "There is memory that may be this project's. To get it:"
-        yield f"  {found['to_join']}"
+    from memcore.cli.invocation import Invocation
+    from memcore.editing.types import Anchored, Migrated
+    from memcore.review.types import ProjectSummary, Whereabouts
 
 
 @command()
 def run_where(call: Invocation) -> None:
-    """Say which project this folder is, why, and where its store is."""
-    found = call.memory.where()
-    call.show(found, _whereabouts(call, found))
+    place = call.memory.where()
+    call.show(place, _whereabouts(call, place))
 
 
-@command(argument("name", "folders anchored to the same name share one memory", metavar="NAME"))
+def _whereabouts(call: Invocation, place: Whereabouts) -> Iterator[str]:
+    rows = {
+        "project": place["project"],
+        "folder": place["folder"],
+        "why": place["why"],
+        "workspace": place["workspace"],
+        "store": place["store"] or say("cli.no_store_yet", home=place["home"]),
+    }
+    if place["paused"]:
+        rows["paused"] = say("cli.is_paused", command=call.line("resume"))
+    for label, value in rows.items():
+        if value:
+            yield padded(say(f"label.{label}"), 11) + value
+    if place["to_join"]:
+        yield say("cli.memory_nearby")
+        yield f"  {place['to_join']}"
+
+
+@command(argument("name", "NAME"))
 def run_anchor(call: Invocation) -> None:
-    """Tie this folder to a named project, and bring its entries along."""
     result = call.memory.anchor(call.options.name)
-    joined = (
-        f"{', which existed already' * result['joined']}; {result['copied']} entries came along"
-    )
-    lines = [
-        f"anchored {result['folder']} to {result['name']}{joined}",
-        f"  store:   {result['store']}",
-    ]
+    call.show(result, _anchored(call, result))
+
+
+def _anchored(call: Invocation, result: Anchored) -> Iterator[str]:
+    yield say("cli.anchored_to_existing" if result["joined"] else "cli.anchored", **result)
+    yield layout.detail("store", result["store"])
     if result["left"]:
-        lines.append(
-            f"  {result['left']} is not this folder's alone, so its entries stay there. To copy them here:"
-        )
-        lines.append(f"  {call.line('migrate', '--from', result['left'])}")
+        yield "  " + say("cli.anchor_left", project=result["left"])
+        yield "  " + call.line("migrate", "--from", result["left"])
     for folder in result["below"]:
-        lines.append(
-            f"  {folder} has memory of its own, which is now out of sight. To copy it here:"
-        )
-        lines.append(f"  {call.line('migrate', '--from', folder)}")
-    call.show(result, lines)
+        yield "  " + say("cli.anchor_hides", folder=folder)
+        yield "  " + call.line("migrate", "--from", folder)
 
 
-@command(
-    argument(
-        "--from",
-        "a folder, even one that is gone, or a project's name",
-        dest="origin",
-        metavar="DIR",
-        required=True,
-    )
-)
+@command(argument("--from", "DIR", dest="origin", required=True))
 def run_migrate(call: Invocation) -> None:
-    """Copy another folder's project memory here."""
     result = call.memory.migrate(call.options.origin)
-    counts = ", ".join(f"{result[name]} {name}" for name in ("copied", "updated", "unchanged"))
-    skipped = [
-        f"WARN skipped {item['where']}: {item['reason']}" for item in result.get("skipped", ())
-    ]
-    call.show(result, [counts, f"  store:   {result['store']}", *skipped])
+    call.show(result, _migrated(result))
+
+
+def _migrated(result: Migrated) -> Iterator[str]:
+    yield say("cli.migrated", **result)
+    yield layout.detail("store", result["store"])
+    for skipped in result.get("skipped", ()):
+        yield "WARN " + say("cli.skipped", **skipped)
 
 
 @command()
 def run_projects(call: Invocation) -> None:
-    """List all projects, with their folders, sizes and last use."""
-
-    def row(project: Record) -> tuple[object, ...]:
-        folders = project["folders"]
-        more = f" and {len(folders) - 1} more" if len(folders) > 1 else ""
-        folder = (
-            (folders or [project["origin"] or project["store"]])[-1]
-            + more
-            + (" (gone)" if project["gone"] else "")
-        )
-        entries = "unreadable" if project["entries"] is None else f"{project['entries']:7}"
-        size = f"{-(-project['bytes'] // 1024):5} KB"
-        return (
-            project["name"] or "-",
-            project["workspace"] or "-",
-            entries,
-            size,
-            clock.local(project["last_used"]),
-            folder,
-        )
-
-    listed = project_list.projects(call.caller.home)
-    heading = ("name", "workspace", "entries", "    size", "last used", "folder")
-    call.show(
-        listed,
-        layout.table([heading, *map(row, listed)])
-        if listed
-        else ["No project has any memory yet."],
-    )
+    projects = call.memory.projects()
+    if not projects:
+        call.show(projects, [say("cli.no_projects")])
+        return
+    headings = layout.headings("name", "workspace", "entries", "size", "last_used", "folder")
+    call.show(projects, table([headings, *map(_project_row, projects)]))
 
 
-@command(argument("name", "the workspace, which is made if it is new", metavar="NAME"))
+def _project_row(project: ProjectSummary) -> list[str]:
+    count = project["entries"]
+    return [
+        project["name"] or "-",
+        project["workspace"] or "-",
+        say("cli.unreadable") if count is None else f"{count:7}",
+        f"{math.ceil(project['bytes'] / 1024):5} KB",
+        clock.local(project["last_used"]),
+        _folders(project),
+    ]
+
+
+def _folders(project: ProjectSummary) -> str:
+    if not project["folders"]:
+        return project["origin"] or project["store"]
+    *others, text = project["folders"]
+    if others:
+        text += say("cli.and_more", count=len(others))
+    if project["gone"]:
+        text += say("cli.gone")
+    return text
+
+
+@command(argument("name", "NAME"))
 def run_workspace_join(call: Invocation) -> None:
-    """Let this named project share a workspace's entries."""
-    configure.set_workspace(call.caller, call.options.name)
-    found = call.memory.where()
+    call.memory.set_workspace(call.options.name)
+    place = call.memory.where()
     share = call.line("capture", "TEXT", "--scope", "workspace")
-    call.show(
-        found,
-        [
-            f"{found['project']} is in workspace {found['workspace']}",
-            f"  to share an entry: {share}",
-        ],
-    )
+    call.show(place, [say("cli.in_workspace", **place), "  " + say("cli.to_share", command=share)])
 
 
 @command()
 def run_workspace_leave(call: Invocation) -> None:
-    """Take this project out of its workspace."""
-    configure.set_workspace(call.caller, None)
-    found = call.memory.where()
-    call.show(found, [f"{found['project']} is in no workspace"])
-
-
-_EVERYWHERE = flag("--global", "for every project", dest="everywhere")
-
-
-@command(_EVERYWHERE)
-def run_pause(call: Invocation) -> None:
-    """Switch injection off for this project, redlines included."""
-    everywhere = call.options.everywhere
-    configure.set_value(call.caller, "paused", True, everywhere)
-    found = call.memory.where()
-    undo = call.line("resume", *["--global"] * everywhere)
-    call.show(
-        found,
-        [f"paused in {'every project' if everywhere else found['project']}", f"  undo:    {undo}"],
-    )
-
-
-@command(_EVERYWHERE)
-def run_resume(call: Invocation) -> None:
-    """Switch injection on again."""
-    call.caller.require_user("switch_injection")
-    if call.options.everywhere or call.caller.project().id:
-        configure.set_value(call.caller, "paused", None, call.options.everywhere)
-    found = call.memory.where()
-    rest = call.line("resume", *["--global"] * (not call.options.everywhere))
-    call.show(
-        found, [f"{found['project']} is still paused; run {rest}" if found["paused"] else "resumed"]
-    )
+    call.memory.set_workspace(None)
+    place = call.memory.where()
+    call.show(place, [say("cli.in_no_workspace", **place)])

@@ -2,43 +2,40 @@
 
 from __future__ import annotations
 
-from itertools import islice
-from typing import TYPE_CHECKING
-
 from memcore.cli import layout
-from memcore.cli.invocation import Invocation, argument, command, flag
-from memcore.editing import configure
-from memcore.review import cases
-from memcore.storage import injection_log, settings
-from memcore.storage.home import Home
-from memcore.storage.record_file import RecordFile
+from memcore.cli.columns import table
+from memcore.cli.declaring import argument, command, flag
+from memcore.errors import MemcoreError
+from memcore.messages import say
 from memcore.util import clock, display
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from memcore.cli.invocation import Invocation
+    from memcore.recall.gate import Explanation
     from memcore.recall.replay import Replay
-    from memcore.storage.record_file import Record
+    from memcore.review.types import Injection
+
+_LONGEST_PROMPT = 32 << 20
+_EVERYWHERE = flag("--global", dest="everywhere")
 
 
 @command(
-    argument("--prompt", "show what this prompt would get; - reads it from stdin", metavar="TEXT"),
-    flag("--explain", "with --prompt: each candidate, and why it was selected or left out"),
-    argument(
-        "--session",
-        "with --prompt: take account of what this conversation has been sent",
-        metavar="ID",
-    ),
-    argument("--host", "without --prompt: answer as the hook would for this host", metavar="HOST"),
+    argument("--prompt", "TEXT"),
+    flag("--explain"),
+    argument("--session", "ID"),
+    argument("--host", "HOST"),
 )
 def run_replay(call: Invocation) -> None:
-    """Show what a prompt gets. Without --prompt, read a host's payload on stdin and print the hook's JSON."""
     options = call.options
     if options.prompt is None:
         if options.explain or options.session or call.has_terminal:
-            options.usage_error("give --prompt TEXT, or a host's payload on stdin")
+            call.usage_error("usage.prompt_or_payload")
         from memcore.hook.run import Run
         from memcore.hosts.adapter import Adapter
+        from memcore.storage.home import Home
 
         adapter = (
             Adapter.named(options.host)
@@ -46,173 +43,101 @@ def run_replay(call: Invocation) -> None:
             else Adapter("replay", {"chat_commands": False})
         )
         Run(Home(), adapter, registered=False, cwd=options.cwd).serve()
-    result = call.memory.preview(call.text(options.prompt, 32 << 20), session_id=options.session)
-    for notice in dict.fromkeys(result.notices + result.errors):
+    prompt = call.text(options.prompt, _LONGEST_PROMPT)
+    replay = call.memory.preview(prompt, session_id=options.session)
+    for notice in dict.fromkeys(replay.notices + replay.errors):
         call.warn(notice)
-    call.show(result.as_json(options.explain), _replayed(result, options.explain))
+    call.show(replay.as_json(options.explain), _replayed(replay, options.explain))
 
 
-def _replayed(result: Replay, explain: bool) -> Iterator[str]:
-    yield from result.text.splitlines() or [
-        "Injection is paused." if result.paused else "Nothing would be injected."
+def _replayed(replay: Replay, explain: bool) -> Iterator[str]:
+    if replay.text:
+        yield from replay.text.splitlines()
+    else:
+        yield say("cli.injection_paused" if replay.paused else "cli.nothing_injected")
+    if not explain:
+        return
+    yield ""
+    rows = [_candidate_row(candidate.as_json()) for candidate in replay.candidates]
+    if rows:
+        yield from table([layout.headings("id", "score", "relevance", "verdict", "matched"), *rows])
+    else:
+        yield say("cli.no_candidates")
+
+
+def _candidate_row(candidate: Explanation) -> list[str]:
+    matched = ", ".join(candidate["matched"][:8])
+    return [
+        candidate["id"],
+        f"{candidate['score']:5.2f}",
+        f"{candidate['relevance']:+9.1f}",
+        say(f"verdict.{candidate['verdict']}"),
+        f"{matched} ← {display.opening(candidate['text'], 80)}",
     ]
-    if explain:
-        rows = [
-            (found["id"], f"{found['score']:5.2f}", f"{found['relevance']:+9.1f}", found["verdict"],
-             f"{', '.join(found['matched'][:8])} ← {display.opening(found['text'], 80)}")
-            for found in result.as_json(explain)["candidates"]
-        ]  # fmt: skip
-        yield ""
-        yield from (
-            layout.table([("id", "score", "relevance", "verdict", "matched"), *rows])
-            if rows
-            else ["No entry shares a term with it."]
-        )
 
 
-@command(argument("--limit", "default: 20", type=int, default=20, metavar="N"))
+@command(argument("--limit", "N", type=int, default=20))
 def run_log(call: Invocation) -> None:
-    """Show recent injections in all projects, newest first."""
+    runs = call.memory.log(call.options.limit, all_projects=True)
+    call.show(runs, table(map(_run_row, runs)) if runs else [say("cli.empty_log")])
 
-    def row(run: Record) -> tuple[object, ...]:
-        recalled = injection_log.recalled(run)
-        sent = " ".join([f"{len(run['ids']) - len(recalled)} redlines", *recalled])
-        project = (
-            names.get(run.get("project")) or (run.get("project") or "-").rpartition("-")[0] or "-"
-        )
-        outcome = sent + (f"  ERROR {run['error']}" if run.get("error") else "")
-        return (
-            clock.local(run["time"], "%Y-%m-%d %H:%M:%S"),
-            run["host"],
-            project,
-            f"{run['bytes']:5} B",
-            f"{run['ms']:6.1f} ms",
-            outcome,
-        )
 
-    names = {
-        record["id"]: record["name"]
-        for record in RecordFile(call.caller.home.registry).having("name")
-    }
-    runs = list(islice(injection_log.runs(call.caller.home), max(0, call.options.limit)))
-    call.show(
-        runs, layout.table(map(row, runs)) if runs else ["No prompt has reached memcore yet."]
-    )
+def _run_row(run: Injection) -> list[str]:
+    redlines = say("cli.redline_count", count=len(run["ids"]) - len(run["recalled"]))
+    outcome = " ".join([redlines, *run["recalled"]])
+    if run.get("error"):
+        outcome += f"  ERROR {run['error']}"
+    return [
+        clock.local(run["time"], "%Y-%m-%d %H:%M:%S"),
+        run["host"],
+        run["project_label"] or "-",
+        f"{run['bytes']:5} B",
+        f"{run['ms']:6.1f} ms",
+        outcome,
+    ]
 
 
 @command(
-    argument("name", ", ".join(settings.POLICY), nargs="?", metavar="NAME"),
-    argument("value", "the new value", nargs="?", metavar="VALUE"),
-    flag("--global", "for every project that has no value of its own", dest="everywhere"),
-    flag("--unset", "go back to the global or default value"),
+    argument("name", "NAME", nargs="?"),
+    argument("value", "VALUE", nargs="?"),
+    _EVERYWHERE,
+    flag("--unset"),
 )
 def run_config(call: Invocation) -> None:
-    """Show or set the recall policy."""
-    options, caller = call.options, call.caller
-    if options.unset and (not options.name or options.value):
-        options.usage_error("--unset takes a NAME and no VALUE")
-    name = options.name and options.name.replace("-", "_").lower()
-    if name:
-        value = settings.checked(name, options.value or settings.POLICY.get(name, (0,))[0])
-        if options.value or options.unset:
-            configure.set_value(caller, name, None if options.unset else value, options.everywhere)
-    for scope in filter(None, (caller.home.redlines, caller.project_scope())):
-        if notice := RecordFile(scope.settings).damage_notice():
-            call.warn(notice)
-    shared = settings.read(caller.home.redlines)
-    own = {} if options.everywhere else settings.read(caller.project_scope())
-    policy = settings.policy(shared | own)
-    rows = (
-        (name, value, "this project" if name in own else "global" if name in shared else "default")
-        for name, value in policy.items()
-    )
-    call.show(policy, layout.table(rows))
-
-
-def _case_rows(listed: list[Record]) -> Iterator[str]:
-    def wanted(case: Record) -> str:
-        return " ".join(
-            [
-                *(f"+{entry_id}" for entry_id in case["expect"]),
-                *(f"-{entry_id}" for entry_id in case["not"]),
-            ]
-        )
-
-    return layout.table((case["id"], wanted(case), case["prompt"]) for case in listed)
-
-
-@command(
-    argument("--prompt", "the prompt", required=True, metavar="TEXT"),
-    argument(
-        "--expect",
-        "entries that it must recall",
-        nargs="+",
-        action="extend",
-        default=[],
-        metavar="ID",
-    ),
-    argument(
-        "--not",
-        "entries that it must not",
-        nargs="+",
-        action="extend",
-        default=[],
-        dest="unwanted",
-        metavar="ID",
-    ),
-)
-def run_case_add(call: Invocation) -> None:
-    """Save what a prompt should and should not recall."""
     options = call.options
-    case = cases.add(call.caller, call.text(options.prompt), options.expect, options.unwanted)
-    call.show(
-        case, [f"saved case {case['id']}", f"  undo:    {call.line('case', 'remove', case['id'])}"]
-    )
+    if options.unset and (not options.name or options.value):
+        call.usage_error("usage.unset")
+    name = (options.name or "").replace("-", "_").lower()
+    if options.value or options.unset:
+        call.memory.set_policy(name, options.value, everywhere=options.everywhere)
+    policy = call.memory.policy(everywhere=options.everywhere)
+    if name and name not in policy:
+        raise MemcoreError("storage.unknown_setting", name=name, names=", ".join(policy))
+    values = {name: setting["value"] for name, setting in policy.items()}
+    rows = [(name, values[name], say(f"set_for.{policy[name]['set_for']}")) for name in policy]
+    call.show(values, table(rows))
 
 
-@command()
-def run_case_list(call: Invocation) -> None:
-    """List this project's cases."""
-    listed = cases.listing(call.caller)
-    call.show(listed, _case_rows(listed) if listed else ["No cases yet."])
-
-
-@command(argument("id", "a case", metavar="ID"))
-def run_case_remove(call: Invocation) -> None:
-    """Delete a case."""
-    cases.remove(call.caller, call.options.id)
-    call.show({"removed": call.options.id}, [f"removed case {call.options.id}"])
-
-
-@command(argument("--policy", "a JSON file with a candidate policy to compare", metavar="FILE"))
-def run_case_run(call: Invocation) -> int:
-    """Replay every case. Exit 1 if one fails, under the candidate policy if one is given."""
-    candidate = cases.read_policy(call.options.policy) if call.options.policy else None
-    result = cases.run(call.caller, candidate)
-    call.show(result, _case_results(result))
-    return int(bool((result.get("candidate") or result)["failed"]))
-
-
-def _case_results(result: Record) -> Iterator[str]:
-    def verdict(outcome: Record) -> str:
-        faults = [
-            f"{label} {' '.join(outcome[label])}"
-            for label in ("missing", "unwanted")
-            if outcome[label]
+@command(_EVERYWHERE)
+def run_pause(call: Invocation) -> None:
+    call.memory.pause(everywhere=call.options.everywhere)
+    place = call.memory.where()
+    if call.options.everywhere:
+        lines = [
+            say("cli.paused_everywhere"),
+            layout.detail("undo", call.line("resume", "--global")),
         ]
-        return "FAIL: " + ", ".join(faults) if faults else "pass"
-
-    if "candidate" in result:
-        rows = (
-            (case["id"], verdict(case), verdict(case["candidate"]), case["change"], case["prompt"])
-            for case in result["cases"]
-        )
-        yield from layout.table([("case", "in force", "candidate", "change", "prompt"), *rows])
-        yield "candidate: {passed} passed, {failed} failed".format(**result["candidate"])
     else:
-        yield from layout.table(
-            (case["id"], verdict(case), case["prompt"]) for case in result["cases"]
-        )
-    yield "in force: " * ("candidate" in result) + "{passed} passed, {failed} failed".format(
-        **result
-    )
+        lines = [say("cli.paused", **place), layout.detail("undo", call.line("resume"))]
+    call.show(place, lines)
+
+
+@command(_EVERYWHERE)
+def run_resume(call: Invocation) -> None:
+    call.memory.resume(everywhere=call.options.everywhere)
+    place = call.memory.where()
+    if not place["paused"]:
+        call.show(place, [say("cli.resumed")])
+        return
+    other = call.line("resume") if call.options.everywhere else call.line("resume", "--global")
+    call.show(place, [say("cli.still_paused", project=place["project"], command=other)])

@@ -1,100 +1,87 @@
-"""What the page may ask. Each call is one call of the engine, which holds all the rules."""
+"""What the page may ask. Each call is one call of Memory, and the engine holds all the rules."""
 
 from __future__ import annotations
 
-import os
-from itertools import islice
 from typing import TYPE_CHECKING, Any
 
+from memcore import messages
 from memcore.errors import MemcoreError
 from memcore.memory import Memory
-from memcore.projects.identity import resolve
-from memcore.review import audit, project_list, stats
-from memcore.storage import injection_log
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from memcore.projects.caller import Caller
-    from memcore.storage.record_file import Record
+    from memcore.model.types import JsonObject
+    from memcore.recall.types import ReplayJson
+
+_INJECTIONS_SHOWN = 100
 
 
-def _memories(memory: Memory, query: str = "", limit: int = 50, **filters: Any) -> Record:
-    found = (
-        memory.search(query, limit + 1, **filters)
-        if query
-        else memory.list(limit=limit + 1, newest_first=True, **filters)
-    )
-    return {"entries": found[:limit], "more": len(found) > limit}
+def _memories(
+    memory: Memory, query: str = "", limit: int = 50, **filters: Any
+) -> dict[str, object]:
+    if query:
+        entries = memory.search(query, limit + 1, **filters)
+    else:
+        entries = memory.list(limit=limit + 1, newest_first=True, **filters)
+    return {"entries": entries[:limit], "more": len(entries) > limit}
 
 
-def _audit(memory: Memory) -> Record:
-    report = audit.report(memory.caller)
-    return {"items": audit.items(report), "audited_at": report["audited_at"]}
+def _injections(memory: Memory) -> object:
+    return memory.log(_INJECTIONS_SHOWN)
 
 
-def _injections(memory: Memory) -> list[Record]:
-    runs = islice(injection_log.runs_of(memory.caller.home, memory.caller.project().marks), 100)
-    return [run | {"recalled": injection_log.recalled(run)} for run in runs]
+def _preview(memory: Memory, prompt: str) -> ReplayJson:
+    return memory.preview(prompt).as_json(explain=True)
 
 
 _CALLS: dict[str, Callable[..., object]] = {
-    **{
-        name: getattr(Memory, name)
-        for name in (
-            "where",
-            "show",
-            "capture",
-            "supersede",
-            "restore",
-            "approve",
-            "reject",
-            "feedback",
-        )
-    },
+    "where": Memory.where,
+    "show": Memory.show,
+    "capture": Memory.capture,
+    "supersede": Memory.supersede,
+    "restore": Memory.restore,
+    "approve": Memory.approve,
+    "reject": Memory.reject,
+    "feedback": Memory.feedback,
+    "stats": Memory.stats,
+    "audit": Memory.audit_agenda,
+    "decide": Memory.answer_audit,
+    "finish": Memory.finish_audit,
     "memories": _memories,
-    "stats": lambda memory: stats.gather(memory.caller),
-    "audit": _audit,
-    "decide": lambda memory, **answer: audit.decide(memory.caller, **answer),
-    "finish": lambda memory: audit.finish(memory.caller),
     "injections": _injections,
-    "preview": lambda memory, prompt: memory.preview(prompt).as_json(explain=True),
+    "preview": _preview,
 }
 
 
-class Api:
-    def __init__(self, caller: Caller) -> None:
-        self.caller = caller
-        self.others: dict[
-            str, Record
-        ] = {}  # how to open each project that the page has been offered
+def words() -> dict[str, messages.Wordings]:
+    """All that the page says, in both languages."""
+    return (
+        messages.messages_of("verdict")
+        | messages.messages_of("audit")
+        | messages.messages_of("console")
+    )
 
-    def call(self, name: str, request: Record) -> object:
+
+class Api:
+    def __init__(self, memory: Memory) -> None:
+        self.memory = memory
+        self.others: dict[str, Memory] = {}  # the projects that the page has been offered
+
+    def call(self, name: str, request: JsonObject) -> object:
+        memory = self.others.get(str(request.pop("project", None)), self.memory)
         if name == "projects":
-            return {
-                "agent": self.caller.agent,
-                "projects": [] if self.caller.agent else self._projects(),
-            }
+            return self._projects()
         if name not in _CALLS:
-            raise MemcoreError("there is no such call")
-        where = self.others.get(str(request.pop("project", None)), {"cwd": self.caller.cwd})
-        actor = "agent" if self.caller.agent else "user"
-        memory = Memory(**where, home=self.caller.home.path, actor=actor, on_warning=len)
-        memory.caller.tenant = (
-            False  # whoever runs the console owns the home, even where a project has only a name
-        )
+            raise MemcoreError("server.no_such_call")
         return _CALLS[name](memory, **request)
 
-    def _projects(self) -> list[Record]:
-        own = self.caller.project().id
-        registry, offered = self.caller.registry(), []
-        for project in project_list.projects(self.caller.home):
-            folder = next(filter(os.path.isdir, reversed(project["folders"])), None)
-            if folder and resolve(registry, folder).id != project["id"]:
-                folder = None
-            if project["id"] != own and (folder or project["name"]):
-                self.others[project["id"]] = (
-                    {"cwd": folder} if folder else {"project": project["name"]}
-                )
-                offered.append({"id": project["id"], "label": project["name"] or folder})
-        return offered
+    def _projects(self) -> dict[str, object]:
+        if self.memory.actor == "agent":
+            return {"agent": True, "projects": []}
+        self.others = self.memory.other_projects()
+        offered = []
+        for project in self.memory.projects():
+            if other := self.others.get(project["id"]):
+                offered.append({"id": project["id"], "label": project["name"] or other.cwd})
+        return {"agent": False, "projects": offered}

@@ -11,11 +11,13 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from socketserver import TCPServer
 from typing import TYPE_CHECKING, Any
 
-from memcore.console.api import Api
+from memcore import messages
+from memcore.console import api
 from memcore.errors import MemcoreError, describe
 
 if TYPE_CHECKING:
-    from memcore.projects.caller import Caller
+    from memcore.memory import Memory
+    from memcore.model.types import JsonObject
 
 LINK_SECONDS = 60
 MAX_BODY = 2 << 20
@@ -27,8 +29,10 @@ _TYPES = {
     ".svg": "image/svg+xml",
 }
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
     "X-Content-Type-Options": "nosniff",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
@@ -39,24 +43,21 @@ _HEADERS = {
 class Console(ThreadingHTTPServer):
     allow_reuse_address = os.name != "nt"  # on Windows it would let another program take the port
 
-    def __init__(self, caller: Caller, port: int = 0) -> None:
+    def __init__(self, memory: Memory, port: int = 0) -> None:
         try:
             super().__init__(("127.0.0.1", port), _Handler)
         except OSError as error:
-            raise MemcoreError(
-                f"cannot listen on port {port} ({error.strerror}); leave out --port"
-            ) from None
-        self.api = Api(caller)
+            raise MemcoreError("server.cannot_listen", port=port, cause=error.strerror) from None
+        self.api = api.Api(memory)
         self.host = f"127.0.0.1:{self.server_address[1]}"
         self.links: dict[str, float] = {}
         self.cookie = f"memcore={secrets.token_urlsafe(32)}"
-        # A cookie goes to every port of its host, so this one is tied to a path that no other local server has.
+        # A cookie goes to every port of its host, so this one is tied to a path of its own.
         self.root = f"/{secrets.token_hex(8)}/"
 
     def server_bind(self) -> None:
-        TCPServer.server_bind(
-            self
-        )  # HTTPServer's own asks DNS for this machine's name, which can take seconds
+        # HTTPServer's own asks DNS for this machine's name, which can take seconds.
+        TCPServer.server_bind(self)
 
     def new_link(self) -> str:
         path = f"/open/{secrets.token_urlsafe(24)}"
@@ -100,7 +101,7 @@ class _Handler(BaseHTTPRequestHandler):
         )
         if self._is_from_here() and has_session and self.path.startswith(self.server.root):
             return self.path[len(self.server.root) :]
-        advice = "Press Enter where the console runs, for a new link.\n请在运行控制台的终端按回车，获取新链接。\n"
+        advice = "\n".join(messages.messages_of("server")["new_link"].values())
         self._send(HTTPStatus.FORBIDDEN, advice.encode())
         return None
 
@@ -111,6 +112,8 @@ class _Handler(BaseHTTPRequestHandler):
         name = self._route()
         if name is None:
             return None
+        if name == "words.json":
+            return self._send(HTTPStatus.OK, json.dumps(api.words()).encode(), "application/json")
         name = name or "index.html"
         if name not in os.listdir(_STATIC):
             return self._send(HTTPStatus.NOT_FOUND)
@@ -121,23 +124,25 @@ class _Handler(BaseHTTPRequestHandler):
         name = self._route()
         if name is None:
             return
-        try:
-            status, answer = (
-                HTTPStatus.OK,
-                self.server.api.call(name.removeprefix("api/"), self._request()),
-            )
-        except (MemcoreError, OSError) as error:
-            status, answer = HTTPStatus.BAD_REQUEST, {"error": str(error)}
-        except Exception as error:
-            status, answer = HTTPStatus.INTERNAL_SERVER_ERROR, {"error": describe(error)}
+        is_chinese = self.headers.get("Accept-Language", "").startswith("zh")
+        with messages.speaking("zh" if is_chinese else "en"):
+            status, answer = self._answer(name.removeprefix("api/"))
         self._send(status, json.dumps(answer).encode(), "application/json")
 
-    def _request(self) -> dict[str, Any]:
+    def _answer(self, call: str) -> tuple[HTTPStatus, object]:
+        try:
+            return HTTPStatus.OK, self.server.api.call(call, self._request())
+        except (MemcoreError, OSError) as error:
+            return HTTPStatus.BAD_REQUEST, {"error": str(error)}
+        except Exception as error:
+            return HTTPStatus.INTERNAL_SERVER_ERROR, {"error": describe(error)}
+
+    def _request(self) -> JsonObject:
         try:
             size = int(self.headers.get("Content-Length", ""))
             request = json.loads(self.rfile.read(size)) if 0 < size <= MAX_BODY else None
         except (ValueError, RecursionError):
             request = None
         if not isinstance(request, dict):
-            raise MemcoreError(f"a request is a JSON object of at most {MAX_BODY >> 20} MB")
+            raise MemcoreError("server.bad_request", megabytes=MAX_BODY >> 20)
         return request

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def set_workspace(caller: Caller, name: str | None) -> None:
-    """Put this project in a workspace, or with None take it out. The workspace keeps its entries."""
+    """Put this project in a workspace, or with None take it out. No entry moves."""
     caller.require_user("change_workspace")
     if not caller.project().name:
         raise MemcoreError("project.workspace_needs_name")

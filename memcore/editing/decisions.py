@@ -43,7 +43,7 @@ class _Withdrawn:
             by_the_user = changes.status_author(entry) not in (changes.AGENT, changes.IMPORT)
             if by_the_user and not entry.retires:
                 self.wordings.add(wording(entry.text))
-        self.removed_by_hand = set()
+        self.removed_by_hand: set[str | None] = set()
         for known in store.absent.values():
             self.removed_by_hand.update(change.get("text_checksum") for change in known)
         self.purged = set(store.header.get("purged_wordings", ()))

@@ -1,4 +1,4 @@
-"""Follows a repository that has moved, and parts it from another that was taken for it meanwhile."""
+"""Follows a repository that has moved, and parts it from one that was taken for it meanwhile."""
 
 from __future__ import annotations
 
@@ -67,7 +67,7 @@ class _Parting:
         leaving = heirs if self.heir_leaves else [self.original]
         target_id = self.registry.add_project(Project(leaving[-1]["root"]).label)
         self.target = self.caller.home.project(target_id)
-        # Where other folders have written too, or the ids have changed, nothing says who wrote what.
+        # If other folders have written too, or the ids have changed, nothing says who wrote what.
         sharing = len(self.registry.places_with("project", self.shared.id))
         has_others = self.is_named and sharing > 1 + len(heirs)
         can_tell = self.shared.id == self.inherited["project"] and not has_others
@@ -114,11 +114,9 @@ class _Parting:
 
     def _hand_over_sources(self) -> None:
         """Each log keeps the place of what the other has, so that no position moves."""
-        log: RecordFile[RawSource]
-        new: RecordFile[RawSource]
         with (
             holding(self.caller, self.shared, self.registry),
-            RecordFile.editing(self.shared.sources) as log,
+            RecordFile["RawSource"].editing(self.shared.sources) as log,
         ):
             going, kept = log.records(), log.records()
             if not going:
@@ -127,7 +125,7 @@ class _Parting:
                 is_the_heirs = position >= self.inherited["sources"]
                 losing = kept if is_the_heirs == self.heir_leaves else going
                 losing[position] = scrub.withdrawn(position)
-            with RecordFile.editing(self.target.sources) as new:
+            with RecordFile["RawSource"].editing(self.target.sources) as new:
                 new.header = dict(log.header)
                 new.rewrite(going)
             log.rewrite(kept)

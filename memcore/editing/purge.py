@@ -144,7 +144,7 @@ def _absent_versions(store: Store, uids: set[str]) -> set[str]:
 
 
 def _other_ways_back(store: Store, entries: list[Entry]) -> set[str]:
-    """The digests by which a retry, or an import under another heading, is known for one of these."""
+    """The digests by which a retry, or an import under another heading, is known as one of them."""
     digests = set()
     aliases = store.header.get("external_ids", {})
     for entry in entries:

@@ -58,7 +58,6 @@ def _empty_folder(caller: Caller, scope: Scope) -> list[str]:
     emptied = (scope.sources, scope.cases)
     kept = (scope.store, scope.index, scope.next_id, scope.settings)
     cleaned = []
-    file: RecordFile[JsonObject]
     with holding(caller, scope):
         for name in sorted(os.listdir(scope.folder)):
             path = os.path.join(scope.folder, name)
@@ -67,7 +66,7 @@ def _empty_folder(caller: Caller, scope: Scope) -> list[str]:
                 if path not in emptied:
                     files.remove(path)
         for path in emptied:
-            with RecordFile.editing(path) as file:
+            with RecordFile["JsonObject"].editing(path) as file:
                 file.header = {"was_purged": True}  # so that no restore brings them back
                 file.rewrite([])
     return cleaned
@@ -86,7 +85,7 @@ def _copies_elsewhere(caller: Caller, scope: Scope, uids: set[str]) -> Iterator[
 
 
 def forget_names(caller: Caller, scopes: list[Scope]) -> None:
-    """Drop the names of emptied projects that no folder leads to, since a name can be a person's."""
+    """Drop the names of emptied projects that no folder leads to. A name can be a person's."""
     if not scopes:
         return
     with caller.editing_registry() as registry:
@@ -122,7 +121,6 @@ def _forget_use(home: Home, marks: set[str]) -> None:
     """Take a project out of the log, the conversation records and the import batches."""
     injection_log.forget(home, marks)
     session.forget(home, marks)
-    batches: RecordFile[JsonObject]
     if os.path.exists(home.imports):
-        with RecordFile.editing(home.imports) as batches:
+        with RecordFile["JsonObject"].editing(home.imports) as batches:
             batches.rewrite([row for row in batches.records() if row.get("project") not in marks])

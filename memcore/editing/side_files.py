@@ -44,9 +44,8 @@ def _was_purged(scope: Scope) -> bool:
 
 
 def _add_missing(path: str, other: RecordFile[Row]) -> None:
-    file: RecordFile[Row]
     if other.size:
-        with RecordFile.editing(path) as file:
+        with RecordFile["Row"].editing(path) as file:
             file.add_missing(other, is_rival=lambda held: scrub.MARK not in str(held))
 
 
@@ -74,7 +73,7 @@ def _renumbered(file: RecordFile[Case], origin: Store, merged: Store) -> RecordF
         if new_id := by_uid.get(entry.uid) or by_text.get(entry.text):
             ids[entry.id] = new_id
     for case in cases:
-        for side in ("expect", "not"):
-            case[side] = [ids[old_id] for old_id in case.get(side, ()) if old_id in ids]
+        case["expect"] = [ids[old_id] for old_id in case.get("expect", ()) if old_id in ids]
+        case["not"] = [ids[old_id] for old_id in case.get("not", ()) if old_id in ids]
     file.rewrite(cases)
     return file

@@ -80,7 +80,7 @@ def _is_open_to_agents(store: Store) -> bool:
 
 
 def _may_an_agent_make(before: Entry | None, after: Entry) -> bool:
-    """It may add entries and correct those that are active. Of redlines it may only add proposals."""
+    """It may add entries and correct active ones. Of redlines it may only add proposals."""
     if after.scope == "global" or after.is_redline or (before and before.is_redline):
         return before is None and after.status != "active"
     return before is None or before.status == "active"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from typing import TypedDict
 
 
@@ -15,11 +16,15 @@ class Anchored(TypedDict):
     store: str
 
 
-class Migrated(TypedDict):
+class _Copied(TypedDict):
     copied: int
     updated: int
     unchanged: int
     store: str
+
+
+class Migrated(_Copied, total=False):
+    skipped: Sequence[Mapping[str, object]]  # the import's report, for a store that lay loose
 
 
 class Purged(TypedDict):

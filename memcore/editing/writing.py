@@ -1,4 +1,4 @@
-"""Applies one checked draft to an open store: as a new entry, a correction, a repeat or a proposal."""
+"""Applies one checked draft to an open store, as a new entry, correction, repeat or proposal."""
 
 from __future__ import annotations
 
@@ -99,7 +99,7 @@ class _Write:
         return result
 
     def _annotate(self, twin: Entry) -> Receipt:
-        """A repeat changes nothing, unless it brings a key, a tag or an end that the entry lacks."""
+        """A repeat changes nothing, unless it brings a key, tag or expiry that the entry lacks."""
         draft, store = self.draft, self.store
         if "external_id" in draft:
             store.header.setdefault("external_ids", {})[draft["external_id"]] = twin.id

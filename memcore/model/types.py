@@ -13,7 +13,7 @@ Verdict = Literal["overruled", "helpful", "distinct"]
 Author = Literal["format 1", "import", "agent", "user", "deletion"]
 Aspect = Literal["kind", "status", "source", "key", "tags", "expires_at", "created_at"]
 
-# JSON as it comes in, before anything has checked its shape; or a part that is its owner's to shape.
+# JSON as it comes in, before anything has checked its shape; or a part that its owner shapes.
 JsonObject = dict[str, Any]
 
 

@@ -26,7 +26,7 @@ def require(folder: str) -> None:
 
 
 def folded(folder: str) -> str:
-    """The look-up key of a path. Spellings that share it are one folder only if the disk says so."""
+    """The look-up key of a path. Two spellings are one folder only if the disk says so too."""
     return unicodedata.normalize("NFC", folder).casefold()
 
 
@@ -42,7 +42,7 @@ def is_inside(path: str, folder: str) -> bool:
 
 
 def is_top_level(folder: str) -> bool:
-    """Whether this is the user's home or a disk's root, which never take in what lies below them."""
+    """Whether this is the user's home or a disk's root. Neither takes in what lies below it."""
     return os.path.dirname(folder) == folder or is_same(folder, os.path.expanduser("~"))
 
 

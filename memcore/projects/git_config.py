@@ -32,7 +32,7 @@ def parse(text: str) -> list[Setting]:
 
 
 def origins(config: str, root: str, read: Callable[..., str]) -> list[str]:
-    """The spellings of the remote called origin, or else of the first. `read` gives a file's text."""
+    """The spellings of the remote "origin", or else of the first. `read` gives a file's text."""
     settings = parse(config)
     remotes = [setting for setting in settings if setting.key == "remote.url"]
     if not remotes:

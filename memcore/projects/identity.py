@@ -27,7 +27,7 @@ def named(registry: Registry, name: str) -> Project:
 
 
 def resolve(registry: Registry, cwd: str) -> Project:
-    """Walk up from a folder to the first anchor or repository. With neither, it is its own project."""
+    """Walk up from a folder to the first anchor or repository. With neither, it stands alone."""
     upward = folders.upward(folders.real(cwd))
     start = upward[0]
     for depth, folder in enumerate(upward):
@@ -157,7 +157,7 @@ def _renamed(place: PlaceRow) -> str | None:
 
 
 def _look_up_by_origin(registry: Registry, project: Project, repository: git.Repository) -> None:
-    """For a repository that is not on record: what a sync or a restore has brought for its origin."""
+    """For a repository that is not on record: what a sync or a restore brought for its origin."""
     origins = set(repository.origins()) if registry.size else set()
     if not origins:
         return

@@ -91,8 +91,9 @@ class Registry(_Rows):
 
     def give_name(self, project_id: str, name: str) -> None:
         row = self.project(project_id)
-        for field in ("purged_name", "awaits", "also"):
-            row.pop(field, None)
+        row.pop("purged_name", None)
+        row.pop("awaits", None)
+        row.pop("also", None)
         row["name"] = name
         self.put(row)
 

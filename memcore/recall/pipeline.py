@@ -202,12 +202,12 @@ class Pipeline:
         scope = self.caller.project_scope(self.project) if self.project else None
         if not (scope and scope.has_store()):
             return
-        from memcore.recall.index import reader
+        from memcore.recall import index
 
         self._unavailable = scope.store  # so that a failure is not waited for a second time
         try:
             with self._telling_if_unreadable(scope):
-                redlines = reader.consult(scope, reader.Shelf.redlines, self._hurried)
+                redlines = index.consult(scope, index.Shelf.redlines, self._hurried)
         except BusyError:
             from memcore.storage import repair
 
@@ -223,8 +223,7 @@ class Pipeline:
         scopes = self.caller.recall_scopes(self.project) if self.project else []
         if not scopes:
             return
-        from memcore.recall import query, selection
-        from memcore.recall.index import reader
+        from memcore.recall import index, query, selection
 
         prompt = query.latest_turn(prompt)
         if self.session:
@@ -234,7 +233,7 @@ class Pipeline:
             if scope.store != self._unavailable:
                 with self.step(), self._telling_if_unreadable(scope):
                     look = partial(self._look, scope, words, policy)
-                    self._candidates += reader.consult(scope, look, self._hurried)
+                    self._candidates += index.consult(scope, look, self._hurried)
         has_wider_scopes = any(scope.name != "project" for scope in scopes)
         self._recalled = selection.select(
             self._candidates, self.block, policy, self.session, has_wider_scopes

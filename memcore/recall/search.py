@@ -7,9 +7,8 @@ from itertools import chain, islice
 
 from memcore.errors import MemcoreError
 from memcore.model.entry import Entry
-from memcore.recall import query
+from memcore.recall import index, query
 from memcore.recall.filters import Filter, second_of
-from memcore.recall.index import reader
 from memcore.recall.rank import Ranking
 from memcore.recall.text import likeness
 from memcore.storage import versions
@@ -52,7 +51,7 @@ def listing(
 
 
 def _ranked(
-    shelf: reader.Shelf, words: list[query.Word], wanted: Filter, limit: int
+    shelf: index.Shelf, words: list[query.Word], wanted: Filter, limit: int
 ) -> list[Scored]:
     hits = Ranking(shelf, words).hits()
     found: list[Scored] = []
@@ -76,7 +75,7 @@ def search(caller: Caller, text: str, limit: int, wanted: Filter, warn: Warn) ->
         raise MemcoreError("recall.bad_search")
     words = query.parse(text)
 
-    def look(shelf: reader.Shelf) -> list[Scored]:
+    def look(shelf: index.Shelf) -> list[Scored]:
         if shelf.damage and shelf.active:
             warn(shelf.damage)
         return _ranked(shelf, words, wanted, min(limit, shelf.size))
@@ -86,18 +85,18 @@ def search(caller: Caller, text: str, limit: int, wanted: Filter, warn: Warn) ->
         for active in wanted.shelves():
             is_in_sight = active or scope.name != "global" or caller.reaches_home
             if is_in_sight and scope.has_store():
-                found += reader.consult(scope, look, caller.hurried, active)
+                found += index.consult(scope, look, caller.hurried, active)
     return _best(found, limit)
 
 
 def similar(scope: Scope, entry: Entry, hurried: bool) -> list[Entry]:
     """The active entries of its store that an entry may repeat or contradict, likest first."""
 
-    def look(shelf: reader.Shelf) -> list[Scored]:
+    def look(shelf: index.Shelf) -> list[Scored]:
         return _ranked(shelf, query.parse(entry.text), Filter(), _COMPARED_FOR_LIKENESS)
 
     try:
-        found = reader.consult(scope, look, hurried)
+        found = index.consult(scope, look, hurried)
     except (MemcoreError, OSError):  # the entry is saved by now, and must be acknowledged
         return []
     alike = []
@@ -110,16 +109,21 @@ def similar(scope: Scope, entry: Entry, hurried: bool) -> list[Entry]:
 
 def entry(caller: Caller, entry_id: str) -> Entry:
     scope, entry_id = caller.locate(entry_id)
-    return Store(scope).get(entry_id)
+    return _seen(caller, Store(scope), entry_id)
+
+
+def _seen(caller: Caller, store: Store, entry_id: str) -> Entry:
+    found = store.get(entry_id)
+    if not caller.sees(found):
+        raise no_such_entry(entry_id)
+    return found
 
 
 def show(caller: Caller, entry_id: str) -> Entry:
     """An entry, with its versions under `history`."""
     scope, entry_id = caller.locate(entry_id)
     store = Store(scope)
-    found = store.get(entry_id)
-    if not caller.sees(found):
-        raise no_such_entry(entry_id)
+    found = _seen(caller, store, entry_id)
     return Entry(found, history=list(filter(caller.sees, versions.history(store, found))))
 
 

@@ -2,132 +2,125 @@
 
 from __future__ import annotations
 
-import json
-from typing import TYPE_CHECKING
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, cast
 
 from memcore.editing.transaction import holding, scope_to_write
 from memcore.errors import MemcoreError
+from memcore.model.entry import scope_of
 from memcore.model.validation import checked_text
+from memcore.recall import search
 from memcore.recall.pipeline import Pipeline
 from memcore.storage import settings, versions
 from memcore.storage.record_file import RecordFile
 from memcore.storage.store import Store
-from memcore.util import files
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator, Mapping, Sequence
+
     from memcore.projects.caller import Caller
-    from memcore.storage.record_file import Record
+    from memcore.review.types import CaseOutcome, CaseReport, CaseResult, Score
+    from memcore.storage.types import Case
 
 
-def add(caller: Caller, prompt: str, expect: list[str], unwanted: list[str]) -> Record:
-    def checked(ids: list[str]) -> list[str]:
-        return [Store(scope).get(entry_id).id for scope, entry_id in map(caller.locate, ids)]
+@contextmanager
+def _editing(caller: Caller) -> Iterator[RecordFile[Case]]:
+    scope = scope_to_write(caller, "project")
+    with holding(caller, scope) as scope, RecordFile["Case"].editing(scope.cases) as saved:
+        yield saved
 
-    case = {
-        "prompt": checked_text(prompt, "prompt"),
-        "expect": checked(expect),
-        "not": checked(unwanted),
-    }
-    if not (expect or unwanted) or set(case["expect"]) & set(case["not"]):
-        raise MemcoreError("a case names entries with --expect or --not, and none with both")
-    with (
-        holding(caller, scope_to_write(caller, "project")) as scope,
-        RecordFile.editing(scope.cases) as saved,
-    ):
-        for earlier in saved.find("prompt", str(case["prompt"])):
-            if case.items() <= earlier.items():
+
+def add(caller: Caller, prompt: str, expect: Iterable[str], unwanted: Iterable[str]) -> Case:
+    prompt = checked_text(prompt, "prompt")
+    expect = [search.entry(caller, entry_id).id for entry_id in expect]
+    unwanted = [search.entry(caller, entry_id).id for entry_id in unwanted]
+    if not (expect or unwanted) or set(expect) & set(unwanted):
+        raise MemcoreError("review.bad_case")
+    with _editing(caller) as saved:
+        for earlier in saved.find("prompt", prompt):
+            if earlier.get("expect") == expect and earlier.get("not") == unwanted:
                 return earlier
         number = saved.header.get("next_id", 1)
         while saved.find("id", f"c{number}"):
             number += 1
         saved.header["next_id"] = number + 1
-        saved.append({"id": f"c{number}", **case})
-    return {"id": f"c{number}", **case}
+        case: Case = {"id": f"c{number}", "prompt": prompt, "expect": expect, "not": unwanted}
+        saved.append(case)
+    return case
 
 
-def listing(caller: Caller) -> list[Record]:
+def listing(caller: Caller) -> list[Case]:
     scope = caller.project_scope()
-    return (
-        [
-            {"prompt": "", "expect": [], "not": []} | case
-            for case in RecordFile(scope.cases).records()
-        ]
-        if scope
-        else []
-    )
+    if not scope:
+        return []
+    cases = RecordFile["Case"](scope.cases).records()
+    for case in cases:  # a hand edit may have dropped a field
+        case.setdefault("prompt", "")
+        case.setdefault("expect", [])
+        case.setdefault("not", [])
+    return cases
 
 
 def remove(caller: Caller, case_id: str) -> None:
-    if case_id not in [case["id"] for case in listing(caller)]:
-        raise MemcoreError(f"there is no case {case_id[:40]!r}; `case list` shows them")
-    with (
-        holding(caller, scope_to_write(caller, "project")) as scope,
-        RecordFile.editing(scope.cases) as saved,
-    ):
+    if not any(case["id"] == case_id for case in listing(caller)):
+        raise MemcoreError("review.no_such_case", id=repr(case_id[:40]))
+    with _editing(caller) as saved:
         saved.rewrite([case for case in saved.records() if case["id"] != case_id])
 
 
-def read_policy(path: str) -> Record:
-    found = files.read(path, 1 << 20)
-    if not found:
-        raise MemcoreError(f"there is no file {path}")
-    try:
-        policy = json.loads(found[0])
-    except (ValueError, RecursionError):
-        policy = None
-    if not isinstance(policy, dict):
-        raise MemcoreError(f'{path} is not a JSON object, such as {{"top_k": 3, "strictness": 1}}')
-    return {name: settings.checked(name, value) for name, value in policy.items()}
-
-
-def run(caller: Caller, candidate: Record | None = None) -> Record:
-    stores = {scope.prefix: Store(scope) for scope in caller.scopes()}
-
-    def now_known_as(ids: list[str]) -> list[str]:
-        """A case follows its entry through supersession."""
-        found = [
-            (entry_id, stores[entry_id[0]].where("id", entry_id) if entry_id[0] in stores else [])
-            for entry_id in ids
-        ]
-        return [
-            versions.latest(stores[entry_id[0]], entries[0]).id if entries else entry_id
-            for entry_id, entries in found
-        ]
-
-    def outcome(case: Record, policy: Record) -> Record:
-        replay = Pipeline(caller, patient=True, even_if_paused=True).run(case["prompt"], policy)
-        sent = [entry.id for entry in replay.redlines + replay.recalled]
-        missing = [entry_id for entry_id in case["expect"] if entry_id not in sent]
-        unwanted = [entry_id for entry_id in case["not"] if entry_id in sent]
-        return {
-            "passed": not (missing or unwanted),
-            "missing": missing,
-            "unwanted": unwanted,
-            "recalled": sent[len(replay.redlines) :],
-        }
-
-    def totals(outcomes: list[Record]) -> Record:
-        passed = sum(outcome["passed"] for outcome in outcomes)
-        return {"passed": passed, "failed": len(outcomes) - passed}
-
+def run(caller: Caller, candidate: Mapping[str, object] | None = None) -> CaseReport:
+    """Replay every case, and again under a candidate policy if one is given."""
+    policy = {name: settings.checked(name, value) for name, value in (candidate or {}).items()}
+    stores = [Store(scope) for scope in caller.scopes()]
     results = []
     for case in listing(caller):
-        expect = now_known_as(case["expect"])
-        # "The new one and not the old" stays a true case once the new one has superseded the old.
-        case |= {
-            "expect": expect,
-            "not": [entry_id for entry_id in now_known_as(case["not"]) if entry_id not in expect],
-        }
-        case |= outcome(case, {})
+        expect = [_latest_id(stores, entry_id) for entry_id in case["expect"]]
+        unwanted = [_latest_id(stores, entry_id) for entry_id in case["not"]]
+        case["expect"] = expect
+        # "The new one and not the old" stays true once the new one has superseded the old.
+        case["not"] = [entry_id for entry_id in unwanted if entry_id not in expect]
+        result = cast("CaseResult", {**case, **_outcome(caller, case, {})})
         if candidate is not None:
-            case["candidate"] = outcome(case, candidate)
-            case["change"] = ("same", "better", "worse")[
-                case["candidate"]["passed"] - case["passed"]
-            ]
-        results.append(case)
-    compared = (
-        {"candidate": totals([case["candidate"] for case in results])}
-        if candidate is not None
-        else {}
-    )
-    return {"cases": results, **totals(results), **compared}
+            _compare(result, _outcome(caller, case, policy))
+        results.append(result)
+    score = _score(results)
+    report: CaseReport = {"cases": results, "passed": score["passed"], "failed": score["failed"]}
+    if candidate is not None:
+        report["candidate"] = _score([result["candidate"] for result in results])
+    return report
+
+
+def _latest_id(stores: list[Store], entry_id: str) -> str:
+    """A case follows its entry through corrections."""
+    for store in stores:
+        if store.scope.name == scope_of(entry_id):
+            for entry in store.where("id", entry_id):
+                return versions.latest(store, entry).id
+    return entry_id
+
+
+def _outcome(caller: Caller, case: Case, policy: dict[str, float]) -> CaseOutcome:
+    replay = Pipeline(caller, patient=True, even_if_paused=True).run(case["prompt"], policy)
+    missing = [entry_id for entry_id in case["expect"] if entry_id not in replay.ids]
+    unwanted = [entry_id for entry_id in case["not"] if entry_id in replay.ids]
+    return {
+        "passed": not (missing or unwanted),
+        "missing": missing,
+        "unwanted": unwanted,
+        "recalled": [entry.id for entry in replay.recalled],
+    }
+
+
+def _compare(result: CaseResult, candidate: CaseOutcome) -> None:
+    result["candidate"] = candidate
+    if candidate["passed"] == result["passed"]:
+        result["change"] = "same"
+    elif candidate["passed"]:
+        result["change"] = "better"
+    else:
+        result["change"] = "worse"
+
+
+def _score(outcomes: Sequence[CaseOutcome]) -> Score:
+    passed = sum(outcome["passed"] for outcome in outcomes)
+    return {"passed": passed, "failed": len(outcomes) - passed}

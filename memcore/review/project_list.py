@@ -1,94 +1,96 @@
-"""The projects of a home, and where each one is."""
+"""All the projects of a home."""
 
 from __future__ import annotations
 
 import os
 from collections import defaultdict
-from datetime import datetime, timezone
+from typing import TYPE_CHECKING
 
 from memcore.errors import MemcoreError
-from memcore.messages import say
-from memcore.projects import hints
-from memcore.projects import registry as registries
+from memcore.projects import identity
+from memcore.projects.caller import Caller
+from memcore.projects.registry import Registry, folder_of
 from memcore.storage import injection_log
-from memcore.storage.record_file import RecordFile
 from memcore.storage.store import Store
 from memcore.util import clock
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from memcore.projects.caller import Caller
-    from memcore.storage.home import Home
-    from memcore.storage.record_file import Record
+    from memcore.review.types import ProjectSummary
+    from memcore.storage.home import Home, Scope
 
 
-def _workspace_name(registry: RecordFile, workspace_id: str | None) -> str | None:
-    return next(
-        (record.get("workspace_name") for record in registry.find("id", workspace_id or "")), None
-    )
+def projects(home: Home) -> list[ProjectSummary]:
+    """Every project, the last used first."""
+    registry = Registry(home.registry)
+    folders = _folders_by_project(registry)
+    last_prompts: dict[str | None, str] = {}
+    for run in injection_log.runs(home):
+        last_prompts.setdefault(run.get("project"), run["time"])
+    listed = []
+    for scope in home.scopes():
+        row = registry.project(scope.id)
+        if scope.name != "project" or "merged_into" in row:
+            continue
+        summary = _summary(registry, scope, folders[scope.id], last_prompts.get(scope.id, ""))
+        if summary["entries"] or "purged_name" not in row:
+            listed.append(summary)
+    return sorted(listed, key=lambda summary: summary["last_used"], reverse=True)
 
 
-def where(caller: Caller) -> Record:
+def others(caller: Caller) -> dict[str, Caller]:
+    """The user in each other project that a folder or a name leads to, by the project's id."""
+    caller.require_user("open_other_projects")
     registry = caller.registry()
-    project = caller.project(registry)
-    scope = caller.project_scope(project)
+    callers = {}
+    for summary in projects(caller.home):
+        if folder := _way_in(registry, summary):
+            callers[summary["id"]] = Caller(caller.home, folder)
+        elif summary["name"]:
+            callers[summary["id"]] = Caller(caller.home, None, summary["name"])
+            callers[summary["id"]].tenant = False
+    callers.pop(caller.project(registry).id or "", None)
+    return callers
+
+
+def _way_in(registry: Registry, summary: ProjectSummary) -> str | None:
+    """A folder that leads to the project today, if there is one."""
+    for folder in reversed(summary["folders"]):
+        if os.path.isdir(folder) and identity.resolve(registry, folder).id == summary["id"]:
+            return folder
+    return None
+
+
+def _folders_by_project(registry: Registry) -> dict[str, list[str]]:
+    folders: dict[str, list[str]] = defaultdict(list)
+    for place in registry.places():
+        if folder_of(place) not in folders[place["project"]]:
+            folders[place["project"]].append(folder_of(place))
+    return folders
+
+
+def _summary(
+    registry: Registry, scope: Scope, folders: list[str], last_prompt: str
+) -> ProjectSummary:
+    row = registry.project(scope.id)
+    has_file = os.path.exists(scope.store)
+    status = os.stat(scope.store if has_file else scope.folder)
+    last_write = clock.stamp(clock.from_seconds(status.st_mtime))
     return {
-        "project": project.label,
-        "id": project.id,
-        "name": project.name,
-        "folder": project.folder,
-        "why": say(project.why, name=project.name),
-        "store": scope.store if scope else None,
-        "workspace": _workspace_name(registry, project.workspace),
-        "paused": bool(caller.settings(project).get("paused")),
-        "migrate_from": project.relative,
-        "to_join": hints.way_to_join(caller.home, project),
-        "home": caller.home.path,
+        "id": scope.id,
+        "name": row.get("name"),
+        "folders": folders,
+        "origin": row.get("awaits"),
+        "gone": bool(folders) and not any(map(os.path.isdir, folders)),
+        "workspace": registry.workspace_name(row.get("workspace")),
+        "entries": _active_entries(scope),
+        "bytes": status.st_size if has_file else 0,
+        "last_used": max(last_write, last_prompt),
+        "store": scope.store,
     }
 
 
-def projects(home: Home) -> list[Record]:
-    """Every project, the last used first."""
-    registry = RecordFile(home.registry)
-    records = {record["id"]: record for record in registry.records()}
-    folders: dict[str, dict[str, None]] = defaultdict(dict)
-    for place in records.values():
-        if "project" in place:
-            folders[place["project"]][registries.folder_of(place)] = None
-    last_run: dict[str, str] = {}
-    for run in injection_log.runs(home):
-        last_run.setdefault(run.get("project") or "", run["time"])
-    listed = []
-    for scope in home.scopes():
-        if scope.name != "project" or "merged_into" in records.get(
-            os.path.basename(scope.folder), ()
-        ):
-            continue
-        project_id = os.path.basename(scope.folder)
-        record = records.get(project_id, {})
-        status = os.stat(scope.store if os.path.exists(scope.store) else scope.folder)
-        written = clock.stamp(datetime.fromtimestamp(status.st_mtime, timezone.utc))
-        try:
-            entries = Store(scope).count("active")
-        except MemcoreError:
-            entries = None
-        if "purged_name" in record and not entries:
-            continue
-        listed.append(
-            {
-                "id": project_id,
-                "name": record.get("name"),
-                "folders": list(folders[project_id]),
-                "origin": record.get(
-                    "awaits"
-                ),  # of memory that was synced here before its repository
-                "gone": bool(folders[project_id])
-                and not any(map(os.path.isdir, folders[project_id])),
-                "workspace": records.get(record.get("workspace", ""), {}).get("workspace_name"),
-                "entries": entries,
-                "bytes": status.st_size if os.path.exists(scope.store) else 0,
-                "last_used": max(written, last_run.get(project_id, "")),
-                "store": scope.store,
-            }
-        )
-    return sorted(listed, key=lambda project: str(project["last_used"]), reverse=True)
+def _active_entries(scope: Scope) -> int | None:
+    try:
+        return Store(scope).count("active")
+    except MemcoreError:
+        return None

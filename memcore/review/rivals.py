@@ -1,4 +1,4 @@
-"""Finds what a merge has left for the user to settle: decisions that were made without knowledge of each other."""
+"""Finds what a merge leaves to the user: decisions made without knowledge of each other."""
 
 from __future__ import annotations
 

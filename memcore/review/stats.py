@@ -1,79 +1,100 @@
-"""Figures on a project's memory and its use."""
+"""Figures on a project's memory and its use, and the recent injections."""
 
 from __future__ import annotations
 
-import os
 from collections import Counter
 from datetime import date, timedelta
+from itertools import islice
 from typing import TYPE_CHECKING
 
-from memcore.model.entry import KINDS
+from memcore.model.entry import KINDS, STATUSES, scope_of
 from memcore.storage import injection_log
 from memcore.storage.store import Store
 from memcore.util import clock
 
 if TYPE_CHECKING:
+    from memcore.model.types import Kind, Status
     from memcore.projects.caller import Caller
-    from memcore.storage.record_file import Record
+    from memcore.review.types import Day, Injection, RecallCount, Spread, Stats
+    from memcore.storage.types import Run
 
 DAYS = 30
+_MOST_RECALLED = 10
 
 
-def _spread(values: list[float]) -> Record | None:
-    values = sorted(values)
-    return (
-        {
-            "median": values[len(values) // 2],
-            "p95": values[len(values) * 95 // 100],
-            "max": values[-1],
-        }
-        if values
-        else None
-    )
-
-
-def gather(caller: Caller) -> Record:
+def gather(caller: Caller) -> Stats:
     """Prompts are this project's, as far back as the log goes."""
     project = caller.project()
-    stores = {scope.prefix: Store(scope) for scope in caller.scopes()}
-    counted = Counter(
-        (record["kind"], record["status"])
-        for store in stores.values()
-        for record in store.records()
-    )
-    entries = {
-        kind: {status: counted[kind, status] for status in ("active", "proposed", "retired")}
-        for kind in KINDS
-    }
-    runs = [
-        run
-        for run in injection_log.runs_of(caller.home, project.marks)
-        if run.get("event", "prompt") == "prompt"
-    ]
-    days = {
-        str(date.today() - timedelta(days=back)): Counter(prompts=0, recalled=0)
-        for back in range(DAYS - 1, -1, -1)
-    }
-    for run in runs:
-        days.get(clock.local(run["time"]), Counter()).update(
-            prompts=1, recalled=int(bool(injection_log.recalled(run)))
-        )
-    counts = injection_log.recall_counts(
-        caller.home, [os.path.basename(store.scope.folder) for store in stores.values()]
-    )
-    most = [
-        {"id": entry.id, "count": count, "text": entry.text, "status": entry.status}
-        for entry_id, count in Counter(counts).most_common(10)
-        if entry_id[0] in stores
-        for entry in stores[entry_id[0]].where("id", entry_id)
-    ]
+    stores = [Store(scope) for scope in caller.scopes()]
+    runs = injection_log.runs_of(caller.home, project.marks)
+    prompts = [run for run in runs if run.get("event", "prompt") == "prompt"]
     return {
         "project": project.label,
-        "entries": entries,
-        "prompts": len(runs),
-        "errors": sum(bool(run.get("error")) for run in runs),
-        "bytes": _spread([run["bytes"] for run in runs]),
-        "ms": _spread([run["ms"] for run in runs]),
-        "days": [{"date": day, **figures} for day, figures in days.items()],
-        "most_recalled": most,
+        "entries": _entry_counts(caller, stores),
+        "prompts": len(prompts),
+        "errors": sum(bool(run.get("error")) for run in prompts),
+        "bytes": _spread([run["bytes"] for run in prompts]),
+        "ms": _spread([run["ms"] for run in prompts]),
+        "days": _days(prompts),
+        "most_recalled": _most_recalled(caller, stores),
     }
+
+
+def injections(caller: Caller, limit: int, all_projects: bool) -> list[Injection]:
+    """The newest first."""
+    if all_projects:
+        runs = injection_log.runs(caller.home)
+    else:
+        runs = injection_log.runs_of(caller.home, caller.project().marks)
+    names = {row["id"]: row["name"] for row in caller.registry().projects_with("name")}
+    found: list[Injection] = []
+    for run in islice(runs, max(0, limit)):
+        project_id = run.get("project") or ""
+        label = names.get(project_id) or project_id.rpartition("-")[0] or None
+        found.append({**run, "recalled": injection_log.recalled(run), "project_label": label})
+    return found
+
+
+def _entry_counts(caller: Caller, stores: list[Store]) -> dict[Kind, dict[Status, int]]:
+    counted: Counter[tuple[str, str]] = Counter()
+    for store in stores:
+        seen = filter(caller.sees, store.entries())
+        counted.update((entry["kind"], entry["status"]) for entry in seen)
+    return {kind: {status: counted[kind, status] for status in STATUSES} for kind in KINDS}
+
+
+def _spread(values: list[float]) -> Spread | None:
+    if not values:
+        return None
+    values = sorted(values)
+    return {
+        "median": values[len(values) // 2],
+        "p95": values[len(values) * 95 // 100],
+        "max": values[-1],
+    }
+
+
+def _days(prompts: list[Run]) -> list[Day]:
+    days: dict[str, Day] = {}
+    for days_ago in reversed(range(DAYS)):
+        name = str(date.today() - timedelta(days=days_ago))
+        days[name] = {"date": name, "prompts": 0, "recalled": 0}
+    for run in prompts:
+        if day := days.get(clock.local(run["time"])):
+            day["prompts"] += 1
+            day["recalled"] += bool(injection_log.recalled(run))
+    return list(days.values())
+
+
+def _most_recalled(caller: Caller, stores: list[Store]) -> list[RecallCount]:
+    counts = injection_log.recall_counts(caller.home, [store.scope.id for store in stores])
+    found: list[RecallCount] = []
+    for entry_id, count in Counter(counts).most_common(_MOST_RECALLED):
+        for store in stores:
+            if store.scope.name != scope_of(entry_id):
+                continue
+            for entry in store.where("id", entry_id):
+                found.append(
+                    {"id": entry_id, "count": count, "text": entry.text, "status": entry.status}
+                )
+    return found

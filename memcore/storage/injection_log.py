@@ -42,8 +42,7 @@ def write(home: Home, run: Run) -> None:
 
 def _rotate(home: Home) -> None:
     """Drop the earlier file. How often each entry was recalled in it is kept, for the audit."""
-    usage: RecordFile[Usage]
-    with RecordFile.editing(home.join(USAGE_FILE), seconds=0.01) as usage:
+    with RecordFile["Usage"].editing(home.join(USAGE_FILE), seconds=0.01) as usage:
         if os.path.getsize(home.join(_CURRENT)) > CAP:
             counts = _counted(usage, _runs(home, _EARLIER))
             os.replace(home.join(_CURRENT), home.join(_EARLIER))
@@ -89,8 +88,9 @@ def forget(home: Home, marks: Collection[str]) -> None:
     if not any(map(os.path.exists, [*paths, home.join(USAGE_FILE)])):
         return
     needles = list(map(encode, marks))
-    usage: RecordFile[Usage]
-    with RecordFile.editing(home.join(USAGE_FILE)) as usage:  # its lock keeps a rotation out
+    with RecordFile["Usage"].editing(
+        home.join(USAGE_FILE)
+    ) as usage:  # its lock keeps a rotation out
         for path in paths:
             lines = files.content(path).splitlines(keepends=True)
             kept = [line for line in lines if not any(needle in line for needle in needles)]

@@ -61,7 +61,7 @@ def mended_header(header: JsonObject) -> JsonObject:
 def complete(
     records: list[JsonObject], header: JsonObject, scope: Scope, written: str
 ) -> list[Entry]:
-    """The entries of a store that is not as memcore left it, each with an id and a uid of its own."""
+    """The entries of a store that is not as memcore left it, each with its own id and uid."""
     entries = [fill(record, scope.name == "global", written) for record in records]
     _give_ids(entries, header, scope.prefix)
     taken = {*header.get("purged", ()), *header.get("absent", ())}
@@ -76,7 +76,7 @@ def complete(
 
 def redlines_of(scope: Scope) -> list[Entry]:
     """The redlines of a store that is too large to be read whole in time."""
-    found = []
+    found: list[Entry] = []
     for record in salvage.redlines_in(files.content(scope.store)):
         entry = fill(record, True, clock.stamp())
         if not entry.get("id", "").startswith(scope.prefix):
@@ -127,7 +127,7 @@ def _mend(fields: JsonObject, field: str) -> bool:
     if field == "changes":
         return _are_changes(value)
     if field == "feedback":
-        return all(map(_is_feedback, value))
+        return all(map(_is_feedback, fields[field]))
     return not isinstance(value, list) or value == _strings(value)
 
 

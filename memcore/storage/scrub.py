@@ -26,7 +26,7 @@ def withdrawn(position: int) -> RawSource:
 
 
 def leftovers(scope: Scope) -> list[str]:
-    """Set-aside files, what a killed writer left, and the copies that editors and sync tools make."""
+    """Set-aside files, what a killed writer left, and the copies of editors and sync tools."""
     found = []
     for name in sorted(os.listdir(scope.folder)):
         path = os.path.join(scope.folder, name)
@@ -72,8 +72,7 @@ def _blanked(text: str, gone: list[Entry]) -> str:
 
 def _clean_sources(path: str, gone: list[Entry]) -> bool:
     cited = [entry.evidence.get("source") for entry in gone if entry.evidence]
-    log: RecordFile[RawSource]
-    with RecordFile.editing(path) as log:
+    with RecordFile["RawSource"].editing(path) as log:
         for source in log.records():
             # A source that an entry cites may hold it in other words, so all of that goes.
             if source["id"] in cited:
@@ -86,8 +85,7 @@ def _clean_sources(path: str, gone: list[Entry]) -> bool:
 
 def _clean_cases(path: str, gone: list[Entry]) -> bool:
     ids = {entry.id for entry in gone}
-    file: RecordFile[Case]
-    with RecordFile.editing(path) as file:
+    with RecordFile["Case"].editing(path) as file:
         kept = []
         for case in file.records():
             case["prompt"] = _blanked(str(case.get("prompt", "")), gone)

@@ -44,18 +44,21 @@ def read(scope: Scope | None) -> Settings:
 
 def write(scope: Scope, name: str, value: object) -> None:
     """Set a value, or drop it with None."""
-    file: RecordFile[Setting]
-    with RecordFile.editing(scope.settings) as file:
+    with RecordFile["Setting"].editing(scope.settings) as file:
         kept = [setting for setting in file.records() if setting["id"] != name]
         if value is not None:
             kept.append({"id": name, "value": value})
         file.rewrite(kept)
 
 
-def checked(name: str, value: object) -> float:
-    """A value of the recall policy, as a number within its range."""
+def require_policy_name(name: str) -> None:
     if name not in POLICY:
         raise MemcoreError("storage.unknown_setting", name=name, names=", ".join(POLICY))
+
+
+def checked(name: str, value: object) -> float:
+    """A value of the recall policy, as a number within its range."""
+    require_policy_name(name)
     default, least, most = POLICY[name]
     try:
         number = type(default)(str(value))

@@ -97,7 +97,7 @@ class Snapshot:
         return Snapshot(entries, purged, with_copies, absent, purged - own)
 
     def as_from_team(self) -> Snapshot:
-        """With all that it says marked as a colleague's. A join with the user's own takes that back."""
+        """With all that it says marked as a colleague's. A join with the user's own undoes that."""
         entries = {}
         for uid, entry in self.entries.items():
             entries[uid] = Entry(_not_the_users(entry))

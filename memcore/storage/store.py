@@ -133,7 +133,7 @@ class Store(RecordFile[Entry]):
 
     @property
     def absent(self) -> dict[str, list[Change]]:
-        """The changes of versions whose text is not here: removed by hand, or left out as repeats."""
+        """The changes of versions whose text is not here: removed by hand, or mere repeats."""
         return dict(self.header.get("absent", {}))
 
     def set_absent(self, absent: dict[str, list[Change]]) -> None:
@@ -251,7 +251,7 @@ class Store(RecordFile[Entry]):
         return noted
 
     def change(self, entry: Entry, **fields: object) -> Entry:
-        """Set fields, or drop them with None, as a change that overrides all that are known here."""
+        """Set fields, or drop them with None, as a change that overrides all those known here."""
         from memcore.model import changes
 
         at = clock.later_than(entry.updated_at)

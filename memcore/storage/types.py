@@ -56,7 +56,7 @@ class Run(_TimedRun, total=False):
 
 
 class Usage(TypedDict):
-    """How often each entry of a store was recalled, in the part of the log that has been dropped."""
+    """How often each entry of a store was recalled, in the part of the log that was dropped."""
 
     id: str
     recalled: dict[str, int]

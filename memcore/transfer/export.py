@@ -1,60 +1,78 @@
-"""The redlines and one project's entries as a file: JSON that import reads back, or Markdown for people."""
+"""The redlines and one project's entries as a file: JSON that import reads back, or Markdown."""
 
 from __future__ import annotations
 
+from collections import defaultdict
 from typing import TYPE_CHECKING
 
+from memcore.errors import MemcoreError
+from memcore.messages import say
 from memcore.model.entry import KINDS
 from memcore.storage import record_file
 from memcore.storage.store import Store
 from memcore.util import clock, display
 
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from memcore.model.entry import Entry
     from memcore.projects.caller import Caller
-    from memcore.storage.record_file import Record
+    from memcore.transfer.types import ExportFormat
+
+_GROUPS = (*KINDS, "other", "proposed", "retired")
 
 
-def _stores(caller: Caller) -> list[Store]:
-    return [Store(scope) for scope in (caller.home.redlines, caller.project_scope()) if scope]
-
-
-def as_json(caller: Caller) -> bytes:
-    redlines, *project = stores = _stores(caller)
-    header: Record = {"project": caller.project().label, "exported_at": clock.stamp(), "purged": []}
-    header |= {"purged_redlines": redlines.purged, "absent_redlines": redlines.absent}
-    for store in project:
-        header |= {"purged": store.purged, "absent": store.absent}
-    return record_file.document(header, [entry for store in stores for entry in store.entries()])
-
-
-def as_markdown(caller: Caller) -> bytes:
-    entries = [entry for store in _stores(caller) for entry in store.entries()]
-    groups = {
-        f"{kind.title()}s": [
-            entry for entry in entries if entry.status == "active" and entry.kind == kind
-        ]
-        for kind in KINDS
+def run(caller: Caller, format: ExportFormat) -> bytes:
+    redlines = Store(caller.home.redlines)
+    entries = list(filter(caller.sees, redlines.entries()))
+    header: dict[str, object] = {
+        "project": caller.project().label,
+        "exported_at": clock.stamp(),
+        "purged": [],
+        "purged_redlines": redlines.purged,
+        "absent_redlines": redlines.absent,
     }
-    groups["Other"] = [
-        entry for entry in entries if entry.status == "active" and entry.kind not in KINDS
-    ]
-    groups["Proposed"] = [entry for entry in entries if entry.status == "proposed"]
-    groups["Retired"] = [entry for entry in entries if entry.status not in ("active", "proposed")]
-    lines = [f"# Memory of {_literal(caller.project().label)}"]
-    for heading, group in groups.items():
-        lines += ["", f"## {heading}", ""] if group else []
-        for entry in group:
-            facts = [entry.id, entry.date, entry.source, *(f"#{tag}" for tag in entry.tags or ())]
-            facts += [f"until {clock.local(entry.expires_at)}"] if entry.expires_at else []
-            facts += [f"superseded by {entry.superseded_by}"] if entry.superseded_by else []
-            facts += [entry.reason] if entry.reason else []
-            lines += [
-                f"- **{_literal(' · '.join(facts))}**",
-                "",
-                *(f"  > {_literal(line)}".rstrip() for line in entry.text.splitlines()),
-                "",
-            ]
-    return ("\n".join(lines).rstrip() + "\n").encode()
+    if scope := caller.project_scope():
+        store = Store(scope)
+        entries += store.entries()
+        header.update(purged=store.purged, absent=store.absent)
+    if format == "json":
+        return record_file.document(header, entries)
+    if format == "markdown":
+        return "\n".join(_markdown(caller.project().label, entries)).encode()
+    raise MemcoreError("transfer.unknown_export_format")
+
+
+def _group_of(entry: Entry) -> str:
+    if entry.status == "active":
+        return entry.kind if entry.kind in KINDS else "other"
+    return "proposed" if entry.status == "proposed" else "retired"
+
+
+def _markdown(project: str, entries: list[Entry]) -> Iterator[str]:
+    groups = defaultdict(list)
+    for entry in entries:
+        groups[_group_of(entry)].append(entry)
+    yield f"# {say('transfer.export_title', project=_literal(project))}\n"
+    for name in filter(groups.get, _GROUPS):
+        yield f"## {say(f'heading.{name}')}\n"
+        for entry in groups[name]:
+            yield f"- **{_literal(' · '.join(_facts(entry)))}**\n"
+            for line in entry.text.splitlines():
+                yield f"  > {_literal(line)}".rstrip()
+            yield ""
+
+
+def _facts(entry: Entry) -> Iterator[str]:
+    yield from (entry.id, entry.date, entry.source)
+    for tag in entry.tags or ():
+        yield f"#{tag}"
+    if entry.expires_at:
+        yield say("standing.until", date=clock.local(entry.expires_at))
+    if entry.superseded_by:
+        yield say("standing.superseded_by", id=entry.superseded_by)
+    if entry.reason:
+        yield entry.reason
 
 
 def _literal(text: str) -> str:

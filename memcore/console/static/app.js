@@ -13,8 +13,7 @@ let latest;
 const currentView = () => (Object.hasOwn(VIEWS, location.hash.slice(1)) ? location.hash.slice(1) : "overview");
 
 function switchLanguage() {
-  settings.chinese = !settings.chinese;
-  localStorage.language = settings.chinese ? "zh" : "en";
+  localStorage.language = settings.language = settings.language === "zh" ? "en" : "zh";
   return show();
 }
 
@@ -46,7 +45,7 @@ function header() {
 }
 
 async function show() {
-  root.lang = settings.chinese ? "zh-CN" : "en";
+  root.lang = settings.language === "zh" ? "zh-CN" : "en";
   document.title = `${say(currentView())} · memcore`;
   document.querySelector("header").replaceChildren(header());
   main.ariaBusy = true;

@@ -1,5 +1,5 @@
 // Building blocks. Text only ever enters the page as text nodes, never as markup.
-import { say } from "./words.js";
+import { say, settings } from "./words.js";
 
 export const state = { project: "", refresh: () => {} };
 
@@ -23,7 +23,8 @@ export function h(selector, ...children) {
 
 export async function ask(name, request = {}) {
   const body = JSON.stringify({ project: state.project, ...request });
-  const response = await fetch(`api/${name}`, { method: "POST", body }).catch(() => null);
+  const headers = { "Accept-Language": settings.language };
+  const response = await fetch(`api/${name}`, { method: "POST", headers, body }).catch(() => null);
   if (!response || response.status === 403) throw new Error(say("unreachable"));
   const answer = await response.json();
   if (!response.ok) throw new Error(answer.error);

@@ -1,26 +1,22 @@
-"""Reads a store's search index. The index is derived: one that is stale is healed first, and never served."""
+"""Reads a store's search index."""
 
 from __future__ import annotations
 
-import json
 import os
 import sqlite3
-import time
-from contextlib import closing
 
-from memcore.model.entry import Entry
 from memcore.recall.index import bitmaps
 from memcore.recall.text import lexicon
+from memcore.storage.store import unpack
 from memcore.util import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Collection, Iterator
-    from typing import Any, TypeVar
+    from collections.abc import Collection, Iterator
+    from typing import Any
 
+    from memcore.model.entry import Entry
     from memcore.storage.home import Scope
-
-    T = TypeVar("T")
 
 VERSION = 2  # raise it when the tables or the terms change
 INACTIVE = "~"  # the prefix of the terms of retired and proposed entries
@@ -28,6 +24,7 @@ JOINED = "@joined"  # the term of entries that were written together with the on
 ASKS = "@asks"  # and of those that end in a question
 PROPOSED = "@proposed"
 _MOST_PARAMETERS = 900
+_AFTER_Z = "{"
 
 
 def signature(status: os.stat_result | None) -> str:
@@ -46,7 +43,7 @@ def connect(scope: Scope, hurried: bool) -> sqlite3.Connection:
 
 
 def select_in(
-    connection: sqlite3.Connection, statement: str, values: Collection[Any]
+    connection: sqlite3.Connection, statement: str, values: Collection[object]
 ) -> Iterator[Any]:
     """Run a statement that ends in IN over any number of values."""
     values = list(values)
@@ -69,62 +66,57 @@ class Shelf:
 
     def postings(self, terms: Collection[str]) -> dict[str, tuple[int, int]]:
         """For each term that is held: by how many entries, and by which."""
-        wanted = [self.prefix + term for term in terms]
-        rows = select_in(
-            self.connection, "SELECT term, count, entries FROM postings WHERE term IN", wanted
-        )
-        return {
-            term[len(self.prefix) :]: (count, bitmaps.unpack(count, blob))
-            for term, count, blob in rows
-        }
+        statement = "SELECT term, count, entries FROM postings WHERE term IN"
+        keys = [self.prefix + term for term in terms]
+        found = {}
+        for key, count, blob in select_in(self.connection, statement, keys):
+            found[key.removeprefix(self.prefix)] = count, bitmaps.unpack(count, blob)
+        return found
 
     def proposals(self) -> int:
-        row = self.connection.execute(
-            "SELECT count FROM postings WHERE term = ?", (INACTIVE + PROPOSED,)
-        ).fetchone()
+        statement = "SELECT count FROM postings WHERE term = ?"
+        row = self.connection.execute(statement, (INACTIVE + PROPOSED,)).fetchone()
         return int(row[0]) if row else 0
 
     def redlines(self) -> list[Entry]:
-        rows = self.connection.execute(
-            "SELECT line FROM entries WHERE is_redline AND active ORDER BY position"
-        )
-        return [Entry(json.loads(line)) for (line,) in rows]
+        statement = "SELECT line FROM entries WHERE is_redline AND active ORDER BY position"
+        return [unpack(packed) for (packed,) in self.connection.execute(statement)]
 
     def shared_terms(self, most: int) -> Iterator[tuple[int, bytes]]:
-        """The packed holders of each word that 2 to `most` active entries hold, the rarest first."""
+        """The packed holders of each word that 2 to `most` entries hold, the rarest first."""
         is_word = "term NOT GLOB '[~@#]*' AND term NOT GLOB '*[*^]'"
-        statement = f"SELECT count, entries FROM postings WHERE count BETWEEN 2 AND ? AND {is_word} ORDER BY count"
+        statement = (
+            f"SELECT count, entries FROM postings WHERE count BETWEEN 2 AND ? AND {is_word} "
+            "ORDER BY count"
+        )
         return self.connection.execute(statement, (most,))
 
     def terms_starting(self, openings: Collection[str], shortest: int, longest: int) -> list[str]:
+        statement = (
+            "SELECT term FROM postings WHERE term > ? AND term < ? "
+            "AND length(term) BETWEEN ? AND ? LIMIT 2000"
+        )
         skip = len(self.prefix)
-        statement = "SELECT term FROM postings WHERE term > ? AND term < ? AND length(term) BETWEEN ? AND ? LIMIT 2000"
-        return [
-            term[skip:]
-            for opening in sorted(self.prefix + opening for opening in openings)
-            for (term,) in self.connection.execute(
-                statement, (opening, opening + "{", shortest + skip, longest + skip)
-            )
-        ]
+        found = []
+        for opening in sorted(openings):
+            first = self.prefix + opening
+            values = (first, first + _AFTER_Z, shortest + skip, longest + skip)
+            found += [key[skip:] for (key,) in self.connection.execute(statement, values)]
+        return found
 
     def lengths(self, positions: Collection[int]) -> dict[int, int]:
         return dict(self._rows("position, length", "position", positions))
 
     def entries(self, positions: Collection[int]) -> dict[int, Entry]:
-        return {
-            position: Entry(json.loads(line))
-            for position, line in self._rows("position, line", "position", positions)
-        }
+        rows = self._rows("position, line", "position", positions)
+        return {position: unpack(packed) for position, packed in rows}
 
     def holds(self, ids: Collection[str]) -> set[str]:
         return {entry_id for (entry_id,) in self._rows("id", "id", ids)}
 
-    def _rows(self, columns: str, key: str, values: Collection[Any]) -> Iterator[Any]:
-        return select_in(
-            self.connection,
-            f"SELECT {columns} FROM entries WHERE active = {self.active:d} AND {key} IN",
-            values,
-        )
+    def _rows(self, columns: str, key: str, values: Collection[object]) -> Iterator[Any]:
+        statement = f"SELECT {columns} FROM entries WHERE active = {self.active:d} AND {key} IN"
+        return select_in(self.connection, statement, values)
 
 
 def current(connection: sqlite3.Connection, scope: Scope, active: bool = True) -> Shelf | None:
@@ -136,27 +128,3 @@ def current(connection: sqlite3.Connection, scope: Scope, active: bool = True) -
             raise
         return None
     return shelf if shelf.signature == signature(store_status(scope)) else None
-
-
-def consult(
-    scope: Scope, action: Callable[[Shelf], T], hurried: bool = False, active: bool = True
-) -> T:
-    """Run `action` on one consistent and current view of the index."""
-    broken = False
-    try:
-        # A writer commits the index just after it replaces the store, so a mismatch may pass in a moment.
-        for pause in (0.002, 0.01, 0) if os.path.exists(scope.index) else ():
-            with closing(connect(scope, hurried)) as connection:
-                connection.execute("BEGIN")
-                shelf = current(connection, scope, active)
-                if shelf:
-                    return action(shelf)
-            time.sleep(pause)
-    except sqlite3.OperationalError:
-        pass
-    except (sqlite3.DatabaseError, *bitmaps.DAMAGE):
-        broken = True
-    from memcore.recall.index import writer as index_writer
-
-    with closing(index_writer.healed(scope, hurried, broken)) as connection:
-        return action(Shelf(connection, active))

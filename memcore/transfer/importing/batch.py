@@ -16,9 +16,9 @@ from memcore.storage import repair, scrub
 from memcore.storage.record_file import RecordFile
 from memcore.storage.snapshot import Snapshot
 from memcore.storage.store import Store
-from memcore.transfer import sources
 from memcore.transfer.importing import absorb, formats
 from memcore.transfer.importing.found import Found
+from memcore.transfer.sources import log as sources
 from memcore.util import clock
 from memcore.util.gc_pause import without_cycle_collection
 

@@ -1,7 +1,8 @@
 """Carries files to and from one branch of a git remote.
 
-It works in a throw-away bare repository, so no copy of the remote stays in the home and no filter, attribute or hook
-applies. Of the user's git settings and variables it takes only those that say how to reach a server and log in.
+It works in a throw-away bare repository, so no copy of the remote stays in the home, and no filter,
+attribute or hook applies. Of the user's git settings and variables it takes only those that say how
+to reach a server and log in.
 """
 
 from __future__ import annotations
@@ -42,12 +43,11 @@ class GitError(MemcoreError):
 
 
 def _environment(*kept: str) -> dict[str, str]:
-    variables = {
-        name: value
-        for name, value in os.environ.items()
-        if not name.startswith("GIT_") or name.startswith(kept)
-    }
-    return variables | {"LC_ALL": "C"}
+    variables = dict(os.environ, LC_ALL="C")
+    for name in os.environ:
+        if name.startswith("GIT_") and not name.startswith(kept):
+            del variables[name]
+    return variables
 
 
 def _run(
@@ -55,7 +55,7 @@ def _run(
 ) -> bytes:
     program = shutil.which("git")
     if not program:
-        raise MemcoreError("sync needs git; install it and try again")
+        raise MemcoreError("sync.no_git")
     try:
         done = subprocess.run(
             [program, *arguments],
@@ -66,22 +66,20 @@ def _run(
             timeout=600,
         )
     except subprocess.TimeoutExpired:
-        raise MemcoreError(
-            f"git {arguments[0]} took over ten minutes; check the remote and try again"
-        ) from None
+        raise MemcoreError("sync.git_timed_out", command=arguments[0]) from None
     if done.returncode:
-        lines = done.stderr.decode(errors="replace").strip().splitlines() or ["no reason given"]
-        cause = next(
-            (line for line in lines if line.startswith(("fatal", "remote:", " !"))), lines[0]
-        )
-        raise GitError(
-            f"git {arguments[0]} failed ({cause.strip()}); nothing is lost, so check the remote and sync again"
-        )
+        raise GitError("sync.git_failed", command=arguments[0], cause=_cause(done.stderr))
     return done.stdout
 
 
+def _cause(stderr: bytes) -> str:
+    lines = stderr.decode(errors="replace").strip().splitlines()
+    telling = [line for line in lines if line.startswith(("fatal", "remote:", " !"))]
+    return (telling or lines or ["?"])[0].strip()
+
+
 def users_settings(folder: str, remote: str) -> list[tuple[str, str]]:
-    """What git would use in this folder if it had this remote, which is what an `includeIf` can depend on."""
+    """What git would use in this folder if it had this remote, which an `includeIf` can ask."""
     arguments = ["-c", f"remote.memcore.url={remote}", "config", "--list", "--null"]
     listed = os.fsdecode(_run(folder, arguments, _environment(_SETTINGS_VARIABLES)))
     settings = [setting.partition("\n") for setting in listed.split("\0") if setting]
@@ -115,12 +113,9 @@ class Carrier:
         }
         self._start("sha1")
         settings = users_settings(repository or self.folder, remote)
+        for_login = [(key, value) for key, value in settings if key.startswith(_LOGIN_SETTINGS)]
         with open(self.environment["GIT_CONFIG_GLOBAL"], "wb") as file:
-            file.write(
-                _as_config_file(
-                    [setting for setting in settings if setting[0].startswith(_LOGIN_SETTINGS)]
-                )
-            )
+            file.write(_as_config_file(for_login))
 
     def _git(self, *arguments: str, given: bytes = b"") -> bytes:
         return _run(self.folder, list(arguments), self.environment, given)
@@ -145,13 +140,8 @@ class Carrier:
             details, _, name = row.partition("\t")
             if name.endswith(".json") and details.split()[1] == "blob":
                 blobs[name] = details.split()[2]
-        contents = io.BytesIO(
-            self._git(
-                "cat-file",
-                "--batch",
-                given="".join(f"{blob}\n" for blob in blobs.values()).encode(),
-            )
-        )
+        wanted = "".join(f"{blob}\n" for blob in blobs.values())
+        contents = io.BytesIO(self._git("cat-file", "--batch", given=wanted.encode()))
         found = {}
         for name in blobs:
             size = int(contents.readline().split()[2])
@@ -172,9 +162,8 @@ class Carrier:
 
     def _commit_and_push(self, files: dict[str, bytes]) -> None:
         message = "Sync memory"
-        opening = (
-            f"commit {BRANCH}\ncommitter memcore <memcore@localhost> {int(time.time())} +0000\n"
-        )
+        opening = f"commit {BRANCH}\n"
+        opening += f"committer memcore <memcore@localhost> {int(time.time())} +0000\n"
         opening += f"data {len(message)}\n{message}\n"
         if self.tip:
             opening += f"from {self.tip}\n"

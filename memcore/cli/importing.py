@@ -1,0 +1,161 @@
+"""Commands that bring memory in: from files, and from raw sources."""
+
+from __future__ import annotations
+
+import sys
+import time
+from typing import TYPE_CHECKING
+
+from memcore.cli import layout
+from memcore.cli.declaring import argument, command, flag
+from memcore.errors import MemcoreError
+from memcore.messages import say
+from memcore.transfer.importing import batch, formats
+from memcore.util import display
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Mapping
+
+    from memcore.cli.invocation import Invocation
+    from memcore.transfer.importing.types import FileReport, ImportReport
+    from memcore.transfer.types import Flushed
+
+_QUIET_SECONDS = 0.5  # an import that is over by then shows no progress
+
+
+@command(
+    argument("paths", "PATH", nargs="*"),
+    flag("--dry-run"),
+    argument("--format", "F", choices=formats.FORMATS),
+    argument("--encoding", "E"),
+    flag("--include-purged"),
+    argument("--undo", "BATCH"),
+)
+def run_import(call: Invocation) -> int:
+    options = call.options
+    if options.undo:
+        if options.paths or options.dry_run:
+            call.usage_error("usage.undo_alone")
+        undone = call.memory.undo_import(options.undo)
+        call.show(undone, [say("cli.import_undone", **undone)])
+        return 0
+    paths = options.paths or _offered(call)
+    if not paths:
+        return 0
+    report = _import(call, paths)
+    call.show(report, _imported(call, report))
+    for file in report["files"]:
+        if fault := _first_fault(file):
+            print(display.visible(f"memcore: {file['path']}: {fault}"), file=sys.stderr)
+    return 0 if report["ok"] else 1
+
+
+def _offered(call: Invocation) -> list[str]:
+    paths = call.memory.importable_files()
+    if not paths:
+        call.show({"candidates": paths}, [say("cli.no_notes")])
+        return []
+    if call.options.dry_run:
+        return paths
+    lines = [say("cli.notes_found"), *(f"  {path}" for path in paths), say("cli.how_to_import")]
+    lines.append("  " + call.line("import", *paths, "--dry-run"))
+    lines.append("  " + call.line("import", *paths))
+    call.show({"candidates": paths}, lines)
+    return paths if call.confirm(say("cli.import_now")) else []
+
+
+def _import(call: Invocation, paths: list[str]) -> ImportReport:
+    started = time.monotonic()
+
+    def show_progress(step: str) -> None:
+        if time.monotonic() - started > _QUIET_SECONDS:
+            print(display.visible(step), file=sys.stderr)
+
+    report = call.memory.import_files(
+        paths,
+        format=call.options.format,
+        encoding=call.options.encoding,
+        dry_run=call.options.dry_run,
+        include_purged=call.options.include_purged,
+        on_progress=show_progress,
+    )
+    if not report["files"]:
+        raise MemcoreError("cli.nothing_to_import", endings=", ".join(formats.BY_EXTENSION))
+    return report
+
+
+def _first_fault(file: FileReport) -> str | None:
+    faults = [f"{item['where']}: {item['reason']}" for item in file["skipped"] if item["fault"]]
+    return file["error"] or next(iter(faults), None)
+
+
+def _counts(report: Mapping[str, object]) -> str:
+    counts = [say(f"count.{name}", count=report[name]) for name in batch.COUNTS if report[name]]
+    return ", ".join(counts) or say("cli.nothing_to_store")
+
+
+def _file_lines(file: FileReport) -> Iterator[str]:
+    outcome = say("cli.failed") if file["error"] else f"{file['format']}; {_counts(file)}"
+    yield f"{file['path']}: {outcome}"
+    lines_by_reason: dict[str, list[str]] = {}
+    for item in file["skipped"]:
+        lines_by_reason.setdefault(item["reason"], []).append(str(item["line"]))
+    for reason, lines in lines_by_reason.items():
+        yield "  " + say("cli.skipped_lines", lines=", ".join(dict.fromkeys(lines)), reason=reason)
+
+
+def _imported(call: Invocation, report: ImportReport) -> Iterator[str]:
+    for file in report["files"]:
+        yield from _file_lines(file)
+    if report["entries"]:
+        yield from ("", say("cli.would_store" if report["dry_run"] else "cli.these_wait"))
+        yield from layout.entries(report["entries"], "  ")
+    if any(entry.scope == "global" for entry in report["entries"]):
+        yield say("cli.redlines_are_global")
+    total = "cli.dry_run_total" if report["dry_run"] else "cli.import_total"
+    yield from ("", say(total, counts=_counts(report)))
+    if not report["batch"]:
+        return
+    for path in report["stores"]:
+        yield layout.detail("store", path)
+    if report["proposed"]:
+        yield layout.detail("approve", call.line("approve", "--batch", report["batch"]))
+    if report["sources"]:
+        yield layout.detail("extract", call.line("source", "flush"))
+    yield layout.detail("undo", call.line("import", "--undo", report["batch"]))
+
+
+@command(argument("text", "TEXT", nargs="?", default="-"), argument("--id", "X", required=True))
+def run_source_add(call: Invocation) -> None:
+    added = call.memory.add_source(call.options.id, call.text(call.options.text))
+    verb = say(f"verb.{added['decision']}")
+    call.show(added, [f"{verb}: {say('source.position', position=added['position'])}"])
+
+
+@command()
+def run_source_flush(call: Invocation) -> None:
+    result = call.memory.flush_sources()
+    call.show(result, _flushed(call, result))
+
+
+def _flushed(call: Invocation, result: Flushed) -> Iterator[str]:
+    yield say("cli.flushed", count=len(result["proposals"]), **result)
+    yield from layout.entries(result["proposals"], "  ")
+    for skipped in result["skipped"]:
+        yield "  " + say("cli.skipped", **skipped)
+    if result["proposals"]:
+        yield "  " + say("cli.to_go_through", command=call.line("audit"))
+
+
+@command(argument("--url"), argument("--model"), argument("--key-env", "NAME"), flag("--off"))
+def run_source_extractor(call: Invocation) -> None:
+    options = call.options
+    if options.url or options.model or options.key_env:
+        if options.off or not (options.url and options.model):
+            call.usage_error("usage.extractor")
+        call.memory.set_extractor(options.url, options.model, options.key_env)
+    elif options.off:
+        call.memory.set_extractor(None)
+    endpoint = call.memory.extractor()
+    line = say("cli.model_extractor", **endpoint) if endpoint else say("cli.default_extractor")
+    call.show(endpoint, [line])
