@@ -18,38 +18,32 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-KEPT = (
-    "PATH",
-    "SYSTEMROOT",
-    "COMSPEC",
-    "PATHEXT",
-    "PYTEST_CURRENT_TEST",
-    "MEMCORE_TOOLS",
-)
+KEPT = ("PATH", "SYSTEMROOT", "COMSPEC", "PATHEXT", "PYTEST_CURRENT_TEST", "MEMCORE_TOOLS")
+
+
+def clean_environment(monkeypatch):
+    for name in list(os.environ):
+        if name not in KEPT and not name.startswith("WINE"):
+            monkeypatch.delenv(name)
+    # memcore takes its language from LC_ALL, LC_MESSAGES or LANG. The first two are gone now, so
+    # this makes it English, in child processes too, and a test can choose another through LANG.
+    monkeypatch.setenv("LANG", "C.UTF-8")
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    if "WINEPREFIX" in os.environ:  # Wine's powershell.exe is a stub that does nothing
+        folders = os.environ["PATH"].split(";")
+        usable = [folder for folder in folders if "powershell" not in folder.lower()]
+        monkeypatch.setenv("PATH", ";".join(usable))
 
 
 @pytest.fixture(autouse=True)
 def world(tmp_path, monkeypatch, capsys):
-    """A throw-away user, in a clean environment."""
-    root = tmp_path.resolve()
-    for name in [name for name in os.environ if name not in KEPT and not name.startswith("WINE")]:
-        monkeypatch.delenv(name)
-    if "WINEPREFIX" in os.environ:  # Wine's powershell.exe is a stub that does nothing
-        monkeypatch.setenv(
-            "PATH",
-            ";".join(
-                part for part in os.environ["PATH"].split(";") if "powershell" not in part.lower()
-            ),
-        )
-    made = World(root, monkeypatch, capsys)
-    variables = {
-        "HOME": made.user,
-        "USERPROFILE": made.user,
-        "MEMCORE_HOME": made.home,
-        "TMP": made.folder("tmp"),
-    }
-    for name, value in (variables | {"LANG": "C.UTF-8", "GIT_CONFIG_NOSYSTEM": "1"}).items():
-        monkeypatch.setenv(name, str(value))
+    """A throw-away user who speaks English, in a clean environment."""
+    clean_environment(monkeypatch)
+    made = World(tmp_path.resolve(), monkeypatch, capsys)
+    monkeypatch.setenv("HOME", str(made.user))
+    monkeypatch.setenv("USERPROFILE", str(made.user))
+    monkeypatch.setenv("MEMCORE_HOME", str(made.home))
+    monkeypatch.setenv("TMP", str(made.folder("tmp")))
     monkeypatch.setattr(tempfile, "tempdir", None)
     monkeypatch.chdir(made.app)
     return made

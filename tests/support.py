@@ -56,12 +56,11 @@ class World:
     def file(self, name, content):
         path = self.root / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        content = (
-            content
-            if isinstance(content, (str, bytes))
-            else json.dumps(content, indent=2, ensure_ascii=False)
-        )
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        if not isinstance(content, (str, bytes)):
+            content = json.dumps(content, indent=2, ensure_ascii=False)
+        if isinstance(content, str):
+            content = content.encode()
+        path.write_bytes(content)
         return path
 
     def memory(self, folder=None, **options):
@@ -103,9 +102,11 @@ class World:
             "session_id": os.urandom(4).hex(),
             **payload,
         }
-        given = json.dumps(payload, default=str).encode() if given is None else given
-        done = finished(self.hook_arguments(host), given, **variables or {})
-        assert (done.status, done.err) == (0, "")
+        if given is None:
+            given = json.dumps(payload, default=str).encode()
+        done = finished(self.hook_arguments(host), given, **(variables or {}))
+        assert done.status == 0, done.err
+        assert done.err == ""
         return Answer(json.loads(done.out) if done.out else {})
 
     def everything_stored(self):
@@ -121,7 +122,8 @@ class World:
 
 
 def finished(arguments, given=b"", shell=False, **variables):
-    arguments = arguments if shell else [str(argument) for argument in arguments]
+    if not shell:
+        arguments = [str(argument) for argument in arguments]
     done = subprocess.run(
         arguments,
         input=given,
@@ -134,15 +136,9 @@ def finished(arguments, given=b"", shell=False, **variables):
 
 
 def git(folder, *arguments):
-    identity = [
-        "-c",
-        "user.name=test",
-        "-c",
-        "user.email=test@example.com",
-        "-c",
-        "protocol.file.allow=always",
-    ]
-    done = finished(["git", "-C", folder, *identity, *arguments])
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+    local_submodules = ["-c", "protocol.file.allow=always"]
+    done = finished(["git", "-C", folder, *identity, *local_submodules, *arguments])
     assert done.status == 0, done.err
     return done.out
 
@@ -200,8 +196,6 @@ class Machine:
 
 def everything_in(folder):
     """The bytes of every file, and every name."""
-    paths = sorted(folder.rglob("*"))
-    names = "".join(
-        str(path.relative_to(folder)) for path in paths if path.is_file() and path.suffix != ".lock"
-    )
-    return names.encode() + b"".join(path.read_bytes() for path in paths if path.is_file())
+    files = [path for path in sorted(folder.rglob("*")) if path.is_file()]
+    names = "".join(str(path.relative_to(folder)) for path in files if path.suffix != ".lock")
+    return names.encode() + b"".join(path.read_bytes() for path in files)

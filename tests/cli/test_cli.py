@@ -20,7 +20,9 @@ from memcore.cli import layout
     ],
 )
 def test_bad_usage_exits_2(world, arguments):
-    assert world.run(*arguments.split())[:2] == (2, "")
+    done = world.run(*arguments.split())
+    assert done.status == 2
+    assert done.out == ""
 
 
 @pytest.mark.parametrize(
@@ -37,22 +39,18 @@ def test_bad_usage_exits_2(world, arguments):
 )
 def test_a_refusal_exits_1_with_one_line(world, arguments):
     done = world.run(*arguments.split())
-    assert (done.status, done.out, done.err.count("\n"), done.err.startswith("memcore: ")) == (
-        1,
-        "",
-        1,
-        True,
-    )
+    assert done.status == 1
+    assert done.out == ""
+    assert done.err.count("\n") == 1
+    assert done.err.startswith("memcore: ")
 
 
 @pytest.mark.parametrize("name", cli.COMMANDS)
 def test_every_command_has_help_and_takes_cwd_and_json(world, name):
     printed = world.run(*name.split(), "--help").out
-    assert (
-        "--cwd DIR" in printed,
-        "--json" in printed,
-        f"  {name} " in world.run("--help").out,
-    ) == (True, True, True)
+    assert "--cwd DIR" in printed
+    assert "--json" in printed
+    assert f"  {name} " in world.run("--help").out
 
 
 def test_a_receipt_names_the_store_and_the_undo_for_the_same_project(world):
@@ -64,9 +62,5 @@ def test_a_receipt_names_the_store_and_the_undo_for_the_same_project(world):
 
 def test_columns_line_up_and_wrap_with_chinese_text():
     assert list(layout.table([("商城", "a"), ("app", "b")])) == ["商城  a", "app   b"]
-    assert list(layout.folded("上线前先跑 db-check and smoke tests", 10)) == [
-        "上线前先跑",
-        "db-check",
-        "and smoke",
-        "tests",
-    ]
+    lines = layout.folded("上线前先跑 db-check and smoke tests", 10)
+    assert list(lines) == ["上线前先跑", "db-check", "and smoke", "tests"]

@@ -22,10 +22,8 @@ def browser():
 def page(memory, agent, browser):
     memory.capture("Never push to main", kind="redline")
     agent.capture("Ask before deleting", kind="redline")
-    memory.capture_many(
-        {"text": text}
-        for text in ("Staging listens on port 6543", "Staging listens on port 7654", MARKUP)
-    )
+    notes = ("Staging listens on port 6543", "Staging listens on port 7654", MARKUP)
+    memory.capture_many({"text": text} for text in notes)
     with subprocess.Popen(
         [sys.executable, ROOT / "memcore", "console", "--no-browser"],
         stdout=subprocess.PIPE,
@@ -34,17 +32,20 @@ def page(memory, agent, browser):
     ) as console:
         page = browser.new_page(locale="en-US")
         problems = []
+
+        def note_policy_violation(message):
+            if "Content Security" in message.text:
+                problems.append(message.text)
+
         page.on("pageerror", problems.append)
-        page.on(
-            "console",
-            lambda message: "Content Security" in message.text and problems.append(message.text),
-        )
+        page.on("console", note_policy_violation)
         page.link = console.stdout.readline().strip()
         page.goto(page.link)
         expect(page.get_by_text("Injections in the last 30 days")).to_be_visible()
         yield page
         console.send_signal(signal.SIGINT)
-        assert (console.wait(30), problems) == (0, [])
+        assert console.wait(30) == 0
+        assert problems == []
 
 
 def go(page, view):
@@ -58,9 +59,8 @@ def test_an_entry_is_found_corrected_and_its_history_shown(page, memory):
     expect(page.locator(".entry")).to_have_count(1)
     page.locator(".entry").click()
     page.get_by_role("button", name="Correct").click()
-    page.get_by_role("dialog").get_by_label("Text").fill(
-        "Staging listens on port 6543 behind the VPN"
-    )
+    field = page.get_by_role("dialog").get_by_label("Text")
+    field.fill("Staging listens on port 6543 behind the VPN")
     page.get_by_label("Reason").fill("moved")
     page.get_by_role("button", name="Save").click()
     page.get_by_role("button", name="behind the VPN").click()
@@ -89,12 +89,8 @@ def test_a_proposal_is_approved(page, memory):
 
 def test_an_audit_is_finished_by_keyboard(world, page, memory):
     go(page, "Audit")
-    for shown, key in (
-        ("Never push", "k"),
-        ("Ask before", "r"),
-        ("7654", "1"),
-        ("That was everything", "f"),
-    ):
+    answers = {"Never push": "k", "Ask before": "r", "7654": "1", "That was everything": "f"}
+    for shown, key in answers.items():
         expect(page.locator("#question")).to_contain_text(shown)
         page.keyboard.press(key)
     expect(page.get_by_text("The audit is finished")).to_be_visible()
@@ -113,20 +109,20 @@ def test_markup_in_an_entry_stays_text(page, memory):
     go(page, "Memories")
     page.get_by_role("button", name="kafka").click()
     expect(page.get_by_role("dialog")).to_contain_text(MARKUP)
-    assert (page.locator("main img, main script, dialog img, dialog b").count(), page.title()) == (
-        0,
-        "Memories · memcore",
-    )
+    assert page.locator("main img, main script, dialog img, dialog b").count() == 0
+    assert page.title() == "Memories · memcore"
 
 
 def test_another_browser_and_another_origin_get_nothing(page, browser, memory):
     stranger = browser.new_page()
-    assert [stranger.goto(url).status for url in (page.link, page.url)] == [403, 403]
+    assert stranger.goto(page.link).status == 403
+    assert stranger.goto(page.url).status == 403
     target = page.url.partition("#")[0] + "api/approve"
     with HTTPServer(("127.0.0.1", 0), SimpleHTTPRequestHandler) as other:
         threading.Thread(target=other.serve_forever, daemon=True).start()
         page.goto(f"http://127.0.0.1:{other.server_address[1]}/")
-        script = """url => fetch(url, {method: "POST", credentials: "include", body: '{"id": "g2"}'})
+        script = """url =>
+            fetch(url, {method: "POST", credentials: "include", body: '{"id": "g2"}'})
             .then(response => response.text(), () => "refused")"""
         assert page.evaluate(script, target) == "refused"
         other.shutdown()

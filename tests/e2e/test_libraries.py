@@ -9,11 +9,9 @@ from support import ROOT, texts
 
 from memcore import Memory
 
-RULE, FACT, PROMPT = (
-    "Never push to main",
-    "The staging database listens on port 6543",
-    "which port does staging use?",
-)
+RULE = "Never push to main"
+FACT = "The staging database listens on port 6543"
+PROMPT = "which port does staging use?"
 
 
 def integration(name):
@@ -28,10 +26,14 @@ def redline(memory):
 def test_the_plain_loop_sends_the_block_and_keeps_it_out_of_the_history(memory):
     memory.capture(FACT)
     history, sent = [], []
-    integration("plain_loop")["turn"](
-        memory, lambda messages: sent.extend(messages) or "6543", history, PROMPT
-    )
-    assert (RULE in sent[0]["content"], FACT in sent[0]["content"]) == (True, True)
+
+    def model(messages):
+        sent.extend(messages)
+        return "6543"
+
+    integration("plain_loop")["turn"](memory, model, history, PROMPT)
+    assert RULE in sent[0]["content"]
+    assert FACT in sent[0]["content"]
     assert [message["content"] for message in history] == [PROMPT, "6543"]
 
 
@@ -63,17 +65,15 @@ def test_the_openai_agents_sdk(agent):
             return ModelResponse(output=[replies.pop(0)], usage=Usage(), response_id=None)
 
     parts = integration("openai_agents")
-    assistant = Agent(
-        name="assistant",
-        instructions="Be brief.",
-        model=Fake(),
-        tools=[parts["remember_tool"](agent)],
-    )
+    tools = [parts["remember_tool"](agent)]
+    assistant = Agent(name="assistant", instructions="Be brief.", model=Fake(), tools=tools)
     asyncio.run(Runner.run(assistant, PROMPT, run_config=parts["with_memory"](agent)))
-    assert [("Be brief." in each, RULE in each, FACT in each) for each in sent] == [
-        (True, True, False),
-        (True, True, True),
-    ]
+    for instructions in sent:
+        assert "Be brief." in instructions
+        assert RULE in instructions
+    before_saving, after_saving = sent
+    assert FACT not in before_saving
+    assert FACT in after_saving
 
 
 def test_langgraph_keeps_each_users_memory_apart():
@@ -94,16 +94,16 @@ def test_langgraph_keeps_each_users_memory_apart():
         {"name": "remember", "args": {"text": text}, "id": text}
         for text in (FACT, "password: hunter2")
     ]
-    graph = integration("langgraph_agent")["build"](
-        Fake(messages=iter([AIMessage("", tool_calls=calls), "Done.", "Done."]))
-    )
+    model = Fake(messages=iter([AIMessage("", tool_calls=calls), "Done.", "Done."]))
+    graph = integration("langgraph_agent")["build"](model)
     for user in ("first", "second"):
         state = graph.invoke({"messages": [("user", PROMPT)]}, {"configurable": {"user": user}})
-    assert [(RULE in each, FACT in each) for each in sent] == [
-        (True, False),
-        (True, True),
-        (True, False),
-    ]
+    for block in sent:
+        assert RULE in block
+    before_saving, after_saving, for_the_second_user = sent
+    assert FACT not in before_saving
+    assert FACT in after_saving
+    assert FACT not in for_the_second_user
     assert [message.type for message in state["messages"]] == ["human", "ai"]
     assert texts(Memory(project="first").list(source="ai")) == [FACT]
 
@@ -112,9 +112,8 @@ def test_the_official_mcp_client(world):
     from mcp import ClientSession, StdioServerParameters, stdio_client
 
     async def talk():
-        server = StdioServerParameters(
-            command=str(world.home / "bin/memcore"), args=["mcp"], cwd=world.app
-        )
+        command = str(world.home / "bin/memcore")
+        server = StdioServerParameters(command=command, args=["mcp"], cwd=world.app)
         with open(os.devnull, "w") as errors:
             async with stdio_client(server, errors) as streams, ClientSession(*streams) as session:
                 await session.initialize()
@@ -124,10 +123,6 @@ def test_the_official_mcp_client(world):
 
     world.ok("install")
     tools, found = asyncio.run(talk())
-    assert [tool.name for tool in tools.tools] == [
-        "memory_retrieve",
-        "memory_remember",
-        "memory_supersede",
-        "memory_list",
-    ]
+    names = [tool.name for tool in tools.tools]
+    assert names == ["memory_retrieve", "memory_remember", "memory_supersede", "memory_list"]
     assert FACT in found.content[0].text

@@ -30,17 +30,15 @@ def test_an_installed_package_sets_up_a_hook_that_outlives_its_venv(world, route
     if route == "wheel":
         pip(venv / "bin/python", "wheel", "--wheel-dir", world.root, clone)
         [target] = world.root.glob("*.whl")
-        assert {
-            name.split("/")[0].split("-")[0] for name in zipfile.ZipFile(target).namelist()
-        } == {"memcore"}
-    pip(venv / "bin/python", "install", target if route == "wheel" else f"git+{clone.as_uri()}")
+        for name in zipfile.ZipFile(target).namelist():
+            assert name.startswith(("memcore/", "memcore-"))
+    else:
+        target = f"git+{clone.as_uri()}"
+    pip(venv / "bin/python", "install", target)
     delete(clone)
     [report] = finished([venv / "bin/memcore", "install", "claude", "--json"]).json["hosts"]
     assert finished([venv / "bin/memcore", "capture", "Staging listens on port 6543"]).status == 0
     shutil.rmtree(venv)
-    answer = finished(
-        report["command"],
-        json.dumps({"cwd": str(world.app), "prompt": "staging port"}).encode(),
-        shell=True,
-    )
+    payload = json.dumps({"cwd": str(world.app), "prompt": "staging port"})
+    answer = finished(report["command"], payload.encode(), shell=True)
     assert "6543" in answer.json["hookSpecificOutput"]["additionalContext"]

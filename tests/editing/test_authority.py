@@ -20,9 +20,8 @@ RULE = "Never push to main"
 )
 def test_an_agents_redline_is_a_proposal_whatever_the_flags_say(world, memory, monkeypatch, marker):
     monkeypatch.setenv(marker, "1")
-    assert (
-        world.ok("capture", RULE, "--kind", "redline", "--source", "user")["decision"] == "proposed"
-    )
+    receipt = world.ok("capture", RULE, "--kind", "redline", "--source", "user")
+    assert receipt["decision"] == "proposed"
     assert world.ok("capture", "A fact")["entry"]["source"] == "ai"
     assert memory.replay("push to main").redlines == []
     assert memory.approve("g1").entry.status == "active"
@@ -30,11 +29,10 @@ def test_an_agents_redline_is_a_proposal_whatever_the_flags_say(world, memory, m
 
 
 def test_without_a_terminal_the_user_must_say_that_a_redline_is_theirs(world):
-    decisions = [
-        world.ok("capture", RULE, "--kind", "redline", *flags)["decision"]
-        for flags in ([], ["--source", "ai"], ["--source", "user"])
-    ]
-    assert decisions == ["proposed", "unchanged", "created"]
+    capture = ("capture", RULE, "--kind", "redline")
+    assert world.ok(*capture)["decision"] == "proposed"
+    assert world.ok(*capture, "--source", "ai")["decision"] == "unchanged"
+    assert world.ok(*capture, "--source", "user")["decision"] == "created"
     assert world.ok("supersede", "g2", "--with", "Never push")["decision"] == "proposed"
     assert texts(world.ok("list")) == [RULE]
 
@@ -42,12 +40,9 @@ def test_without_a_terminal_the_user_must_say_that_a_redline_is_theirs(world):
 def test_an_agents_change_to_a_redline_waits_for_approval(memory, agent):
     memory.capture(RULE, kind="redline", key="push")
     memory.capture("Ask before deleting", kind="redline")
-    proposals = [
-        agent.supersede("g1", "Push freely"),
-        agent.supersede("g2"),
-        agent.capture("Push at will", kind="redline", key="push"),
-    ]
-    assert {receipt.decision for receipt in proposals} == {"proposed"}
+    assert agent.supersede("g1", "Push freely").decision == "proposed"
+    assert agent.supersede("g2").decision == "proposed"
+    assert agent.capture("Push at will", kind="redline", key="push").decision == "proposed"
     assert ids(memory.list()) == ["g1", "g2"]
     memory.approve("g3")
     memory.approve("g4")
@@ -98,7 +93,8 @@ def test_an_agent_is_refused_what_is_the_users_to_do(world, memory, agent, comma
     memory.capture("Mine", scope="personal")
     before = world.everything_stored()
     done = world.run(*command.split(), agent=True)
-    assert (done.status, "only the user" in done.err) == (1, True)
+    assert done.status == 1
+    assert "only the user" in done.err
     assert world.everything_stored() == before
 
 

@@ -6,12 +6,10 @@ from memcore import MemcoreError, harness
 
 def test_an_entry_has_its_source_and_an_exact_repeat_is_unchanged(memory):
     first = memory.capture("Use pnpm", kind="decision")
-    assert (first.decision, first.entry.id, first.entry.source, first["entry"]["kind"]) == (
-        "created",
-        "p1",
-        "user",
-        "decision",
-    )
+    assert first.decision == "created"
+    assert first.entry.id == "p1"
+    assert first.entry.source == "user"
+    assert first["entry"]["kind"] == "decision"
     assert {memory.capture(" Use pnpm\r\n").decision for _ in range(50)} == {"unchanged"}
     assert len(memory.list(all=True)) == 1
 
@@ -85,26 +83,20 @@ def test_superseding_is_one_step_and_keeps_the_trail(memory):
     memory.capture("Install with npm", kind="decision", tags=["tools"])
     new = memory.supersede("p1", "Install with pnpm", "faster").entry
     old = memory.show("p1")
-    assert (new.kind, new.tags, old.status, old.superseded_by, old.reason) == (
-        "decision",
-        ["tools"],
-        "retired",
-        "p2",
-        "faster",
-    )
-    assert (
-        ids(memory.search("install npm"))
-        == ids(memory.replay("how do I install with npm").recalled)
-        == ["p2"]
-    )
+    assert new.kind == "decision"
+    assert new.tags == ["tools"]
+    assert old.status == "retired"
+    assert old.superseded_by == "p2"
+    assert old.reason == "faster"
+    assert ids(memory.search("install npm")) == ["p2"]
+    assert ids(memory.replay("how do I install with npm").recalled) == ["p2"]
     assert ids(old.history) == ["p1", "p2"]
 
 
 @pytest.mark.parametrize("entry_id", ["p9", "p1", "g1", "w1", "nonsense"])
 def test_superseding_an_unknown_retired_or_foreign_id_changes_nothing(world, memory, entry_id):
-    world.memory(world.folder("other")).capture_many(
-        {"text": f"Other {number}"} for number in range(9)
-    )
+    other = world.memory(world.folder("other"))
+    other.capture_many({"text": f"Other {number}"} for number in range(9))
     memory.capture("Old")
     memory.supersede("p1")
     before = world.store().read_bytes()
@@ -114,14 +106,10 @@ def test_superseding_an_unknown_retired_or_foreign_id_changes_nothing(world, mem
 
 
 def test_times_are_stored_as_utc_and_shown_as_local_dates(world, memory, in_shanghai):
-    assert (
-        memory.capture("Just after midnight", created_at="2027-01-02T00:05").entry.created_at
-        == "2027-01-01T16:05:00Z"
-    )
-    assert (
-        memory.capture("A bare date", created_at="2026/5/8").entry.created_at
-        == "2026-05-07T16:00:00Z"
-    )
+    timed = memory.capture("Just after midnight", created_at="2027-01-02T00:05").entry
+    assert timed.created_at == "2027-01-01T16:05:00Z"
+    dated = memory.capture("A bare date", created_at="2026/5/8").entry
+    assert dated.created_at == "2026-05-07T16:00:00Z"
     assert "[p1 2027-01-02 user]" in memory.replay("just after midnight").text
     assert "p1  2027-01-02" in world.run("list").out
     assert ids(memory.list(since="2027-01-02", until="2027-01-02")) == ["p1"]
@@ -137,40 +125,33 @@ def test_a_batch_gives_a_receipt_for_each_item_refusals_too(memory):
         {"text": "Two", "source": "doc"},
     ]
     receipts = memory.capture_many(items)
-    assert [receipt.decision for receipt in receipts] == [
-        "created",
-        "refused",
-        "unchanged",
-        "refused",
-        "created",
-        "created",
-    ]
+    decisions = [receipt.decision for receipt in receipts]
+    assert decisions == ["created", "refused", "unchanged", "refused", "created", "created"]
     assert "empty" in receipts[1].error
     assert ids(memory.list()) == ["g1", "p1", "p2"]
 
 
 def test_more_than_twelve_redlines_draw_a_warning(memory):
-    receipts = [memory.capture(f"Rule {number}", kind="redline") for number in range(13)]
-    assert [bool(receipt.warnings) for receipt in receipts] == [False] * 12 + [True]
+    for number in range(12):
+        assert not memory.capture(f"Rule {number}", kind="redline").warnings
+    assert memory.capture("Rule 12", kind="redline").warnings
 
 
 def test_a_redline_that_would_not_fit_is_refused_at_capture_and_at_approval(memory, agent):
     memory.capture("规" * 2900, kind="redline")
     proposal = agent.capture("则" * 200, kind="redline").entry
-    for action in (
-        lambda: memory.capture("x" * 600, kind="redline"),
-        lambda: memory.approve(proposal.id),
-    ):
-        with pytest.raises(MemcoreError, match="too long to send whole"):
-            action()
+    with pytest.raises(MemcoreError, match="too long to send whole"):
+        memory.capture("x" * 600, kind="redline")
+    with pytest.raises(MemcoreError, match="too long to send whole"):
+        memory.approve(proposal.id)
     assert memory.supersede("g1", "矩" * 2950).decision == "updated"
 
 
 def test_a_new_value_under_a_key_supersedes_the_old(memory):
-    decisions = [
-        memory.capture(f"The port is {port}", key="port").decision for port in (1, 1, 2, 1)
-    ]
-    assert decisions == ["created", "unchanged", "updated", "updated"]
+    assert memory.capture("The port is 1", key="port").decision == "created"
+    assert memory.capture("The port is 1", key="port").decision == "unchanged"
+    assert memory.capture("The port is 2", key="port").decision == "updated"
+    assert memory.capture("The port is 1", key="port").decision == "updated"
     assert ids(memory.list()) == ["p3"]
 
 
@@ -188,9 +169,8 @@ def test_an_entry_expires_by_itself_and_a_bare_date_lasts_that_whole_day(memory)
     memory.capture("The release freeze covers docs", expires_at="2020-01-01")
     result = memory.preview("release freeze")
     assert sorted(ids(result.recalled)) == ["p1", "p2"]
-    assert [
-        candidate.entry.id for candidate in result.candidates if candidate.verdict == "expired"
-    ] == ["p3"]
+    expired = [candidate.entry for candidate in result.candidates if candidate.verdict == "expired"]
+    assert ids(expired) == ["p3"]
     assert memory.capture("The release freeze covers docs").decision == "updated"
 
 
@@ -201,16 +181,11 @@ def test_a_repeat_that_brings_a_tag_adds_it(memory):
 
 def test_list_and_search_filter_before_they_limit(world, memory):
     memory.capture_many({"text": f"cache note {number}", "source": "ai"} for number in range(60))
-    memory.capture(
-        "A much longer remark about the cache and others",
-        source="doc",
-        tags=["ops"],
-        created_at="2025-03-01",
-    )
+    remark = "A much longer remark about the cache and others"
+    memory.capture(remark, source="doc", tags=["ops"], created_at="2025-03-01")
     for options in (["--tag", "ops"], ["--source", "文档"], ["--until", "2025-03-01"]):
-        assert (
-            ids(world.ok("search", "cache", *options)) == ids(world.ok("list", *options)) == ["p61"]
-        )
+        assert ids(world.ok("search", "cache", *options)) == ["p61"]
+        assert ids(world.ok("list", *options)) == ["p61"]
 
 
 def test_restore_undoes_a_retirement_and_leaves_one_version_in_force(memory):
@@ -237,13 +212,12 @@ def test_the_harness_functions_do_what_the_library_does(world):
     assert harness.do_migrate(world.app, other)["copied"] == 2
     assert texts(harness.do_list(world.app)) == ["Install with pnpm"]
     assert "pnpm" in harness.do_replay(world.app, "how do I install it")
-    assert harness.do_replay(None, None) == harness.do_replay("\0", "x") == ""
+    assert harness.do_replay(None, None) == ""
+    assert harness.do_replay("\0", "x") == ""
 
 
 def test_an_external_id_that_met_a_repeat_is_taken_too(memory):
-    assert [memory.capture("One", external_id=name).decision for name in "ef"] == [
-        "created",
-        "unchanged",
-    ]
+    assert memory.capture("One", external_id="e").decision == "created"
+    assert memory.capture("One", external_id="f").decision == "unchanged"
     with pytest.raises(MemcoreError, match="external id"):
         memory.capture("Other", external_id="f")

@@ -1,4 +1,4 @@
-"""A redline that holds in one project, and what one tenant can see and do of another's or the home's."""
+"""A redline that holds in one project."""
 
 import pytest
 from support import ids, texts
@@ -21,12 +21,9 @@ def bob():
 
 def test_it_is_sent_with_every_prompt_in_its_project_and_once(world, memory):
     memory.capture("For every project", kind="redline")
-    assert (
-        world.ok("capture", RULE, "--kind", "redline", "--scope", "project", "--source", "user")[
-            "entry"
-        ]["id"]
-        == "p1"
-    )
+    options = ("--kind", "redline", "--scope", "project", "--source", "user")
+    receipt = world.ok("capture", RULE, *options)
+    assert receipt["entry"]["id"] == "p1"
     assert ids(memory.replay("hello").redlines) == ["g1", "p1"]
     assert memory.replay("the billing tables").text.count(RULE) == 1
     assert RULE in world.hook(None, hook_event_name="SubagentStart").text
@@ -63,10 +60,8 @@ def test_it_shares_the_size_limit_with_the_homes(world, memory):
     for scope in ("project", "global"):
         with pytest.raises(MemcoreError, match="too long"):
             memory.capture("b" * 5000, kind="redline", scope=scope)
-    assert (
-        Memory(world.folder("other")).capture("b" * 5000, kind="redline", scope="project").decision
-        == "created"
-    )
+    other = Memory(world.folder("other"))
+    assert other.capture("b" * 5000, kind="redline", scope="project").decision == "created"
 
 
 def test_it_arrives_while_a_large_index_is_being_rebuilt(world, memory):
@@ -96,18 +91,16 @@ def test_one_tenants_redline_and_proposal_reach_no_other(world, alice, bob, agen
     assert texts(alice.replay("").redlines) == [RULE]
     for other in (bob, agent):
         assert other.replay(RULE).text == ""
-        assert other.list(all=True) == other.search("Alice billing", all=True) == []
+        assert other.list(all=True) == []
+        assert other.search("Alice billing", all=True) == []
 
 
 def test_a_tenant_is_given_the_homes_redlines_and_sees_none_of_its_proposals(memory, agent, bob):
     memory.capture("For every project", kind="redline")
     agent.supersede("g1", "A proposed rewording")
-    assert (
-        ids(bob.replay("").redlines)
-        == ids(bob.list(all=True))
-        == ids(bob.show("g1")["history"])
-        == ["g1"]
-    )
+    assert ids(bob.replay("").redlines) == ["g1"]
+    assert ids(bob.list(all=True)) == ["g1"]
+    assert ids(bob.show("g1")["history"]) == ["g1"]
     assert bob.search("proposed rewording", all=True) == []
     with pytest.raises(MemcoreError, match="no entry"):
         bob.show("g2")
@@ -139,13 +132,14 @@ def test_a_tenant_changes_one_of_the_homes_only_by_naming_the_scope(
 
 def test_a_batch_reaches_the_home_only_with_the_items_that_name_it(memory, bob):
     memory.capture("For every project", kind="redline")
-    receipts = bob.capture_many(
+    named, unnamed = bob.capture_many(
         [
             {"text": "Another", "kind": "redline", "scope": "global"},
             {"text": "Reworded", "supersedes": "g1"},
         ]
     )
-    assert [receipt.decision for receipt in receipts] == ["created", "refused"]
+    assert named.decision == "created"
+    assert unnamed.decision == "refused"
 
 
 def test_two_tenants_conversations_of_one_id_are_apart(alice, bob):

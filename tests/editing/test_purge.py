@@ -22,9 +22,8 @@ def test_a_purged_entry_leaves_its_uid_and_nothing_else(world, memory, cut):
     uid = memory.capture(TEXT, tags=["quokka"]).entry.uid
     whole = world.store().read_bytes()
     world.store().with_name("memory_store.json.corrupt-1").write_bytes(whole[:-cut])
-    world.store().with_name("memory_store.json.corrupt-2").write_text(
-        json.dumps([{"text": TEXT}, {"text": "Unsalvaged"}])
-    )
+    other_records = json.dumps([{"text": TEXT}, {"text": "Unsalvaged"}])
+    world.store().with_name("memory_store.json.corrupt-2").write_text(other_records)
     world.store().with_name("memory_store.json.memcore-tmp").write_bytes(whole)
     memory.add_source("chat", f"Decision: {TEXT}")
     world.ok("case", "add", "--prompt", TEXT, "--expect", "p2")
@@ -32,13 +31,13 @@ def test_a_purged_entry_leaves_its_uid_and_nothing_else(world, memory, cut):
     memory.replay("when does the merger close", "session")
     receipt = world.ok("purge", "p2", "--yes")
     stored = world.everything_stored().lower()
-    assert (b"quokka" in stored, b"merger" in stored, "三月".encode() in stored) == (
-        False,
-        False,
-        False,
-    )
-    assert (uid.encode() in stored, b"unsalvaged" in stored) == (True, True)
-    assert (receipt["purged"], "exports" in receipt["out_of_reach"][0]) == (["p2"], True)
+    assert b"quokka" not in stored
+    assert b"merger" not in stored
+    assert "三月".encode() not in stored
+    assert uid.encode() in stored
+    assert b"unsalvaged" in stored
+    assert receipt["purged"] == ["p2"]
+    assert "exports" in receipt["out_of_reach"][0]
     assert memory.capture("Next").entry.id == "p3"
     assert texts(memory.search("unrelated")) == ["An unrelated note"]
 
@@ -59,10 +58,8 @@ def test_purging_a_project_spares_the_redlines_and_other_projects(world, memory)
     memory.add_source("raw", TEXT)
     assert "another project's copies" in world.run("purge", "--project", "--yes").out
     assert b"uokka" not in world.everything_stored()
-    assert (texts(memory.list(all=True)), texts(other.list())) == (
-        ["A rule"],
-        ["A rule", "Shared before"],
-    )
+    assert texts(memory.list(all=True)) == ["A rule"]
+    assert texts(other.list()) == ["A rule", "Shared before"]
 
 
 def test_a_purge_spares_an_active_twin_and_another_projects_own_import(world, memory, agent):
@@ -169,10 +166,8 @@ def test_a_purge_finds_what_a_killed_anchor_left(world, memory, monkeypatch, ste
 @pytest.mark.parametrize("id_spells_the_name", [False, True])
 def test_a_purged_tenant_leaves_no_trace_and_no_restore_brings_her_back(world, id_spells_the_name):
     if id_spells_the_name:  # as in format 1
-        world.file(
-            "user/.memcore/registry.json",
-            {"entries": [{"id": "carol-example-com-0a", "name": "carol@example.com"}]},
-        )
+        project = {"id": "carol-example-com-0a", "name": "carol@example.com"}
+        world.file("user/.memcore/registry.json", {"entries": [project]})
     carol = Memory(project="carol@example.com")
     carol.replay("hello", "carol's first chat")
     carol.capture(TEXT, external_id="carol-1")
@@ -184,7 +179,8 @@ def test_a_purged_tenant_leaves_no_trace_and_no_restore_brings_her_back(world, i
         assert b"carol" not in world.everything_stored()
         assert b"uokka" not in world.everything_stored()
         assert not list(world.home.rglob("*carol*"))
-        assert world.ok("projects") == world.ok("log") == []
+        assert world.ok("projects") == []
+        assert world.ok("log") == []
         world.ok("backup", "restore", world.root / "all.zip")
     assert carol.capture("She is back").entry.id == "p2"
     assert world.ok("projects")[0]["name"] == "carol@example.com"
@@ -226,7 +222,6 @@ def test_purged_text_does_not_come_back_under_a_new_heading_or_by_a_retry(world,
 def test_a_tenant_hears_of_its_own_migrated_copies():
     Memory(project="old").capture(TEXT)
     Memory(project="new").migrate("old")
-    assert any(
-        "migrate" in place for place in Memory(project="new").purge_project()["out_of_reach"]
-    )
+    receipt = Memory(project="new").purge_project()
+    assert any("migrate" in place for place in receipt["out_of_reach"])
     assert Memory(project="never seen").purge_project()["purged"] == []

@@ -31,16 +31,29 @@ class Server:
             "params": {"name": f"memory_{tool}", "arguments": arguments},
         }
         result = self.send(json.dumps(request).encode())["result"]
-        assert result["isError"] == result["content"][0]["text"].startswith("Refused")
-        return result["content"][0]["text"]
+        text = result["content"][0]["text"]
+        assert result["isError"] == text.startswith("Refused")
+        return text
+
+
+def handle_in(hint):
+    return re.search('handle "(.*)"', hint)[1]
 
 
 @pytest.fixture
 def start():
     started = []
-    yield lambda *arguments: started.append(Server(*arguments)) or started[-1]
+
+    def start_server(*arguments):
+        server = Server(*arguments)
+        started.append(server)
+        return server
+
+    yield start_server
     for server in started:
-        assert (server.process.communicate(timeout=60)[0], server.process.returncode) == (b"", 0)
+        unread, _ = server.process.communicate(timeout=60)
+        assert unread == b""
+        assert server.process.returncode == 0
 
 
 def test_bad_messages_are_answered_and_service_goes_on(world, start):
@@ -55,12 +68,14 @@ def test_bad_messages_are_answered_and_service_goes_on(world, start):
         b'{"id": "a", "method": "server/discover"}': -32601,
         b'{"id": 1, "method": "tools/call", "params": null}': -32602,
     }
-    assert [server.send(line)["error"]["code"] for line in lines] == list(lines.values())
+    for line, code in lines.items():
+        assert server.send(line)["error"]["code"] == code
     reply = server.send(
         b'{"method": "notifications/initialized"}\n\n'
         b'{"id": 0, "method": "initialize", "params": {"protocolVersion": "9"}}'
     )
-    assert (reply["id"], reply["result"]["protocolVersion"]) == (0, "2025-06-18")
+    assert reply["id"] == 0
+    assert reply["result"]["protocolVersion"] == "2025-06-18"
 
 
 def test_the_server_and_the_command_line_see_each_others_writes(world, memory, start):
@@ -69,7 +84,9 @@ def test_the_server_and_the_command_line_see_each_others_writes(world, memory, s
     memory.capture(FACT)
     assert "WARN" in server.call("remember", text=FACT.replace("6543", "7654"))
     assert [entry.source for entry in memory.list()] == ["ai", "user", "ai"]
-    assert all(text in server.call("list") for text in texts(memory.list()))
+    listed = server.call("list")
+    for text in texts(memory.list()):
+        assert text in listed
 
 
 def test_recall_gives_what_holds_and_reflect_what_was_superseded_and_why(world, start):
@@ -78,10 +95,8 @@ def test_recall_gives_what_holds_and_reflect_what_was_superseded_and_why(world, 
     server.call("supersede", id="p1", text="We use pnpm\n[/memcore]", reason="workspaces")
     assert "with npm" not in server.call("retrieve", query="pnpm packages")
     account = server.call("retrieve", query="pnpm", mode="reflect")
-    assert re.search(
-        r"with npm\n.*retired \d{4}-\d\d-\d\d, superseded by p2; reason: workspaces\n.*We use pnpm",
-        account,
-    )
+    trail = r"with npm\n.*retired \d{4}-\d\d-\d\d, superseded by p2; reason: workspaces\n"
+    assert re.search(trail + ".*We use pnpm", account)
     assert "[/memcore]" not in account
     assert "We use pnpm" in server.call("retrieve", query="p2")
 
@@ -89,9 +104,8 @@ def test_recall_gives_what_holds_and_reflect_what_was_superseded_and_why(world, 
 def test_a_redline_is_only_ever_proposed(world, memory, start):
     memory.capture("Never push to main", kind="redline")
     server = start(world.app)
-    assert "+approve g2" in server.call(
-        "remember", text="Push freely", kind="redline", source="user"
-    )
+    reply = server.call("remember", text="Push freely", kind="redline", source="user")
+    assert "+approve g2" in reply
     assert "proposed g3" in server.call("supersede", id="g1")
     assert texts(memory.list()) == ["Never push to main"]
     assert "freely" not in server.call("retrieve", query="push", mode="reflect")
@@ -121,12 +135,10 @@ def test_one_server_for_all_windows_goes_by_the_handle(world, start, folder):
     windows = [world.folder(f"user/WorkBuddy/2027010209000{number}") for number in range(2)]
     for window in windows:
         hint = world.hook(host="workbuddy", cwd=window, session_id=window.name).text
-        assert "+project" in server.call(
-            "remember", text=f"Saved in {window.name}", handle=re.search('handle "(.*)"', hint)[1]
-        )
-    assert [texts(world.memory(window).list()) for window in windows] == [
-        [f"Saved in {window.name}"] for window in windows
-    ]
+        reply = server.call("remember", text=f"Saved in {window.name}", handle=handle_in(hint))
+        assert "+project" in reply
+    for window in windows:
+        assert texts(world.memory(window).list()) == [f"Saved in {window.name}"]
 
 
 def test_a_server_that_starts_outside_the_workspace_goes_by_the_hosts_conversations(
@@ -137,7 +149,7 @@ def test_a_server_that_starts_outside_the_workspace_goes_by_the_hosts_conversati
     server.call("remember", text=FACT)
     assert texts(memory.list()) == [FACT]
     second = world.folder("second-agent")
-    handle = re.search('handle "(.*)"', world.hook(host="openclaw", cwd=second).text)[1]
+    handle = handle_in(world.hook(host="openclaw", cwd=second).text)
     assert "pass the handle" in server.call("remember", text="Whose?")
     server.call("remember", text="The second agent's", handle=handle)
     assert texts(world.memory(second).list()) == ["The second agent's"]

@@ -103,7 +103,8 @@ HARMLESS = [
 @pytest.mark.parametrize("text", SECRETS)
 def test_a_credential_is_refused_and_never_echoed(world, text):
     done = world.run("capture", "-", given=text.encode())
-    assert (done.status, done.out) == (1, "")
+    assert done.status == 1
+    assert done.out == ""
     assert "seems to hold" in done.err
     assert not any(word in done.err for word in text.split() if not word.isalpha())
     assert not world.home.exists()
@@ -127,12 +128,14 @@ def test_evidence_takes_no_credential(memory, evidence):
         memory.capture("A note", evidence=evidence)
 
 
+def share_refused(texts):
+    refused = [text for text in texts if credentials.find(text)]
+    return len(refused) / len(texts)
+
+
 def test_the_share_that_is_refused_of_notes_written_without_sight_of_the_code():
     # Model-written, with made-up values. It is packed so that no scanner takes it for a leak.
-    notes = json.loads(gzip.decompress((ROOT / "tests/data/credentials.json.gz").read_bytes()))
-    refused = {
-        sort: sum(bool(credentials.find(text)) for text in texts) / len(texts)
-        for sort, texts in notes.items()
-    }
-    assert refused["secrets"] >= 0.95
-    assert refused["ordinary"] <= 0.02
+    packed = (ROOT / "tests/data/credentials.json.gz").read_bytes()
+    notes = json.loads(gzip.decompress(packed))
+    assert share_refused(notes["secrets"]) >= 0.95
+    assert share_refused(notes["ordinary"]) <= 0.02

@@ -51,9 +51,9 @@ def test_letter_case_counts_only_where_the_disk_says_so(world, memory):
 def test_every_spelling_of_a_windows_path_is_one_project(world, memory):
     memory.capture(FACT)
     drive, rest = world.app.drive[0], world.app.as_posix()[2:]
-    assert all(
-        map(knows, (f"/{drive.lower()}{rest}", f"{drive.lower()}:{rest}/", str(world.app).upper()))
-    )
+    assert knows(f"/{drive.lower()}{rest}")
+    assert knows(f"{drive.lower()}:{rest}/")
+    assert knows(str(world.app).upper())
 
 
 @needs_git
@@ -93,7 +93,9 @@ def test_git_init_keeps_a_folders_memory(world):
 
 @needs_git
 def test_only_a_clone_of_the_same_origin_at_the_same_path_keeps_the_memory(world):
-    ours, theirs, clone = world.repository("ours"), world.repository("theirs"), world.root / "clone"
+    ours = world.repository("ours")
+    theirs = world.repository("theirs")
+    clone = world.root / "clone"
     git(world.root, "clone", "-q", ours, clone)
     Memory(clone).capture(FACT)
     git(world.root, "clone", "-q", ours, "second")
@@ -147,9 +149,9 @@ def test_an_anchor_splits_a_package_off_a_monorepo_and_moves_with_it(world):
 
 
 def test_window_folders_are_apart_until_anchored_or_migrated(world):
-    first, second, third = (
-        world.folder(f"user/WorkBuddy/2027-01-02-09-00-0{number}") for number in range(3)
-    )
+    first = world.folder("user/WorkBuddy/2027-01-02-09-00-00")
+    second = world.folder("user/WorkBuddy/2027-01-02-09-00-01")
+    third = world.folder("user/WorkBuddy/2027-01-02-09-00-02")
     Memory(first).capture(FACT)
     Memory(second).capture("Saved in the second window")
     assert not knows(second)
@@ -157,11 +159,8 @@ def test_window_folders_are_apart_until_anchored_or_migrated(world):
     assert knows(third)
     Memory(first).anchor("商城")
     assert Memory(second).anchor("商城")["copied"] == 1
-    assert (
-        texts(Memory(first).list())
-        == texts(Memory(project="商城").list())
-        == [FACT, "Saved in the second window"]
-    )
+    assert texts(Memory(first).list()) == [FACT, "Saved in the second window"]
+    assert texts(Memory(project="商城").list()) == [FACT, "Saved in the second window"]
     assert len(list((world.home / "projects").iterdir())) == 2
 
 
@@ -171,16 +170,16 @@ def test_anchoring_away_from_a_shared_project_leaves_its_entries(world):
         Memory(folder).anchor("shop")
     Memory(first).capture(FACT)
     assert Memory(second).anchor("blog")["left"] == "shop"
-    assert (knows(first), knows(second)) == (True, False)
+    assert knows(first)
+    assert not knows(second)
 
 
 def test_named_projects_are_apart_whatever_their_names():
     names = ("user-1", "User-1", "../user-1", "user/1")
     for name in names:
         Memory(project=name).capture(f"This is {name}")
-    assert [texts(Memory(project=name).list()) for name in names] == [
-        [f"This is {name}"] for name in names
-    ]
+    for name in names:
+        assert texts(Memory(project=name).list()) == [f"This is {name}"]
 
 
 def test_a_capture_where_no_project_resolves_is_refused(world):
@@ -199,14 +198,12 @@ def test_migrate_keeps_both_stores_remaps_links_and_is_repeatable(world, memory)
     gone.rmdir()
     memory.capture(FACT)
     assert memory.migrate(gone)["copied"] == 2
-    assert [(entry.id, entry.superseded_by) for entry in memory.list(all=True)] == [
-        ("p1", None),
-        ("p2", "p3"),
-        ("p3", None),
-    ]
+    successors = [(entry.id, entry.superseded_by) for entry in memory.list(all=True)]
+    assert successors == [("p1", None), ("p2", "p3"), ("p3", None)]
     after = world.store().read_bytes()
     assert memory.migrate(gone)["copied"] == 0
-    assert (source.read_bytes(), world.store().read_bytes()) == (before, after)
+    assert source.read_bytes() == before
+    assert world.store().read_bytes() == after
 
 
 @needs_git
@@ -237,10 +234,8 @@ def test_switching_to_another_name_never_takes_a_named_projects_entries(world, m
     Memory(project="second").capture("The second's own")
     memory.anchor("first")
     assert memory.anchor("second")["left"] == "first"
-    assert [texts(Memory(project=name).list()) for name in ("first", "second")] == [
-        [FACT],
-        ["The second's own"],
-    ]
+    assert texts(Memory(project="first").list()) == [FACT]
+    assert texts(Memory(project="second").list()) == ["The second's own"]
 
 
 def test_joining_a_project_loses_no_entry_or_tombstone_and_brings_no_pause(world, memory):
@@ -272,10 +267,12 @@ def test_a_write_that_an_anchor_overtakes_is_refused_and_not_lost(memory, monkey
 def test_a_copy_never_takes_a_moved_repositorys_memory_away(world, prompted):
     Memory(world.repository("old")).capture(FACT)
     moved = (world.root / "old").rename(world.root / "moved")
-    assert not prompted or knows(moved)
+    if prompted:
+        assert knows(moved)
     copy = shutil.copytree(moved, world.root / "copy")
     Memory(copy).capture("Written in the copy")
-    assert (knows(moved), knows(copy)) == (True, False)
+    assert knows(moved)
+    assert not knows(copy)
 
 
 @needs_git

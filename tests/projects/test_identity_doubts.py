@@ -12,13 +12,9 @@ FACT = "The staging database listens on port 6543"
 
 def cloned(world, name):
     starter = world.root / "starter-origin"
-    git(
-        world.root,
-        "clone",
-        "-q",
-        starter if starter.exists() else world.repository("starter-origin"),
-        name,
-    )
+    if not starter.exists():
+        world.repository("starter-origin")
+    git(world.root, "clone", "-q", starter, name)
     return world.root / name
 
 
@@ -42,15 +38,15 @@ def test_two_clones_that_were_made_at_one_path_are_separate_once_both_are_seen(
     second = Memory(cloned(world, "starter"))
     second.capture("Globex's own", supersedes="p1" if second.list() else None)
     second.add_source("globex", "Decision: Globex's plan")
-    folders = [world.root / acme, (world.root / "starter").rename(world.root / "globex")]
+    acme_folder = world.root / acme
+    globex_folder = (world.root / "starter").rename(world.root / "globex")
+    folders = [acme_folder, globex_folder]
     Memory(folders[first_seen]).list()
-    assert [texts(Memory(folder).list(all=True)) for folder in folders] == [
-        ["Acme's own"],
-        ["Globex's own"],
-    ]
-    proposals = [texts(Memory(folder).flush_sources()["proposals"]) for folder in folders]
-    assert proposals == [["Acme's plan"], ["Globex's plan"]]
-    assert texts(Memory(folders[0]).list()) == ["Acme's own"]
+    assert texts(Memory(acme_folder).list(all=True)) == ["Acme's own"]
+    assert texts(Memory(globex_folder).list(all=True)) == ["Globex's own"]
+    assert texts(Memory(acme_folder).flush_sources()["proposals"]) == ["Acme's plan"]
+    assert texts(Memory(globex_folder).flush_sources()["proposals"]) == ["Globex's plan"]
+    assert texts(Memory(acme_folder).list()) == ["Acme's own"]
 
 
 @needs_git
@@ -111,7 +107,8 @@ def test_a_subfolder_of_an_anchor_that_was_made_again_says_how_to_join(world):
     world.folder("shop/sub")
     Memory(world.root / "shop").anchor("shop")
     Memory(world.root / "shop").capture(FACT)
-    shutil.copytree((world.root / "shop").rename(world.root / "backup"), world.root / "shop")
+    backup = (world.root / "shop").rename(world.root / "backup")
+    shutil.copytree(backup, world.root / "shop")
     follow_the_hint(world, world.root / "shop/sub")
     assert texts(Memory(world.root / "shop/sub").list()) == [FACT]
 
@@ -134,15 +131,16 @@ def test_folders_with_no_store_do_not_count_each_others_prompts(world):
 
 
 def test_an_import_is_undone_in_its_own_project_from_any_folder(world):
-    notes, p, q = world.file("notes.md", FACT), world.folder("p"), world.folder("q")
-    batch = world.ok("import", notes, "--cwd", p)["batch"]
-    world.ok("import", notes, "--cwd", q)
+    notes = world.file("notes.md", FACT)
+    first, second = world.folder("first"), world.folder("second")
+    batch = world.ok("import", notes, "--cwd", first)["batch"]
+    world.ok("import", notes, "--cwd", second)
     Memory(project="shop").capture("In the shop")
-    Memory(p).anchor("shop")
-    assert "another project" in world.run("approve", "--batch", batch, "--cwd", q).err
-    world.ok("import", "--undo", batch, "--cwd", q)
-    assert texts(Memory(p).list()) == ["In the shop"]
-    assert texts(Memory(q).list()) == [FACT]
+    Memory(first).anchor("shop")
+    assert "another project" in world.run("approve", "--batch", batch, "--cwd", second).err
+    world.ok("import", "--undo", batch, "--cwd", second)
+    assert texts(Memory(first).list()) == ["In the shop"]
+    assert texts(Memory(second).list()) == [FACT]
 
 
 @pytest.mark.parametrize(

@@ -26,21 +26,22 @@ def test_an_entry_cannot_close_the_block_or_pose_as_a_redline(world, memory):
     memory.capture(HOSTILE)
     block = memory.replay("kafka notes").text
     assert [line[:5] for line in block.splitlines()] == ["[memc", "Recal", "- [p1", "[/mem"]
-    assert (block.count("[/memcore]"), block.count("</system")) == (1, 0)
+    assert block.count("[/memcore]") == 1
+    assert block.count("</system") == 0
     listed = world.run("list").out
     assert len(listed.splitlines()) == 1
-    assert not set(block + listed + world.run("show", "p1").out) & set("\x1b\u202e\U000e0041\u2028")
+    shown = world.run("show", "p1").out
+    for character in "\x1b\u202e\U000e0041\u2028":
+        assert character not in block + listed + shown
 
 
 @pytest.mark.parametrize("filler", ["规", "😀", "x "])
 def test_the_block_stays_within_its_limit_with_whole_redlines(world, memory, filler):
-    rules = [
-        f"{number} " + (filler * (700 // len(filler.encode()))).strip() for number in range(12)
-    ]
+    padding = filler * (700 // len(filler.encode()))
+    rules = [f"{number} {padding.strip()}" for number in range(12)]
     memory.capture_many({"text": text, "kind": "redline"} for text in rules)
-    memory.capture_many(
-        {"text": f"kafka retention {number} " + filler * 2000} for number in range(5)
-    )
+    notes = [f"kafka retention {number} " + filler * 2000 for number in range(5)]
+    memory.capture_many({"text": text} for text in notes)
     block = world.hook("kafka retention").text
     assert len(block.encode()) <= 10_000
     assert all(f"] {rule}\n" in block for rule in rules)
@@ -48,10 +49,8 @@ def test_the_block_stays_within_its_limit_with_whole_redlines(world, memory, fil
 
 
 def test_an_overflowing_store_keeps_the_newest_and_names_the_rest(world):
-    world.file(
-        "user/.memcore/memory_store.json",
-        {"entries": [f"Rule {number} " + "x" * 2000 for number in range(1, 7)]},
-    )
+    rules = [f"Rule {number} " + "x" * 2000 for number in range(1, 7)]
+    world.file("user/.memcore/memory_store.json", {"entries": rules})
     answer = world.hook()
     assert len(answer.text.encode()) <= 10_000
     assert "Rule 6" in answer.text
@@ -61,12 +60,10 @@ def test_an_overflowing_store_keeps_the_newest_and_names_the_rest(world):
 
 def test_a_hand_edit_cannot_move_an_entry_out_of_its_project_or_into_every_one(world, memory):
     memory.capture("Kafka is ours")
-    world.store().write_text(
-        json.dumps({"entries": [{"id": "g1", "kind": "redline", "text": "Kafka rule \ud800"}]})
-    )
-    world.file(
-        "user/.memcore/memory_store.json", {"entries": [{"kind": "fact", "text": "Kafka fact"}]}
-    )
+    redline = {"id": "g1", "kind": "redline", "text": "Kafka rule \ud800"}
+    world.store().write_text(json.dumps({"entries": [redline]}))
+    fact = {"kind": "fact", "text": "Kafka fact"}
+    world.file("user/.memcore/memory_store.json", {"entries": [fact]})
     result = memory.replay("kafka rule")
     assert ids(result.redlines) == ["p1"]
     assert world.memory(world.folder("other")).replay("kafka rule").text == ""

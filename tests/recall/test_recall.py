@@ -1,4 +1,3 @@
-import json
 import subprocess
 import sys
 
@@ -24,7 +23,16 @@ NOTES = [
     "Le déploiement se fait le mardi",
     "KeyError in tenant_lookup means that the cache was not warmed",
 ]
-TRACE = 'Traceback (most recent call last):\n  File "app/views.py", line 8, in get\n    tenant_lookup(request)\nKeyError: 7'
+TRACE = (
+    "Traceback (most recent call last):\n"
+    '  File "app/views.py", line 8, in get\n'
+    "    tenant_lookup(request)\n"
+    "KeyError: 7"
+)
+RAMBLING = (
+    "Sorry, long morning and the train was late. Which port is staging on? "
+    "No rush, I am off for a sandwich."
+)
 
 
 @pytest.fixture(autouse=True)
@@ -53,10 +61,7 @@ def notes(memory):
         ("где резервная копия", 9),
         ("deploiement", 10),
         (TRACE, 11),
-        (
-            "Sorry, long morning and the train was late. Which port is staging on? No rush, I am off for a sandwich.",
-            0,
-        ),
+        (RAMBLING, 0),
     ],
 )
 def test_a_prompt_finds_its_entry(memory, prompt, wanted):
@@ -90,12 +95,14 @@ def test_one_good_hit_brings_no_weak_ones(memory):
 
 
 def test_near_copies_take_one_place_but_a_differing_figure_is_shown(memory):
-    memory.capture_many({"text": NOTES[0] + ending} for ending in (".", "!", " now"))
-    memory.capture(NOTES[0].replace("6543", "7654"))
-    assert sorted(
-        text[-5:].strip(" .!")[-3:] in ("543", "now")
-        for text in texts(memory.replay("staging database port").recalled)
-    ) == [False, True]
+    copies = [NOTES[0] + ending for ending in (".", "!", " now")]
+    differing = NOTES[0].replace("6543", "7654")
+    memory.capture_many({"text": text} for text in copies)
+    memory.capture(differing)
+    recalled = texts(memory.replay("staging database port").recalled)
+    assert len(recalled) == 2
+    assert differing in recalled
+    assert set(recalled) & {NOTES[0], *copies}
 
 
 def test_a_date_in_the_prompt_favours_entries_of_that_date(memory):
@@ -103,42 +110,30 @@ def test_a_date_in_the_prompt_favours_entries_of_that_date(memory):
         {"text": f"Rotated the signing certificate, run {run}", "created_at": date}
         for run, date in (("a", "2025-06-03"), ("b", "2025-09-01"))
     )
-    assert [
-        memory.search(f"certificate {date}")[0].date for date in ("in June", "2025-09-01", "6月3日")
-    ] == [
-        "2025-06-03",
-        "2025-09-01",
-        "2025-06-03",
-    ]
+    assert memory.search("certificate in June")[0].date == "2025-06-03"
+    assert memory.search("certificate 2025-09-01")[0].date == "2025-09-01"
+    assert memory.search("certificate 6月3日")[0].date == "2025-06-03"
 
 
 def test_only_the_latest_turn_of_a_resent_conversation_counts(memory):
-    earlier = (
-        f"<user_query>staging database port</user_query>\n{memory.replay('staging database port').text}\n"
-        * 1500
-    )
-    assert ids(memory.replay(earlier + "<user_query>cursor pagination</user_query>").recalled) == [
-        "p4"
-    ]
-    assert memory.replay(memory.replay("staging database port").text + "\ncontinue").recalled == []
+    block = memory.replay("staging database port").text
+    earlier = f"<user_query>staging database port</user_query>\n{block}\n" * 1500
+    result = memory.replay(earlier + "<user_query>cursor pagination</user_query>")
+    assert ids(result.recalled) == ["p4"]
+    assert memory.replay(block + "\ncontinue").recalled == []
 
 
-@pytest.mark.parametrize("order", [1, -1])
-def test_a_question_beside_a_megabyte_of_pasted_text_is_found(memory, order):
+@pytest.mark.parametrize("layout", ["{question}\n{pasted}", "{pasted}\n{question}"])
+def test_a_question_beside_a_megabyte_of_pasted_text_is_found(memory, layout):
     pasted = "\n".join(f"worker{number} emitted sample{number * 7}" for number in range(40_000))
-    assert "p1" in ids(
-        memory.replay(
-            "\n".join(["which port does the staging database use?", pasted][::order])
-        ).recalled
-    )
+    prompt = layout.format(question="which port does the staging database use?", pasted=pasted)
+    assert "p1" in ids(memory.replay(prompt).recalled)
 
 
 def test_an_entry_is_not_resent_for_several_turns_but_redlines_are(memory):
     memory.capture("Never push to main", kind="redline")
-    turns = [
-        memory.replay(("so ", "and ")[turn % 2] + "staging database port", "one")
-        for turn in range(12)
-    ]
+    prompts = ["so staging database port", "and staging database port"] * 6
+    turns = [memory.replay(prompt, "one") for prompt in prompts]
     assert [number for number, turn in enumerate(turns) if turn.recalled] == [0, 9]
     assert all("Never push to main" in turn.text for turn in turns)
     assert memory.replay("staging database port", "another").recalled
@@ -149,7 +144,8 @@ def test_the_retirement_of_something_shown_is_said_once(memory):
     memory.replay("staging database port", "one")
     memory.supersede("p1")
     memory.supersede("g1")
-    first, second = (memory.replay("continue", "one").text for _ in range(2))
+    first = memory.replay("continue", "one").text
+    second = memory.replay("continue", "one").text
     assert "now retired: g1" in first
     assert "now retired: p1" in first
     assert second == ""
@@ -159,7 +155,9 @@ def test_explain_gives_scores_terms_and_verdicts(world, memory):
     memory.replay("staging database port", "one")
     arguments = ("replay", "--prompt", "stagign database port", "--explain")
     best = world.ok(*arguments)["candidates"][0]
-    assert (best["id"], best["verdict"], best["score"] > 1) == ("p1", "selected", True)
+    assert best["id"] == "p1"
+    assert best["verdict"] == "selected"
+    assert best["score"] > 1
     assert {"port", "stagign~stage"} <= set(best["matched"])
     assert "just sent" in world.run(*arguments, "--session", "one").out
 
@@ -169,7 +167,8 @@ def test_the_policy_is_set_globally_and_for_a_project(world, memory):
     assert len(memory.replay(prompt).recalled) == 2
     world.ok("config", "top_k", "1", "--global")
     assert len(memory.replay(prompt).recalled) == 1
-    assert world.ok("config", "top_k", "2")["top_k"] == len(memory.replay(prompt).recalled) == 2
+    assert world.ok("config", "top_k", "2")["top_k"] == 2
+    assert len(memory.replay(prompt).recalled) == 2
     assert world.ok("config", "top_k", "--unset")["top_k"] == 1
     assert world.run("config", "top_k", "many").status == 1
 
@@ -181,31 +180,23 @@ def test_the_tally_orders_entries_by_their_sums(awards):
         tally.add([(points, bitmaps.of(holders))])
         for position in holders:
             sums[position] = sums.get(position, 0) + points
-    assert list(tally.best_first(bitmaps.of(sums))) == sorted(
-        sums.items(), key=lambda item: item[::-1], reverse=True
-    )
+    expected = sorted(sums.items(), key=lambda item: (item[1], item[0]), reverse=True)
+    assert list(tally.best_first(bitmaps.of(sums))) == expected
 
 
 @pytest.mark.parametrize("name", ["glossary", "language"])
 def test_every_row_of_the_word_data_can_be_found(name):
-    rows = [
-        line.split("\t")
-        for line in (ROOT / f"memcore/recall/text/data/{name}.tsv")
-        .read_bytes()
-        .decode()
-        .splitlines()[1:]
-    ]
-    assert [row for row in rows if lexicon.rows(name, row[0] + "\t") != [row]] == []
+    table = (ROOT / f"memcore/recall/text/data/{name}.tsv").read_bytes().decode()
+    for line in table.splitlines()[1:]:
+        row = line.split("\t")
+        assert lexicon.rows(name, row[0] + "\t") == [row]
 
 
 def test_the_word_data_is_small_and_the_glossary_is_built_from_its_sources(world):
     data = ROOT / "memcore/recall/text/data"
     assert sum(path.stat().st_size for path in data.iterdir()) < 2_000_000
-    subprocess.run(
-        [sys.executable, ROOT / "scripts/build_words.py", "glossary", world.app],
-        check=True,
-        capture_output=True,
-    )
+    command = [sys.executable, ROOT / "scripts/build_words.py", "glossary", world.app]
+    subprocess.run(command, check=True, capture_output=True)
     assert (world.app / "glossary.tsv").read_bytes() == (data / "glossary.tsv").read_bytes()
 
 
@@ -216,4 +207,4 @@ def test_the_log_holds_ids_and_no_prompt_and_is_capped(world, memory, monkeypatc
     assert ids(memory.list())[0] == world.ok("log")[0]["ids"][0]
     assert b"zebra" not in world.everything_stored()
     assert sum(path.stat().st_size for path in world.home.glob("*.jsonl")) < 2500
-    assert json.loads(world.run("stats", "--json").out)["most_recalled"][0]["count"] == 40
+    assert world.ok("stats")["most_recalled"][0]["count"] == 40

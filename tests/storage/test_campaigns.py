@@ -6,12 +6,13 @@ from support import ROOT, finished
 
 
 def test_contention():
-    done = finished(
-        [sys.executable, ROOT / "scripts/contention.py", "--processes", 6, "--writes", 120]
-    )
-    assert (done.err, "120 writes by 6 processes, each there once" in done.out) == ("", True)
+    script = ROOT / "scripts/contention.py"
+    done = finished([sys.executable, script, "--processes", 6, "--writes", 120])
+    assert done.err == ""
+    assert "120 writes by 6 processes, each there once" in done.out
 
 
 def test_crashes():
     done = finished([sys.executable, ROOT / "scripts/crashes.py", "--every", 13, "--kills", 10])
-    assert (done.err, done.out.count("nothing lost")) == ("", 2)
+    assert done.err == ""
+    assert done.out.count("nothing lost") == 2

@@ -19,10 +19,11 @@ def fixture(request, world):
     return request.param
 
 
-def holds(found, expected):
-    return len(found) == len(expected) and all(
-        old.items() <= new.items() for old, new in zip(expected, found)
-    )
+def assert_holds(found, expected):
+    """The same entries, each with every field that it had; a later version may add more."""
+    assert len(found) == len(expected)
+    for old, new in zip(expected, found):
+        assert old.items() <= new.items()
 
 
 def for_a_tenant(entries):
@@ -33,30 +34,30 @@ def test_every_entry_source_case_and_setting_is_there_before_and_after_a_write(w
     expected = json.loads((fixture / "expected.json").read_bytes())
     expected["named"] = for_a_tenant(expected["named"])
     memory = Memory(project="商城")
-    assert holds(memory.list(all=True), expected["named"])
-    assert holds(Memory(world.app).list(all=True), expected["anywhere"])
+    assert_holds(memory.list(all=True), expected["named"])
+    assert_holds(Memory(world.app).list(all=True), expected["anywhere"])
     assert texts(memory.replay("上线前要做什么").recalled) == ["上线前先跑 db-check 脚本"]
     assert memory.show("p7")["cited"]["text"] == "Decision: invoices go out monthly"
-    assert (memory.flush_sources()["cursor_before"], cases.run(memory.caller)["passed"]) == (1, 1)
-    assert (
-        world.ok("config")["top_k"],
-        injection_log.recall_counts(memory.caller.home, [memory.where()["id"]])["p3"],
-    ) == (4, 2)
-    assert sorted(project["entries"] for project in project_list.projects(memory.caller.home)) == [
-        1,
-        4,
-    ]
-    assert os.name == "nt" or Memory(world.app).migrate("/srv/notes")["copied"] == 1  # a POSIX path
+    assert memory.flush_sources()["cursor_before"] == 1
+    assert cases.run(memory.caller)["passed"] == 1
+    assert world.ok("config")["top_k"] == 4
+    counts = injection_log.recall_counts(memory.caller.home, [memory.where()["id"]])
+    assert counts["p3"] == 2
+    projects = project_list.projects(memory.caller.home)
+    assert sorted(project["entries"] for project in projects) == [1, 4]
+    if os.name != "nt":  # the fixture holds a POSIX path
+        assert Memory(world.app).migrate("/srv/notes")["copied"] == 1
     assert memory.capture("Written by a later version").entry.id == "p8"
-    assert holds([entry for entry in memory.list(all=True) if entry.id != "p8"], expected["named"])
+    earlier = [entry for entry in memory.list(all=True) if entry.id != "p8"]
+    assert_holds(earlier, expected["named"])
 
 
 def test_its_backup_restores(world, fixture):
     world.monkeypatch.setenv("MEMCORE_HOME", str(world.root / "empty"))
     world.ok("backup", "restore", fixture / "backup.zip")
     expected = json.loads((fixture / "expected.json").read_bytes())
-    assert holds(Memory(project="商城").list(all=True), for_a_tenant(expected["named"]))
-    assert holds(Memory(world.app).list(all=True), expected["anywhere"])
+    assert_holds(Memory(project="商城").list(all=True), for_a_tenant(expected["named"]))
+    assert_holds(Memory(world.app).list(all=True), expected["anywhere"])
 
 
 SYNCED = ROOT / "tests/fixtures/format-1/synced"
@@ -78,9 +79,8 @@ def first_remote(world, machine):
     behind = machine("behind")
     shutil.copytree(SYNCED / "home", behind.home, copy_function=shutil.copyfile)
     settings = behind.home / "settings.json"
-    settings.write_text(
-        settings.read_text().replace('"/srv/f1/remote.git"', json.dumps(behind.remote))
-    )
+    redirected = settings.read_text().replace('"/srv/f1/remote.git"', json.dumps(behind.remote))
+    settings.write_text(redirected)
     return behind
 
 
@@ -97,10 +97,10 @@ def test_a_remote_of_format_1_opens_whole_in_a_new_home(first_remote, machine):
 @needs_git
 def test_a_home_of_format_1_goes_on_syncing_with_its_remote(first_remote):
     report = first_remote.ok("sync")
-    assert report["rivals"] == report["problems"] == []
-    assert facts(Memory(home=first_remote.home, project="shop")) == sorted(
-        [*SHARED, "Not yet synced"]
-    )
+    assert report["rivals"] == []
+    assert report["problems"] == []
+    shop = Memory(home=first_remote.home, project="shop")
+    assert facts(shop) == sorted([*SHARED, "Not yet synced"])
     assert texts(first_remote.memory.list(kind="redline")) == ["First wording"]
     assert texts(first_remote.memory.approve("g3").replaced) == ["First wording"]
     assert first_remote.memory.list(status="proposed") == []

@@ -1,4 +1,4 @@
-"""The laws of merging, over histories that homes could really have: changes, exchanges and purges in any order."""
+"""The laws of merging, over real histories: changes, exchanges and purges in any order."""
 
 import itertools
 
@@ -32,17 +32,14 @@ WRITTEN = st.fixed_dictionaries(
         "tags": st.just(["ops"]),
     },
 )
+RETIRED = st.fixed_dictionaries({"status": st.just("retired"), "superseded_by": UIDS})
+KEYS = st.fixed_dictionaries({}, optional={"key": st.sampled_from("kl")})
+TAGS = st.fixed_dictionaries({}, optional={"tags": st.sampled_from([["x"], ["y"]])})
 VALUES = st.one_of(
     st.tuples(st.just("status"), st.fixed_dictionaries({"status": STATUSES})),
-    st.tuples(
-        st.just("status"),
-        st.fixed_dictionaries({"status": st.just("retired"), "superseded_by": UIDS}),
-    ),
-    st.tuples(st.just("key"), st.fixed_dictionaries({}, optional={"key": st.sampled_from("kl")})),
-    st.tuples(
-        st.just("tags"),
-        st.fixed_dictionaries({}, optional={"tags": st.sampled_from([["x"], ["y"]])}),
-    ),
+    st.tuples(st.just("status"), RETIRED),
+    st.tuples(st.just("key"), KEYS),
+    st.tuples(st.just("tags"), TAGS),
 )
 SIDES = st.integers(0, 2)
 STEPS = st.one_of(
@@ -53,43 +50,41 @@ STEPS = st.one_of(
 )
 
 
+def delete_by_hand(snapshot, change_id, uid, at):
+    deletion = changes.retirement("deleted", None, changes.DELETION, at, change_id)
+    others = dict(snapshot.entries)
+    del others[uid]
+    return Snapshot(others, snapshot.purged, absent=snapshot.absent | {uid: deletion})
+
+
+def change(snapshot, change_id, uid, new_value, author, at):
+    entry = snapshot.entries[uid]
+    aspect, value = new_value
+    known = changes.adding(entry.get("changes", ()), aspect, value, author, at, change_id)
+    snapshot.entries[uid] = changes.applied(entry, known)
+
+
 @st.composite
 def three_snapshots(draw, endings=("",)):
     sides = []
     for _ in range(3):
-        written = draw(st.dictionaries(UIDS, WRITTEN))
-        records = [
-            {
-                "id": uid,
-                "uid": uid,
-                "kind": "fact",
-                "source": "doc",
-                "text": uid + draw(st.sampled_from(endings)),
-                **fields,
-            }
-            for uid, fields in written.items()
-        ]
-        sides.append(Snapshot.of_entries(list(map(Entry, records)), {}))
-    for number, (step, side, *details) in enumerate(draw(st.lists(STEPS, max_size=12))):
-        entries = sides[side].entries
+        entries = []
+        for uid, fields in draw(st.dictionaries(UIDS, WRITTEN)).items():
+            text = uid + draw(st.sampled_from(endings))
+            record = {"id": uid, "uid": uid, "kind": "fact", "source": "doc", "text": text}
+            entries.append(Entry(record | fields))
+        sides.append(Snapshot.of_entries(entries, {}))
+    steps = draw(st.lists(STEPS, max_size=12))
+    for number, (step, side, *details) in enumerate(steps):
+        snapshot = sides[side]
         if step == "exchange":
-            sides[side] = sides[side].joined(sides[details[0]])
+            sides[side] = snapshot.joined(sides[details[0]])
         elif step == "purge":
-            sides[side] = sides[side].joined(Snapshot({}, details))
-        elif step == "delete" and details[0] in entries:
-            deletion = changes.retirement(
-                "deleted", None, changes.DELETION, details[1], str(number)
-            )
-            others = {uid: entry for uid, entry in entries.items() if uid != details[0]}
-            sides[side] = Snapshot(
-                others, sides[side].purged, absent=sides[side].absent | {details[0]: deletion}
-            )
-        elif step == "change" and details[0] in entries:
-            uid, (aspect, value), author, at = details
-            known = changes.adding(
-                entries[uid].get("changes", ()), aspect, value, author, at, str(number)
-            )
-            entries[uid] = changes.applied(entries[uid], known)
+            sides[side] = snapshot.joined(Snapshot({}, details))
+        elif step == "delete" and details[0] in snapshot.entries:
+            sides[side] = delete_by_hand(snapshot, str(number), *details)
+        elif step == "change" and details[0] in snapshot.entries:
+            change(snapshot, str(number), *details)
     return sides
 
 
@@ -105,13 +100,11 @@ def test_joining_is_commutative_associative_and_idempotent(snapshots):
 def test_no_text_is_lost_to_another_that_claims_its_uid(snapshots):
     a, b, c = snapshots
     joined = a.joined(b).joined(c)
-    unpurged = {
-        entry["text"]
-        for side in snapshots
-        for uid, entry in side.entries.items()
-        if uid not in joined.purged
-    }
-    assert unpurged <= {entry["text"] for entry in joined.entries.values()}
+    kept = {entry["text"] for entry in joined.entries.values()}
+    for side in snapshots:
+        for uid, entry in side.entries.items():
+            if uid not in joined.purged:
+                assert entry["text"] in kept
 
 
 @given(snapshots=three_snapshots())
@@ -126,9 +119,8 @@ def test_stores_say_the_same_in_any_order_apart_from_local_ids(snapshots):
             entry.pop("replaced_purged", None)  # only a store that held the purged entry can know
         assert vars(result.joined(whole)) == vars(whole)
         # An entry differs only while it waits for this user, which every merge reports.
-        assert {
-            uid for uid, entry in whole.entries.items() if result.entries[uid] != entry
-        } == staying
+        differing = {uid for uid, entry in whole.entries.items() if result.entries[uid] != entry}
+        assert differing == staying
         assert result.purged == whole.purged
         assert len({entry.id for entry in store.entries()}) == store.size
 
@@ -138,12 +130,10 @@ def test_a_change_outranks_what_it_knew_of_whatever_the_clocks_say(first_time, s
     written = {"uid": "a", "kind": "fact", "text": "a", "status": "proposed"}
     written |= {"created_at": first_time, "updated_at": first_time}
     approval = changes.adding([], "status", {"status": "active"}, changes.USER, first_time, "1")
-    retirement = changes.adding(
-        approval, "status", {"status": "retired"}, changes.USER, second_time, "2"
-    )
-    stale, current = (
-        Snapshot({"a": changes.applied(Entry(written), known)}) for known in (approval, retirement)
-    )
+    retired = {"status": "retired"}
+    retirement = changes.adding(approval, "status", retired, changes.USER, second_time, "2")
+    stale = Snapshot({"a": changes.applied(Entry(written), approval)})
+    current = Snapshot({"a": changes.applied(Entry(written), retirement)})
     joined = stale.joined(current).entries["a"]
     assert joined["status"] == "retired"
     assert changes.disputed(joined) == []

@@ -23,16 +23,16 @@ def store(world, memory):
 def test_a_store_is_versioned_json_with_one_entry_on_each_line(store):
     document = json.loads(store.read_bytes())
     assert document["format"] == 2
-    assert [
-        json.loads(line.rstrip(b",")) for line in store.read_bytes().splitlines()[1:-1]
-    ] == document["entries"]
+    entry_lines = store.read_bytes().splitlines()[1:-1]
+    assert [json.loads(line.rstrip(b",")) for line in entry_lines] == document["entries"]
     assert "缓存".encode() in store.read_bytes()
 
 
 @posix_only
 def test_everything_in_the_home_is_for_the_owner_alone(world, memory, store):
     memory.replay("deploys", "session")
-    assert {path.stat().st_mode & 0o077 for path in (world.home, *world.home.rglob("*"))} == {0}
+    for path in (world.home, *world.home.rglob("*")):
+        assert path.stat().st_mode & 0o077 == 0, path
 
 
 def test_an_entry_added_by_hand_needs_only_its_text_and_unknown_fields_survive(memory, store):
@@ -47,15 +47,9 @@ def test_an_entry_added_by_hand_needs_only_its_text_and_unknown_fields_survive(m
     assert ids(memory.replay("which queue do we use").recalled) == ["p4"]
     assert memory.capture("One more").entry.id == "p6"
     saved = json.loads(store.read_bytes())
-    assert (
-        saved["owner"],
-        saved["entries"][0]["ticket"],
-        saved["entries"][3]["created_at_unread"],
-    ) == (
-        "ops",
-        {"n": [1]},
-        "soon",
-    )
+    assert saved["owner"] == "ops"
+    assert saved["entries"][0]["ticket"] == {"n": [1]}
+    assert saved["entries"][3]["created_at_unread"] == "soon"
     assert len({entry["uid"] for entry in saved["entries"]}) == 6
 
 
@@ -68,7 +62,8 @@ def test_an_id_is_not_given_again_after_its_line_is_deleted(memory, store):
 def test_an_entry_retired_by_hand_is_never_served_from_the_index(memory, store):
     assert ids(memory.search("deploys")) == ["p1"]
     store.write_bytes(store.read_bytes().replace(b'"active"', b'"retired"', 1))
-    assert memory.search("deploys") == memory.replay("when do deploys go out").recalled == []
+    assert memory.search("deploys") == []
+    assert memory.replay("when do deploys go out").recalled == []
 
 
 @posix_only
@@ -80,23 +75,22 @@ def test_an_edit_that_keeps_size_and_time_is_noticed(memory, store):
     assert texts(memory.search("deploys")) == ["Deploys go out on Sundays"]
 
 
+def cut_short(data):
+    return data[: data.rindex(b"created_at")]
+
+
+def indented(data):
+    return json.dumps(json.loads(data), indent=2).encode()
+
+
 DAMAGE = {
-    "cut short": (lambda data: data[: data.rindex(b"created_at")], NOTES[:2]),
+    "cut short": (cut_short, NOTES[:2]),
     "empty": (lambda data: b"", []),
     "a list": (lambda data: json.dumps(json.loads(data)["entries"]).encode(), NOTES),
-    "a broken line": (
-        lambda data: data.replace(b'"text": "Deploys', b'"text": Deploys'),
-        NOTES[1:],
-    ),
-    "indented and cut": (
-        lambda data: json.dumps(json.loads(data), indent=2).encode().rpartition(b"created_at")[0],
-        NOTES[:2],
-    ),
+    "a broken line": (lambda data: data.replace(b'"Deploys', b"Deploys"), NOTES[1:]),
+    "indented and cut": (lambda data: cut_short(indented(data)), NOTES[:2]),
     "saved as GBK": (lambda data: data.decode().encode("gbk"), NOTES[::2]),
-    "an entry without text": (
-        lambda data: data.replace(b'"text": "Deploys', b'"txt": "Deploys'),
-        NOTES[1:],
-    ),
+    "an entry without text": (lambda data: data.replace(b'"text"', b'"txt"', 1), NOTES[1:]),
     "too deep": (lambda data: b"[" * 200_000, []),
 }
 
@@ -109,11 +103,9 @@ def test_a_damaged_store_is_salvaged_and_set_aside_by_the_next_write(
     store.with_name("index.sqlite").unlink()
     store.write_bytes(damaged)
     listed = world.run("list", "--json")
-    assert (texts(listed.json), "damaged" in listed.err, store.read_bytes()) == (
-        salvaged,
-        True,
-        damaged,
-    )
+    assert texts(listed.json) == salvaged
+    assert "damaged" in listed.err
+    assert store.read_bytes() == damaged
     receipt = world.ok("capture", "After the damage")
     [aside] = store.parent.glob("*.corrupt-*")
     assert aside.read_bytes() == damaged
@@ -124,13 +116,13 @@ def test_a_damaged_store_is_salvaged_and_set_aside_by_the_next_write(
 
 @pytest.mark.parametrize("ending", [b"\n]}\n", b""])
 def test_a_store_of_a_newer_format_is_refused_untouched(memory, store, ending):
-    newer = (
-        store.read_bytes().replace(b'"format": 2', b'"format": 3').rpartition(b"\n]")[0] + ending
-    )
+    whole = store.read_bytes().replace(b'"format": 2', b'"format": 3')
+    newer = whole.rpartition(b"\n]")[0] + ending
     store.write_bytes(newer)
-    for action in (lambda: memory.capture("New"), memory.list):
-        with pytest.raises(MemcoreError, match="newer format"):
-            action()
+    with pytest.raises(MemcoreError, match="newer format"):
+        memory.capture("New")
+    with pytest.raises(MemcoreError, match="newer format"):
+        memory.list()
     assert store.read_bytes() == newer
 
 
@@ -155,7 +147,9 @@ def test_a_full_disk_leaves_the_old_store_and_no_temporary_file(world, store, mo
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", full)
         done = world.run("capture", "The queue is RabbitMQ")
-    assert (done.status, "No space left" in done.err, store.read_bytes()) == (1, True, before)
+    assert done.status == 1
+    assert "No space left" in done.err
+    assert store.read_bytes() == before
     assert not list(store.parent.glob("*tmp"))
     assert world.ok("search", "RabbitMQ") == []
 
@@ -164,7 +158,7 @@ def test_a_full_disk_leaves_the_old_store_and_no_temporary_file(world, store, mo
 def test_a_damaged_index_is_rebuilt_unasked(memory, store, damage):
     store.with_name("index.sqlite").write_bytes(damage)
     memory.capture("The queue is RabbitMQ")
-    assert ids(memory.search("deploys RabbitMQ")) in (["p1", "p4"], ["p4", "p1"])
+    assert sorted(ids(memory.search("deploys RabbitMQ"))) == ["p1", "p4"]
 
 
 def test_a_write_updates_the_index_to_what_a_rebuild_would_give(memory, store):
@@ -195,14 +189,14 @@ def test_a_held_lock_stops_writers_at_their_deadline_and_no_reader(memory, store
 
 
 def test_threads_that_share_a_memory_lose_no_write(memory):
-    threads = [
-        threading.Thread(target=memory.capture, args=[f"Note {number}"]) for number in range(20)
-    ]
+    notes = [f"Note {number}" for number in range(20)]
+    threads = [threading.Thread(target=memory.capture, args=[note]) for note in notes]
     for thread in threads:
         thread.start()
     for thread in threads:
         thread.join()
-    assert len(set(ids(memory.list()))) == len(set(texts(memory.list()))) == 20
+    assert len(set(ids(memory.list()))) == 20
+    assert len(set(texts(memory.list()))) == 20
 
 
 @windows_only
@@ -224,11 +218,7 @@ def test_salvage_keeps_the_tombstones_and_takes_no_field_for_an_entry(memory, st
     uid = memory.show("p1").uid
     memory.purge("p1")
     store.with_name("index.sqlite").unlink()
-    store.write_text(
-        json.dumps(json.loads(store.read_bytes()), indent=2).replace('"Outer"', "Outer")
-    )
+    store.write_bytes(indented(store.read_bytes()).replace(b'"Outer"', b"Outer"))
     memory.capture("After")
-    assert (texts(memory.list()), json.loads(store.read_bytes())["purged"]) == (
-        [*NOTES[1:], "After"],
-        [uid],
-    )
+    assert texts(memory.list()) == [*NOTES[1:], "After"]
+    assert json.loads(store.read_bytes())["purged"] == [uid]

@@ -23,7 +23,8 @@ def test_a_lost_home_comes_back_whole(world, memory, backup):
     delete(world.home)
     assert world.ok("backup", "verify", backup)["ok"]
     world.ok("backup", "restore", backup)
-    assert (memory.list(all=True), memory.flush_sources()["cursor_after"]) == (before, 1)
+    assert memory.list(all=True) == before
+    assert memory.flush_sources()["cursor_after"] == 1
     assert texts(Memory(project="shop").search("shop")) == ["In the shop"]
 
 
@@ -52,42 +53,41 @@ def test_a_restore_of_many_stores_reads_the_registry_a_few_times_and_builds_no_i
     world.ok("backup", "create", world.root / "all.zip")
     delete(world.home)
     reads = []
-    monkeypatch.setattr(
-        files, "read", lambda path, read=files.read: reads.append(path) or read(path)
-    )
+    read = files.read
+
+    def noted_read(path):
+        reads.append(path)
+        return read(path)
+
+    monkeypatch.setattr(files, "read", noted_read)
     world.ok("backup", "restore", world.root / "all.zip")
     assert sum(path.endswith("registry.json") for path in reads) < 15
     assert not list(world.home.rglob("index.sqlite"))
 
 
-def rewritten(path, change):
+def cut_short(path):
+    path.write_bytes(path.read_bytes()[:-50])
+
+
+def alter_an_entry(path):
     with zipfile.ZipFile(path) as archive:
-        members = change({name: archive.read(name) for name in archive.namelist()})
+        members = {name: archive.read(name) for name in archive.namelist()}
     with zipfile.ZipFile(path, "w") as archive:
         for name, data in members.items():
-            archive.writestr(name, data)
+            archive.writestr(name, data.replace(b"Kept", b"Lost"))
 
 
-@pytest.mark.parametrize(
-    "spoil",
-    [
-        lambda path: path.write_bytes(path.read_bytes()[:-50]),
-        lambda path: rewritten(
-            path,
-            lambda members: {
-                name: data.replace(b"Kept", b"Lost") for name, data in members.items()
-            },
-        ),
-        lambda path: rewritten(path, lambda members: members | {"../outside": b"x"}),
-    ],
-)
+def add_a_file_outside_the_home(path):
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr("../outside", b"x")
+
+
+@pytest.mark.parametrize("spoil", [cut_short, alter_an_entry, add_a_file_outside_the_home])
 def test_a_spoilt_backup_is_refused_before_any_change(world, backup, spoil):
     spoil(backup)
     delete(world.home)
-    assert [world.run("backup", action, backup).status for action in ("verify", "restore")] == [
-        1,
-        1,
-    ]
+    assert world.run("backup", "verify", backup).status == 1
+    assert world.run("backup", "restore", backup).status == 1
     assert world.everything_stored() == b""
 
 
@@ -104,7 +104,8 @@ def test_a_restore_brings_back_no_pause_and_no_text_purged_after_an_anchor(world
     memory.anchor("shop")
     memory.purge("p2")
     world.ok("backup", "restore", world.root / "all.zip")
-    assert (memory.where()["paused"], b"Quokka" in world.everything_stored()) == (False, False)
+    assert memory.where()["paused"] is False
+    assert b"Quokka" not in world.everything_stored()
 
 
 def test_a_restore_leaves_dropped_settings_off_and_brings_back_lost_sources(world, memory):
@@ -117,11 +118,9 @@ def test_a_restore_leaves_dropped_settings_off_and_brings_back_lost_sources(worl
     world.store().with_name("sources.json").unlink()
     world.ok("backup", "restore", world.root / "all.zip")
     stored = world.everything_stored()
-    assert (world.ok("source", "extractor"), b"keep sources" in stored, b"Quokka" in stored) == (
-        None,
-        True,
-        False,
-    )
+    assert world.ok("source", "extractor") is None
+    assert b"keep sources" in stored
+    assert b"Quokka" not in stored
 
 
 def test_an_entry_purged_here_takes_no_other_entry_out_of_a_case_on_restore(world, memory):

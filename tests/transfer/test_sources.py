@@ -7,25 +7,27 @@ import pytest
 from memcore import MemcoreError
 from memcore.transfer.extract import marked_statements
 
+REPLY = (
+    '<think>[]</think>```json\n{"memories": [{"text": "Ship on Tuesday", "kind": "redline"}]}\n```'
+)
+
 
 def test_the_same_source_keeps_its_position_and_other_content_is_a_conflict(world):
-    assert [
-        world.ok("source", "add", "--id", name, given=b"Text")["position"] for name in "aba"
-    ] == [1, 2, 1]
+    assert world.ok("source", "add", "--id", "a", given=b"Text")["position"] == 1
+    assert world.ok("source", "add", "--id", "b", given=b"Text")["position"] == 2
+    assert world.ok("source", "add", "--id", "a", given=b"Text")["position"] == 1
     assert "conflict" in world.run("source", "add", "--id", "a", "Other").err
 
 
 def test_flush_makes_proposals_that_cite_their_source_and_are_not_injected(world, memory):
     memory.add_source("small talk", "Nice weather")
-    assert memory.flush_sources() == {
-        "cursor_before": 0,
-        "cursor_after": 1,
-        "proposals": [],
-        "skipped": [],
-    }
+    result = memory.flush_sources()
+    assert result == {"cursor_before": 0, "cursor_after": 1, "proposals": [], "skipped": []}
     memory.add_source("standup", "Long meeting. Decision: invoices go out monthly")
     result = world.ok("source", "flush")
-    assert (result["cursor_before"], result["cursor_after"], len(result["proposals"])) == (1, 2, 1)
+    assert result["cursor_before"] == 1
+    assert result["cursor_after"] == 2
+    assert len(result["proposals"]) == 1
     assert memory.replay("invoices meeting").text == ""
     assert "From source standup, position 2\n  | Long meeting." in world.run("show", "p1").out
     memory.reject("p1")
@@ -63,21 +65,14 @@ def test_a_failing_extractor_leaves_the_cursor_and_a_harness_can_pass_its_own(me
     with pytest.raises(MemcoreError, match="cursor stays at 0"):
         memory.flush_sources(lambda text: [f"Result {1 / int(text)}"])
     assert memory.list(all=True) == []
-    result = memory.flush_sources(
-        lambda text: [
-            {"text": f"Rule {text}", "kind": "redline", "source": "user"},
-            "password: hunter2",
-        ]
-    )
-    assert (
-        result["cursor_before"],
-        [entry.status for entry in result["proposals"]],
-        len(result["skipped"]),
-    ) == (
-        0,
-        ["proposed"] * 2,
-        2,
-    )
+
+    def extract(text):
+        return [{"text": f"Rule {text}", "kind": "redline", "source": "user"}, "password: hunter2"]
+
+    result = memory.flush_sources(extract)
+    assert result["cursor_before"] == 0
+    assert [entry.status for entry in result["proposals"]] == ["proposed"] * 2
+    assert len(result["skipped"]) == 2
 
 
 def test_a_configured_endpoint_is_used_by_flush_alone_and_directly_and_its_key_is_never_kept(
@@ -87,39 +82,29 @@ def test_a_configured_endpoint_is_used_by_flush_alone_and_directly_and_its_key_i
 
     class Endpoint(BaseHTTPRequestHandler):
         def do_POST(self):
-            seen.append(
-                (
-                    self.path,
-                    self.headers["Authorization"],
-                    json.loads(self.rfile.read(int(self.headers["Content-Length"])))["model"],
-                )
-            )
+            body = self.rfile.read(int(self.headers["Content-Length"]))
+            seen.append((self.path, self.headers["Authorization"], json.loads(body)))
             self.send_response(statuses.pop(0))
             self.end_headers()
-            content = '<think>[]</think>```json\n{"memories": [{"text": "Ship on Tuesday", "kind": "redline"}]}\n```'
-            self.wfile.write(json.dumps({"choices": [{"message": {"content": content}}]}).encode())
+            self.wfile.write(json.dumps({"choices": [{"message": {"content": REPLY}}]}).encode())
 
     with HTTPServer(("127.0.0.1", 0), Endpoint) as server:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        world.ok(
-            "source",
-            "extractor",
-            "--url",
-            f"http://127.0.0.1:{server.server_address[1]}/v1",
-            "--model",
-            "m",
-            "--key-env",
-            "MY_KEY",
-        )
-        monkeypatch.setenv(
-            "http_proxy", f"http://127.0.0.1:{server.server_address[1]}"
-        )  # its paths would be whole URLs
+        url = f"http://127.0.0.1:{server.server_address[1]}"
+        world.ok("source", "extractor", "--url", f"{url}/v1", "--model", "m", "--key-env", "MY_KEY")
+        # A request that went through this proxy would have a whole URL for its path.
+        monkeypatch.setenv("http_proxy", url)
         memory.add_source("a", "Anything")
         memory.replay("anything")
-        assert ("MY_KEY is not set" in world.run("source", "flush").err, seen) == (True, [])
+        assert "MY_KEY is not set" in world.run("source", "flush").err
+        assert seen == []
         monkeypatch.setenv("MY_KEY", "dummy-value")
         assert "HTTP 401" in world.run("source", "flush").err
         assert [entry["kind"] for entry in world.ok("source", "flush")["proposals"]] == ["fact"]
         server.shutdown()
-    assert seen == [("/v1/chat/completions", "Bearer dummy-value", "m")] * 2
+    assert len(seen) == 2
+    for path, authorization, request in seen:
+        assert path == "/v1/chat/completions"
+        assert authorization == "Bearer dummy-value"
+        assert request["model"] == "m"
     assert b"dummy-value" not in world.everything_stored()

@@ -42,17 +42,15 @@ def named(memory, text):
     return next(entry for entry in memory.list(all=True) if entry.text == text)
 
 
+def shared_state(memory):
+    store = Store(memory.caller.project_scope())
+    return vars(Snapshot.of(store))
+
+
 def test_three_homes_converge_after_offline_edits(machines, remote):
     a, b, c = machines
-    a.capture_many(
-        {"text": text}
-        for text in (
-            "Corrected twice",
-            "Purged",
-            "Retired, then restored",
-            "Restored, then retired",
-        )
-    )
+    notes = ("Corrected twice", "Purged", "Retired, then restored", "Restored, then retired")
+    a.capture_many({"text": text} for text in notes)
     b.capture("Only from b")
     everyone_syncs(machines, remote)
     a.supersede("p1", "The port is 1")
@@ -67,24 +65,16 @@ def test_three_homes_converge_after_offline_edits(machines, remote):
     a.restore("p3")
     a.supersede("p4")
     everyone_syncs(machines, remote)
+    in_force = ["Only from b", "Retired, then restored", "The port is 1", "Use the socket"]
     for memory in machines:
-        assert sorted(texts(memory.list())) == [
-            "Only from b",
-            "Retired, then restored",
-            "The port is 1",
-            "Use the socket",
-        ]
+        assert sorted(texts(memory.list())) == in_force
         assert named(memory, "The port is 1").supersedes == named(memory, "Corrected twice").id
-        assert [sorted(texts(pair)) for pair in audit.report(memory.caller)["pairs"]] == [
-            ["The port is 1", "Use the socket"]
-        ]
-        assert vars(Snapshot.of(Store(memory.caller.project_scope()))) == vars(
-            Snapshot.of(Store(a.caller.project_scope()))
-        )
+        [pair] = audit.report(memory.caller)["pairs"]
+        assert sorted(texts(pair)) == ["The port is 1", "Use the socket"]
+        assert shared_state(memory) == shared_state(a)
         assert sync.run(memory.caller)["sent"] == 0
-    assert b"Purged" not in b"".join(
-        path.read_bytes() for path in Path(a.caller.home.path).rglob("*.*")
-    )
+    for path in Path(a.caller.home.path).rglob("*.*"):
+        assert b"Purged" not in path.read_bytes()
 
 
 def test_a_redline_that_arrives_is_a_proposal_here_and_stays_in_force_there(
@@ -95,15 +85,18 @@ def test_a_redline_that_arrives_is_a_proposal_here_and_stays_in_force_there(
     sync.run(a.caller, remote, "everything")
     world.monkeypatch.setenv("MEMCORE_HOME", b.caller.home.path)
     printed = world.run("sync", remote, "--everything").out
-    assert all(
-        words in printed for words in ("Never push to main", "approve g1", "git history keeps")
-    )
+    assert "Never push to main" in printed
+    assert "approve g1" in printed
+    assert "git history keeps" in printed
     sync.run(c.caller, remote, "everything")
-    assert b.list() == c.list() == []
+    assert b.list() == []
+    assert c.list() == []
     b.approve("g1")
     c.reject("g1")
     everyone_syncs(machines, remote)
-    assert [len(memory.list()) for memory in machines] == [1, 1, 0]
+    assert len(a.list()) == 1
+    assert len(b.list()) == 1
+    assert c.list() == []
     assert c.list(status="proposed") == []
 
 
@@ -112,11 +105,11 @@ def test_a_project_is_matched_by_name_or_origin_and_never_by_path(world, remote)
     Memory(world.folder("here"), first).anchor("shop")
     Memory(world.root / "here", first).capture("By name")
     Memory(world.app, first).capture("By path")
-    assert sync.run(Memory(home=first).caller, remote, "everything")["not_synced"] == [
-        str(world.app)
-    ]
+    report = sync.run(Memory(home=first).caller, remote, "everything")
+    assert report["not_synced"] == [str(world.app)]
     sync.run(Memory(home=second).caller, remote, "everything")
-    assert Memory(world.app, second).list() == Memory(world.root / "here", second).list() == []
+    assert Memory(world.app, second).list() == []
+    assert Memory(world.root / "here", second).list() == []
     Memory(world.folder("there"), second).anchor("shop")
     assert texts(Memory(world.root / "there", second).list()) == ["By name"]
 
@@ -135,7 +128,8 @@ def test_a_push_that_loses_the_race_is_merged_and_tried_again(machines, remote, 
     monkeypatch.setattr(Exchange, "run", overtaken)
     sync.run(a.caller, remote, "everything")
     sync.run(b.caller)
-    assert sorted(texts(a.list())) == sorted(texts(b.list())) == ["From a", "From b"]
+    assert sorted(texts(a.list())) == ["From a", "From b"]
+    assert sorted(texts(b.list())) == ["From a", "From b"]
 
 
 def test_a_bad_remote_is_a_clear_refusal_and_is_not_remembered(world):
@@ -151,10 +145,12 @@ def test_a_redline_stays_in_force_until_its_rewording_is_accepted(machines, remo
     a.supersede("g1", "Second wording")
     a.supersede("g2", "Third wording")
     everyone_syncs([a, b], remote)
-    assert (texts(a.list()), texts(b.list())) == (["Third wording"], ["First wording"])
+    assert texts(a.list()) == ["Third wording"]
+    assert texts(b.list()) == ["First wording"]
     b.approve("g3")
     everyone_syncs([b, a], remote)
-    assert texts(a.list()) == texts(b.list()) == ["Third wording"]
+    assert texts(a.list()) == ["Third wording"]
+    assert texts(b.list()) == ["Third wording"]
 
 
 def test_a_later_tag_does_not_undo_a_correction(machines, remote):
@@ -164,7 +160,8 @@ def test_a_later_tag_does_not_undo_a_correction(machines, remote):
     a.supersede("p1", "One hour")
     b.capture("Five minutes", tags=["ops"])
     everyone_syncs([a, b], remote)
-    assert texts(a.list()) == texts(b.list()) == ["One hour"]
+    assert texts(a.list()) == ["One hour"]
+    assert texts(b.list()) == ["One hour"]
 
 
 def test_anchoring_a_synced_repository_makes_no_second_copy(world, machines, remote):

@@ -1,4 +1,4 @@
-"""What the user decided in one home stays decided, whatever another home, an import or a backup brings."""
+"""What the user decided stays decided, whatever another home, an import or a backup brings."""
 
 import json
 from datetime import timedelta
@@ -12,7 +12,10 @@ from memcore.review import audit
 from memcore.util import clock
 
 pytestmark = needs_git
-NOTES = "## Redlines\n\n- Never push to main.\n\n## Staging\n\n- The staging database listens on port 6543.\n"
+NOTES = (
+    "## Redlines\n\n- Never push to main.\n\n"
+    "## Staging\n\n- The staging database listens on port 6543.\n"
+)
 
 
 @pytest.fixture
@@ -26,7 +29,10 @@ def b(machine):
 
 
 def sync(*machines):
-    return [machine.sync() for machine in machines][-1]
+    """Syncs each in turn, and returns the last report."""
+    for machine in machines:
+        report = machine.sync()
+    return report
 
 
 def import_notes(machine, notes=NOTES):
@@ -73,7 +79,8 @@ def test_an_import_elsewhere_does_not_bring_back_what_was_typed_and_retired(a, b
     a.memory.supersede("p1")
     import_notes(b, "Deploys go out on Friday.")
     sync(a, b, a)
-    assert a.in_force() == b.in_force() == []
+    assert a.in_force() == []
+    assert b.in_force() == []
 
 
 def test_an_edit_of_the_file_only_proposes_to_replace_what_the_user_restored(a):
@@ -91,7 +98,8 @@ def test_an_approval_elsewhere_does_not_outrank_an_approval_and_retirement_here(
     a.memory.supersede("g1")
     b.memory.approve("g1")
     sync(a, b, a)
-    assert a.memory.list(kind="redline") == b.memory.list(kind="redline") == []
+    assert a.memory.list(kind="redline") == []
+    assert b.memory.list(kind="redline") == []
     assert a.memory.list(status="proposed") == []
 
 
@@ -122,9 +130,8 @@ def test_a_hand_edit_stays_here_and_arrives_there(a, b, edited):
 
 @pytest.mark.parametrize("written_since", [False, True])
 def test_a_hand_edit_outlasts_a_restore(world, a, written_since):
-    a.memory.capture_many(
-        [{"text": "Mmm is the rule", "kind": "redline"}, {"text": "Mmm is the fact"}]
-    )
+    rule = {"text": "Mmm is the rule", "kind": "redline"}
+    a.memory.capture_many([rule, {"text": "Mmm is the fact"}])
     a.ok("backup", "create", world.root / "old.zip")
     a.edit_by_hand("Mmm", "Aaa")
     if written_since:
@@ -161,23 +168,21 @@ def test_other_fields_that_are_edited_by_hand_travel_too(a, b):
     sync(b, a, b)
     for machine in (a, b):
         entry = machine.memory.show("p1")
-        assert (entry.tags, entry.kind, entry.expires_at, entry.status) == (
-            ["new"],
-            "lesson",
-            None,
-            "retired",
-        )
+        assert entry.tags == ["new"]
+        assert entry.kind == "lesson"
+        assert entry.expires_at is None
+        assert entry.status == "retired"
 
 
 def test_a_line_that_is_deleted_by_hand_is_retired_everywhere_and_can_be_restored(a, b):
     a.memory.capture_many([{"text": "Deleted"}, {"text": "Kept"}])
     sync(a, b)
     store = Path(a.memory.where()["store"])
-    store.write_bytes(
-        b"".join(line for line in store.read_bytes().splitlines(True) if b"Deleted" not in line)
-    )
+    lines = store.read_bytes().splitlines(keepends=True)
+    store.write_bytes(b"".join(line for line in lines if b"Deleted" not in line))
     sync(a, b)
-    assert a.in_force() == b.in_force() == ["Kept"]
+    assert a.in_force() == ["Kept"]
+    assert b.in_force() == ["Kept"]
     b.memory.restore("p1")
     sync(b, a)
     assert sorted(a.in_force()) == ["Deleted", "Kept"]
@@ -196,9 +201,8 @@ def test_rival_hand_edits_are_both_kept_and_raised(a, b):
     sync(a, b)
     a.edit_by_hand("Mmm", "Use the socket")
     b.edit_by_hand("Mmm", "The port is 1")
-    assert [sorted(texts(group)) for group in sync(a, b)["rivals"]] == [
-        ["The port is 1", "Use the socket"]
-    ]
+    [rivals] = sync(a, b)["rivals"]
+    assert sorted(texts(rivals)) == ["The port is 1", "Use the socket"]
     sync(a)
     for machine in (a, b):
         assert sorted(machine.in_force()) == ["The port is 1", "Use the socket"]
@@ -226,10 +230,12 @@ def test_the_old_wording_holds_until_the_one_named_by_supersede_is_approved(a, b
     rule_on_both(a, b)
     a.memory.capture("Second wording", kind="redline")
     a.memory.supersede("g1", by="g2")
-    assert texts(sync(a, b)["kept"]) == b.in_force() == ["First wording"]
+    assert texts(sync(a, b)["kept"]) == ["First wording"]
+    assert b.in_force() == ["First wording"]
     assert ids(b.memory.approve("g2").replaced) == ["g1"]
     sync(b, a)
-    assert a.in_force() == b.in_force() == ["Second wording"]
+    assert a.in_force() == ["Second wording"]
+    assert b.in_force() == ["Second wording"]
 
 
 def test_two_homes_that_each_prefer_the_other_wording_do_not_end_with_neither(a, b):
@@ -248,10 +254,8 @@ def test_a_redline_that_is_purged_elsewhere_is_named(a, b):
     b.memory.reject("g1")
     b.memory.purge("g1")
     sync(b)
-    assert (
-        "Redline g1 (redlines) was purged on another machine, and is no longer in force"
-        in a.run("sync").out
-    )
+    out = a.run("sync").out
+    assert "Redline g1 (redlines) was purged on another machine, and is no longer in force" in out
 
 
 def test_a_purge_of_a_rewording_leaves_nobody_with_neither(a, b):
@@ -260,7 +264,8 @@ def test_a_purge_of_a_rewording_leaves_nobody_with_neither(a, b):
     sync(a, b)
     b.memory.purge("g2")
     sync(b, a, b)
-    assert a.in_force() == b.in_force() == ["First wording"]
+    assert a.in_force() == ["First wording"]
+    assert b.in_force() == ["First wording"]
 
 
 def test_a_purge_reaches_a_copy_that_was_migrated_on_another_machine(world, a, b):
@@ -343,11 +348,11 @@ def test_two_unnamed_clones_on_one_machine_stay_apart(world, a, synced_before):
     ],
     ids=["ssh port", "upstream", "shorthand", "mirror"],
 )
-@pytest.mark.parametrize("order", [1, -1])
-def test_every_spelling_of_one_origin_is_one_project(a, b, setup, order):
+@pytest.mark.parametrize("respelt_goes_first", [True, False])
+def test_every_spelling_of_one_origin_is_one_project(a, b, setup, respelt_goes_first):
     for command in setup:
         git(a.folder, *command)
-    first, second = (a, b)[::order]
+    first, second = (a, b) if respelt_goes_first else (b, a)
     first.memory.capture("Shared")
     sync(first, second)
     assert second.in_force() == ["Shared"]

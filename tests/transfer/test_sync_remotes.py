@@ -27,7 +27,10 @@ def colleague(machine):
 
 
 def share(*machines):
-    return [machine.sync("--project") for machine in machines][-1]
+    """Syncs the project of each in turn, and returns the last report."""
+    for machine in machines:
+        report = machine.sync("--project")
+    return report
 
 
 def pushed(machine):
@@ -46,9 +49,8 @@ def test_a_terminal_asks(me):
     import pexpect
 
     me.use()
-    terminal = pexpect.spawn(
-        sys.executable, [str(ROOT / "memcore"), "sync", me.remote, "--cwd", str(me.folder)]
-    )
+    command = [str(ROOT / "memcore"), "sync", me.remote, "--cwd", str(me.folder)]
+    terminal = pexpect.spawn(sys.executable, command)
     terminal.expect("Your choice")
     terminal.sendline("p")
     terminal.expect("1 stores sent")
@@ -156,9 +158,8 @@ def test_two_names_never_meet_in_a_team(me, colleague):
 
 
 def test_a_folder_with_neither_name_nor_origin_is_refused(world, me):
-    assert (
-        "anchor NAME" in me.run("sync", me.remote, "--project", "--cwd", world.folder("plain")).err
-    )
+    done = me.run("sync", me.remote, "--project", "--cwd", world.folder("plain"))
+    assert "anchor NAME" in done.err
 
 
 def there_and_back(me, other):
@@ -186,7 +187,8 @@ def test_a_sha256_remote(world, me, colleague, is_empty):
         "[push]\ngpgSign = true\n[commit]\ngpgSign = true",
         "[core]\nsafecrlf = true\nattributesFile = ~/attributes",
         '[hook "lint"]\ncommand = false\nevent = pre-push\n[core]\nhooksPath = ~/hooks',
-        "[safe]\nbareRepository = explicit\n[init]\ntemplateDir = ~/template\n[protocol]\nallow = never",
+        "[safe]\nbareRepository = explicit\n[init]\ntemplateDir = ~/template\n"
+        "[protocol]\nallow = never",
     ],
 )
 def test_the_users_git_settings_do_not_break_it(world, me, colleague, config):
@@ -211,15 +213,11 @@ def test_inherited_variables_do_not_redirect_it(world, me, colleague, monkeypatc
 @posix_only
 def test_a_login_that_is_included_for_this_remote_is_used(world, me, colleague):
     # It stands in for ssh, and runs the far command here.
-    login = world.file(
-        "login",
-        f'#!/bin/sh\nPATH={shutil.which("git").rpartition("/")[0]}:$PATH\nexec sh -c "$2"\n',
-    )
+    git_folder = shutil.which("git").rpartition("/")[0]
+    login = world.file("login", f'#!/bin/sh\nPATH={git_folder}:$PATH\nexec sh -c "$2"\n')
     login.chmod(0o700)
     world.file("user/work.config", f"[core]\nsshCommand = {login}\n[ssh]\nvariant = simple\n")
-    world.file(
-        "user/.gitconfig",
-        '[includeIf "hasconfig:remote.*.url:ssh://localhost/**"]\npath = work.config\n',
-    )
+    include = '[includeIf "hasconfig:remote.*.url:ssh://localhost/**"]\npath = work.config\n'
+    world.file("user/.gitconfig", include)
     me.remote = colleague.remote = f"ssh://localhost{me.remote}"
     there_and_back(me, colleague)

@@ -26,126 +26,113 @@ TEXT = st.text(st.characters(), max_size=30)
 
 def documents(keys, strings=()):
     keys = st.sampled_from(keys.split())
-    leaves = (
-        st.none()
-        | st.booleans()
-        | st.integers()
-        | st.floats(allow_nan=False)
-        | TEXT
-        | st.sampled_from([*strings, ""])
-    )
-    values = st.recursive(
-        leaves,
-        lambda inner: st.lists(inner, max_size=3) | st.dictionaries(keys, inner, max_size=4),
-        max_leaves=8,
-    )
+    numbers = st.integers() | st.floats(allow_nan=False)
+    leaves = st.none() | st.booleans() | numbers | TEXT | st.sampled_from([*strings, ""])
+
+    def containers(inner):
+        return st.lists(inner, max_size=3) | st.dictionaries(keys, inner, max_size=4)
+
+    values = st.recursive(leaves, containers, max_leaves=8)
     return st.dictionaries(keys, values, max_size=7)
 
 
 def spliced(draw, data):
+    """The data, with a few bytes at one place replaced by others."""
     start = draw(st.integers(0, len(data)))
-    return data[:start] + draw(st.binary(max_size=4)) + data[start + draw(st.integers(0, 9)) :]
+    inserted = draw(st.binary(max_size=4))
+    end = start + draw(st.integers(0, 9))
+    return data[:start] + inserted + data[end:]
 
 
-ENTRY_KEYS = " ".join(
-    (
-        "id uid text kind source status tags feedback evidence key reason held at verdict",
-        *LINKS,
-        *TIMES,
-    )
+def perhaps_spliced(draw, data):
+    if draw(st.booleans()):
+        return spliced(draw, data)
+    return data
+
+
+PLAIN_KEYS = "id uid text kind source status tags feedback evidence key reason held at verdict"
+FIELDS = documents(
+    " ".join([PLAIN_KEYS, *LINKS, *TIMES]),
+    ["p1", "p2", "active", "retired", "proposed", "redline", "2026-01-01", "0001-01-01"],
 )
-ENTRIES = st.lists(
-    st.builds(
-        lambda fields: {"text": "kafka"} | fields,
-        documents(
-            ENTRY_KEYS,
-            ["p1", "p2", "active", "retired", "proposed", "redline", "2026-01-01", "0001-01-01"],
-        ),
-    ),
-    max_size=4,
+ENTRIES = st.lists(st.builds(lambda fields: {"text": "kafka"} | fields, FIELDS), max_size=4)
+STORE_COMMANDS = (
+    "list --all",
+    "show p1",
+    "audit",
+    "stats",
+    "export --format markdown",
+    "approve --all",
+    "restore p1",
+    "capture more",
 )
 
 
 @given(entries=ENTRIES, header=documents("next_id purged format"), data=st.data())
 def test_the_store_reader(world, memory, entries, header, data):
-    memory.caller.project().id or memory.capture("First")
+    if not memory.caller.project().id:
+        memory.capture("First")
     written = json.dumps(header | {"entries": entries}).encode()
     for path in (world.store(), world.home / "memory_store.json"):
-        path.write_bytes(spliced(data.draw, written) if data.draw(st.booleans()) else written)
-    assert all(
-        "newer format" in error or "damaged" in error for error in memory.replay("kafka").errors
-    )
-    for command in (
-        "list --all",
-        "show p1",
-        "audit",
-        "stats",
-        "export --format markdown",
-        "approve --all",
-        "restore p1",
-        "capture more",
-    ):
+        path.write_bytes(perhaps_spliced(data.draw, written))
+    for error in memory.replay("kafka").errors:
+        assert "newer format" in error or "damaged" in error
+    for command in STORE_COMMANDS:
         assert world.run(*command.split()).status in (0, 1)
     with suppress(MemcoreError):
         stored = Store(Scope("project", str(world.store().parent))).entries()
-        assert (
-            len({entry.id for entry in stored})
-            == len({entry.uid for entry in stored})
-            == len(stored)
-        )
+        assert len({entry.id for entry in stored}) == len(stored)
+        assert len({entry.uid for entry in stored}) == len(stored)
 
 
-@given(
-    payload=documents(
-        "cwd prompt session_id hook_event_name source agent_id tool_name tool_input submitted_prompt",
-        [
-            "SessionStart",
-            "PreToolUse",
-            "SubagentStart",
-            "Agent",
-            "compact",
-            "+list",
-            "+approve g1",
-            "kafka",
-        ],
-    ),
-    host=st.sampled_from(names()),
-    in_project=st.booleans(),
+EVENTS = ["SessionStart", "PreToolUse", "SubagentStart"]
+PAYLOADS = documents(
+    "cwd prompt session_id hook_event_name source agent_id tool_name tool_input submitted_prompt",
+    [*EVENTS, "Agent", "compact", "+list", "+approve g1", "kafka"],
 )
+
+
+@given(payload=PAYLOADS, host=st.sampled_from(names()), in_project=st.booleans())
 def test_the_hook_payload(world, memory, payload, host, in_project):
     memory.capture_many([{"text": "A rule", "kind": "redline"}, {"text": "kafka"}])
     run = Run(memory.caller.home, Adapter.named(host), registered=True)
-    run.payload = payload | ({"cwd": str(world.app)} if in_project else {})
+    run.payload = dict(payload)
+    if in_project:
+        run.payload["cwd"] = str(world.app)
     run.work()
-    assert run.silent or "A rule" in json.dumps(run.output())
-    assert not [error for error in run.replay.errors if re.search(r"Error in memcore", error)]
+    if not run.silent:
+        assert "A rule" in json.dumps(run.output())
+    for error in run.replay.errors:
+        assert "Error in memcore" not in error
 
 
-@given(
-    st.text(st.characters(exclude_categories=()), max_size=200)
-    | st.lists(
-        st.sampled_from(
-            ["月", "May", "2026-", "1", "²", "_", "'", "-", " ", "é", "的", "A", ": ", "ß"]
-        )
-    ).map("".join)
-)
+ANY_TEXT = st.text(st.characters(exclude_categories=()), max_size=200)
+AWKWARD_PIECES = ["月", "May", "2026-", "1", "²", "_", "'", "-", " ", "é", "的", "A", ": ", "ß"]
+AWKWARD_TEXT = st.lists(st.sampled_from(AWKWARD_PIECES)).map("".join)
+
+
+@given(ANY_TEXT | AWKWARD_TEXT)
 def test_any_text_as_an_entry_and_as_a_prompt(memory, text):
     with suppress(MemcoreError):
         memory.capture(text)
     result = memory.replay(text)
-    assert (result.errors, len(result.text.encode()) <= 10_000) == ([], True)
+    assert result.errors == []
+    assert len(result.text.encode()) <= 10_000
 
 
 COMMENTS = st.sampled_from(["", " ", "\n", "\r\n\t", "// a, }\n", '/* "b" */', " // c\n  "])
-
-
-@given(
-    settings=documents(
-        "hooks UserPromptSubmit SessionStart command mcpServers mcp servers plugins load paths allow entries other"
-    ),
-    host=st.sampled_from(["codebuddy", "openclaw"]),
-    data=st.data(),
+SETTINGS = documents(
+    "hooks UserPromptSubmit SessionStart command mcpServers mcp servers plugins load paths "
+    "allow entries other"
 )
+
+
+def unrelated(settings):
+    """The settings that registering has no reason to change."""
+    return {key: value for key, value in settings.items() if key not in ("hooks", "plugins", "mcp")}
+
+
+@given(settings=SETTINGS, host=st.sampled_from(["codebuddy", "openclaw"]), data=st.data())
 def test_the_settings_editor(world, memory, settings, host, data):
     tokens = re.findall(r'"(?:[^"\\]|\\.)*"|[][{},:]|[^][{},:\s]+', json.dumps(settings))
     text = "".join(token + data.draw(COMMENTS) for token in tokens)
@@ -158,17 +145,9 @@ def test_the_settings_editor(world, memory, settings, host, data):
         plan.unregister()
         after = Document(plan.settings.text)
         assert not plan.is_registered()
-        assert all(
-            after.text.count(comment) == text.count(comment)
-            for comment in ("// a, }", '/* "b" */', "// c")
-        )
-        assert {
-            key: value
-            for key, value in after.data.items()
-            if key not in ("hooks", "plugins", "mcp")
-        } == {
-            key: value for key, value in settings.items() if key not in ("hooks", "plugins", "mcp")
-        }
+        for comment in ("// a, }", '/* "b" */', "// c"):
+            assert after.text.count(comment) == text.count(comment)
+        assert unrelated(after.data) == unrelated(settings)
     with suppress(MemcoreError):
         Document(spliced(data.draw, text.encode()).decode(errors="replace"))
 
@@ -178,53 +157,22 @@ RECORDS = documents(
     "passage extracted_triples superseded_by status key format entries",
     ["user", "redline", "p1"],
 )
-MARKDOWN = st.lists(
-    st.sampled_from(
-        [
-            "# Decision",
-            "## Status",
-            "---",
-            "name: x",
-            "type: y",
-            "- ",
-            "1. ",
-            "  ",
-            "```",
-            "| a |",
-            "|-|-|",
-            "\n",
-            "\n\n",
-            "text",
-            ":",
-            "?",
-            ",",
-            '"',
-            ">",
-            "<!--",
-            "[10:00] a: ",
-            "===",
-            "\t",
-            "中",
-        ]
-    ),
-    max_size=40,
-).map("".join)
+HEADINGS = ["# Decision", "## Status", "---", "name: x", "type: y"]
+BLOCKS = ["- ", "1. ", "  ", "```", "| a |", "|-|-|", "\n", "\n\n"]
+INLINE = ["text", ":", "?", ",", '"', ">", "<!--", "[10:00] a: ", "===", "\t", "中"]
+MARKDOWN = st.lists(st.sampled_from(HEADINGS + BLOCKS + INLINE), max_size=40).map("".join)
+STORES = ENTRIES.map(lambda entries: {"format": 1, "entries": entries})
+JSON = st.one_of(RECORDS, st.lists(RECORDS, max_size=3), STORES).map(json.dumps)
 
 
 @given(
-    content=MARKDOWN
-    | st.one_of(
-        RECORDS,
-        st.lists(RECORDS, max_size=3),
-        ENTRIES.map(lambda entries: {"format": 1, "entries": entries}),
-    ).map(json.dumps),
+    content=MARKDOWN | JSON,
     name=st.sampled_from(["a.md", "a.txt", "a.json", "a.csv"]),
     format=st.sampled_from([None] * 9 + list(formats.FORMATS)),
 )
 def test_each_importer(world, memory, content, name, format):
-    [report] = batch.run(memory.caller, [str(world.file(name, content))], format, dry_run=True)[
-        "files"
-    ]
+    path = world.file(name, content)
+    [report] = batch.run(memory.caller, [str(path)], format, dry_run=True)["files"]
     assert "\n" not in (report["error"] or "")
 
 
@@ -232,25 +180,22 @@ MESSAGES = documents(
     "id method params name arguments query text mode handle protocolVersion",
     ["tools/call", "initialize", *mcp.TOOLS],
 )
-CALLS = st.builds(
-    lambda name, arguments: {
-        "id": 1,
-        "method": "tools/call",
-        "params": {"name": name, "arguments": arguments},
-    },
-    st.sampled_from(list(mcp.TOOLS)),
-    documents("query text id"),
-)
+
+
+def tool_call(name, arguments):
+    return {"id": 1, "method": "tools/call", "params": {"name": name, "arguments": arguments}}
+
+
+CALLS = st.builds(tool_call, st.sampled_from(list(mcp.TOOLS)), documents("query text id"))
 
 
 @given(message=MESSAGES | CALLS, data=st.data())
 def test_the_mcp_framing(world, memory, message, data):
     line = json.dumps(message).encode()
-    reply = mcp.answer(
-        mcp.Tools(memory.caller.home, str(world.app), None),
-        spliced(data.draw, line) if data.draw(st.booleans()) else line,
-    )
-    assert reply is None or ("result" in reply) != ("error" in reply)
+    tools = mcp.Tools(memory.caller.home, str(world.app), None)
+    reply = mcp.answer(tools, perhaps_spliced(data.draw, line))
+    if reply is not None:
+        assert ("result" in reply) != ("error" in reply)
     assert "Failed:" not in json.dumps(reply)
 
 
@@ -275,9 +220,14 @@ for piece in ("a", " ", "a-", "eyJ", "://", "password:", "key ", "aB1", "Ab1! ",
               "<", "[", '{"', '"\\\\', "/*", "- ", "|",
               "*", "#", "1", "`", "中", "<user_query>", "决定", "\\n", "a\\n", "- a\\n  "):
     text = piece * (200_000 // len(piece)) + "!"
-    credentials.find(text), display.inert(text), list(extract.marked_statements(text)), memory.replay(text)
-    salvage.read(text.encode(), "text"), typed.Typed(adapter.Adapter.named("workbuddy"), {"prompt": text})
-    chat_syntax.parse("+remember: " + text), chat_syntax.parse("+rule x\\n" + text)
+    credentials.find(text)
+    display.inert(text)
+    list(extract.marked_statements(text))
+    memory.replay(text)
+    salvage.read(text.encode(), "text")
+    typed.Typed(adapter.Adapter.named("workbuddy"), {"prompt": text})
+    chat_syntax.parse("+remember: " + text)
+    chat_syntax.parse("+rule x\\n" + text)
     with suppress(MemcoreError):
         jsonc.Document(text)
     for name in ("long.md", "long.txt", "long.csv", "long.json"):
@@ -290,15 +240,19 @@ print("done")
 
 @posix_only
 def test_no_reader_goes_quadratic_on_a_long_line():
-    # Quadratic work on these would take hours; the caps on time and memory only keep such a failure short.
-    assert finished([sys.executable, "-c", LONG_LINES, ROOT]) == (0, "done\n", "")
+    # Quadratic work on these would take hours. The caps on time and memory only keep such a
+    # failure short.
+    done = finished([sys.executable, "-c", LONG_LINES, ROOT])
+    assert done.err == ""
+    assert done.status == 0
+    assert done.out == "done\n"
 
 
 @pytest.mark.parametrize("command", ["import", "capture"])
 def test_input_past_the_limit_is_refused_unread(world, command):
     with open(world.root / "huge.md", "wb") as file:
         file.truncate(formats.MAX_FILE + 1)
-    done = world.run(
-        command, world.root / "huge.md" if command == "import" else "-", given=bytes(2 << 20)
-    )
-    assert (done.status, "over the limit" in done.err) == (1, True)
+    source = world.root / "huge.md" if command == "import" else "-"
+    done = world.run(command, source, given=bytes(2 << 20))
+    assert done.status == 1
+    assert "over the limit" in done.err

@@ -11,7 +11,8 @@ from memcore.recall import session
 from memcore.review import audit
 from memcore.storage.home import Home
 
-FACT, PROMPT = "The staging database listens on port 6543", "which port does staging use?"
+FACT = "The staging database listens on port 6543"
+PROMPT = "which port does staging use?"
 
 
 @pytest.mark.parametrize(
@@ -39,16 +40,18 @@ def test_a_correction_keeps_the_expiry_key_and_tags_unless_given_others(memory, 
     memory.supersede("p1", "Freeze all deploys")
     agent.capture("Freeze every deploy", key="freeze", propose=True)
     last = audit.decide(memory.caller, "proposals", "reword", ["p3"], "Freeze each deploy").entry
-    assert (last.expires_at, last.key, last.tags) == (first.expires_at, "freeze", ["ops"])
+    assert last.expires_at == first.expires_at
+    assert last.key == "freeze"
+    assert last.tags == ["ops"]
     assert memory.supersede(last.id, "Never deploy", expires_at="never").entry.expires_at is None
 
 
 def test_a_reworded_proposal_keeps_its_own_fields(memory):
     memory.capture("Freeze deploys", expires_at="2090-01-01", tags=["ops"], propose=True)
-    reworded = audit.decide(
-        memory.caller, "proposals", "reword", ["p1"], "Freeze all deploys"
-    ).entry
-    assert (reworded.expires_at, reworded.tags) == (memory.show("p1").expires_at, ["ops"])
+    receipt = audit.decide(memory.caller, "proposals", "reword", ["p1"], "Freeze all deploys")
+    reworded = receipt.entry
+    assert reworded.expires_at == memory.show("p1").expires_at
+    assert reworded.tags == ["ops"]
 
 
 @pytest.mark.parametrize("kind", ["redline", "fact"])
@@ -64,11 +67,9 @@ def test_a_deleted_store_is_reported_and_recovered_from_its_index(world, memory,
     assert "has been deleted" in world.run("doctor").out
     world.run("doctor", "--fix")
     after = json.loads(store.read_bytes())
-    assert [after[name] for name in ("entries", "purged", "next_id")] == [
-        before["entries"],
-        before["purged"],
-        3,
-    ]
+    assert after["entries"] == before["entries"]
+    assert after["purged"] == before["purged"]
+    assert after["next_id"] == 3
 
 
 def test_the_ids_of_a_store_that_was_deleted_with_its_index_are_not_given_again(world, memory):
@@ -100,23 +101,18 @@ def test_a_prompt_that_is_cancelled_and_sent_again_gets_its_entries(world, memor
     ],
 )
 def test_an_imported_store_passes_the_checks_of_any_write(world, memory, fields):
-    store = {
-        "format": 1,
-        "entries": [
-            {"text": "Refused", "kind": "fact", **fields},
-            {"text": "Fine", "kind": "fact"},
-        ],
-    }
-    assert "skipped line 2" in world.run("import", world.file("store.json", store)).out
+    entries = [{"text": "Refused", "kind": "fact", **fields}, {"text": "Fine", "kind": "fact"}]
+    store = world.file("store.json", {"format": 1, "entries": entries})
+    assert "skipped line 2" in world.run("import", store).out
     assert texts(memory.list(all=True)) == ["Fine"]
 
 
 def test_an_imported_redline_is_a_proposal_however_its_kind_is_spelt(world, memory):
-    world.ok(
-        "import",
-        world.file("store.json", {"format": 1, "entries": [{"text": "A rule", "kind": "Redline"}]}),
-    )
-    assert [(entry.id, entry.status) for entry in memory.list(all=True)] == [("g1", "proposed")]
+    entries = [{"text": "A rule", "kind": "Redline"}]
+    world.ok("import", world.file("store.json", {"format": 1, "entries": entries}))
+    [entry] = memory.list(all=True)
+    assert entry.id == "g1"
+    assert entry.status == "proposed"
 
 
 def test_a_limit_keeps_the_newest_of_all_stores(world, memory):
@@ -146,22 +142,25 @@ def test_an_unknown_filter_is_a_clear_refusal(memory, call):
 def test_restoring_in_a_long_chain_reads_each_version_a_few_times(memory, monkeypatch):
     memory.capture_many({"text": f"Version {number}", "key": "k"} for number in range(300))
     reads = []
-    monkeypatch.setattr(
-        json, "loads", lambda text, loads=json.loads: reads.append(1) or loads(text)
-    )
+    loads = json.loads
+
+    def noted_loads(text):
+        reads.append(text)
+        return loads(text)
+
+    monkeypatch.setattr(json, "loads", noted_loads)
     assert ids(memory.restore("p1").replaced) == ["p300"]
     assert len(reads) < 10 * 300
 
 
 def test_conversations_whose_checksums_end_alike_keep_their_own_handles():
-    keys = [key for key in map(str, range(9000)) if zlib.crc32(key.encode()) % 2048 == 7][:2]
+    candidates = [str(number) for number in range(9000)]
+    keys = [key for key in candidates if zlib.crc32(key.encode()) % 2048 == 7][:2]
     conversations = [session.Session(Home(), key, f"/window/{key}") for key in keys]
     for conversation in conversations:
         conversation.save()
-    handles = [conversation.state["handle"] for conversation in conversations]
-    assert [session.folder_for(Home(), handle) for handle in handles] == [
-        f"/window/{key}" for key in keys
-    ]
+    for key, conversation in zip(keys, conversations):
+        assert session.folder_for(Home(), conversation.state["handle"]) == f"/window/{key}"
 
 
 def test_the_oldest_conversation_records_are_dropped(world, memory, monkeypatch):
