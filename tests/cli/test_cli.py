@@ -1,7 +1,10 @@
 import pytest
+from support import posix_only
 
-from memcore import cli
+from memcore import Memory, cli
 from memcore.cli import layout
+
+FACT = "The staging database listens on port 6543"
 
 
 @pytest.mark.parametrize(
@@ -64,3 +67,14 @@ def test_columns_line_up_and_wrap_with_chinese_text():
     assert list(layout.table([("商城", "a"), ("app", "b")])) == ["商城  a", "app   b"]
     lines = layout.folded("上线前先跑 db-check and smoke tests", 10)
     assert list(lines) == ["上线前先跑", "db-check", "and smoke", "tests"]
+
+
+@posix_only
+@pytest.mark.parametrize(
+    "command", ["where", "pause", "projects", "anchor shop", "show p9", "stats"]
+)
+def test_a_folders_name_is_printed_as_plain_text(world, command):
+    folder = world.folder("evil\x1b]0;title\x07\x1b[2J")
+    Memory(folder).capture(FACT)
+    done = world.run(*command.split(), "--cwd", folder)
+    assert "\x1b" not in done.out + done.err

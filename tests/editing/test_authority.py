@@ -128,3 +128,42 @@ def test_approval_retires_only_what_the_proposal_named_and_says_so(world, memory
     with pytest.raises(MemcoreError, match="replaced since"):
         memory.approve("g3")
     assert "Retired g2: Ask first" in world.hook("+approve g4").message
+
+
+def test_an_agent_can_only_propose_what_the_user_has_retired(memory, agent):
+    memory.capture("Use npm")
+    memory.supersede("p1", "Use pnpm")
+    assert agent.capture("Use npm").decision == "proposed"
+    assert agent.supersede("p2", "Use npm").decision == "proposed"
+    assert texts(memory.list()) == ["Use pnpm"]
+    assert agent.capture("use npm.").decision == "proposed"
+
+
+@pytest.mark.parametrize("decision", ["correction", "restoration", "hand edit"])
+def test_an_agent_can_only_propose_to_end_what_the_user_has_decided_on(
+    world, memory, agent, decision
+):
+    memory.capture("The port is 1111")
+    if decision == "correction":
+        memory.supersede("p1", "The port is 2222")
+    elif decision == "restoration":
+        agent.supersede("p1")
+        memory.restore("p1")
+    else:
+        world.store().write_bytes(world.store().read_bytes().replace(b"is 1111", b"is 2222"))
+    [decided] = memory.list()
+    agent.supersede(decided.id)
+    agent.supersede(decided.id, "The port is 3333")
+    agent.capture("The port is 1111")
+    assert texts(memory.list()) == [decided.text]
+
+
+@pytest.mark.parametrize(
+    ("ends", "agents_end"), [("2d", "never"), ("2d", "2020-01-01"), ("2020-01-01", None)]
+)
+def test_an_agent_can_only_propose_to_change_when_the_users_entry_ends(
+    memory, agent, ends, agents_end
+):
+    entry = memory.capture("Bob has access", expires_at=ends).entry
+    assert agent.capture("Bob has access", expires_at=agents_end).decision == "proposed"
+    assert memory.list() == [entry]

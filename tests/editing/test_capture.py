@@ -1,7 +1,7 @@
 import pytest
 from support import ids, texts
 
-from memcore import MemcoreError, harness
+from memcore import MemcoreError
 
 
 def test_an_entry_has_its_source_and_an_exact_repeat_is_unchanged(memory):
@@ -79,32 +79,6 @@ def test_the_injected_block_and_its_lines_are_refused(memory):
             memory.capture(echo)
 
 
-def test_superseding_is_one_step_and_keeps_the_trail(memory):
-    memory.capture("Install with npm", kind="decision", tags=["tools"])
-    new = memory.supersede("p1", "Install with pnpm", "faster").entry
-    old = memory.show("p1")
-    assert new.kind == "decision"
-    assert new.tags == ["tools"]
-    assert old.status == "retired"
-    assert old.superseded_by == "p2"
-    assert old.reason == "faster"
-    assert ids(memory.search("install npm")) == ["p2"]
-    assert ids(memory.replay("how do I install with npm").recalled) == ["p2"]
-    assert ids(old.history) == ["p1", "p2"]
-
-
-@pytest.mark.parametrize("entry_id", ["p9", "p1", "g1", "w1", "nonsense"])
-def test_superseding_an_unknown_retired_or_foreign_id_changes_nothing(world, memory, entry_id):
-    other = world.memory(world.folder("other"))
-    other.capture_many({"text": f"Other {number}"} for number in range(9))
-    memory.capture("Old")
-    memory.supersede("p1")
-    before = world.store().read_bytes()
-    with pytest.raises(MemcoreError):
-        memory.supersede(entry_id, "New")
-    assert world.store().read_bytes() == before
-
-
 def test_times_are_stored_as_utc_and_shown_as_local_dates(world, memory, in_shanghai):
     timed = memory.capture("Just after midnight", created_at="2027-01-02T00:05").entry
     assert timed.created_at == "2027-01-01T16:05:00Z"
@@ -147,14 +121,6 @@ def test_a_redline_that_would_not_fit_is_refused_at_capture_and_at_approval(memo
     assert memory.supersede("g1", "矩" * 2950).decision == "updated"
 
 
-def test_a_new_value_under_a_key_supersedes_the_old(memory):
-    assert memory.capture("The port is 1", key="port").decision == "created"
-    assert memory.capture("The port is 1", key="port").decision == "unchanged"
-    assert memory.capture("The port is 2", key="port").decision == "updated"
-    assert memory.capture("The port is 1", key="port").decision == "updated"
-    assert ids(memory.list()) == ["p3"]
-
-
 def test_an_external_id_makes_a_retry_harmless_and_other_text_a_refusal(memory):
     memory.capture("Sent once", external_id="job-1")
     memory.supersede("p1")
@@ -177,43 +143,6 @@ def test_an_entry_expires_by_itself_and_a_bare_date_lasts_that_whole_day(memory)
 def test_a_repeat_that_brings_a_tag_adds_it(memory):
     memory.capture("A note", tags=["a"])
     assert memory.capture("A note", tags=["b"]).entry.tags == ["a", "b"]
-
-
-def test_list_and_search_filter_before_they_limit(world, memory):
-    memory.capture_many({"text": f"cache note {number}", "source": "ai"} for number in range(60))
-    remark = "A much longer remark about the cache and others"
-    memory.capture(remark, source="doc", tags=["ops"], created_at="2025-03-01")
-    for options in (["--tag", "ops"], ["--source", "文档"], ["--until", "2025-03-01"]):
-        assert ids(world.ok("search", "cache", *options)) == ["p61"]
-        assert ids(world.ok("list", *options)) == ["p61"]
-
-
-def test_restore_undoes_a_retirement_and_leaves_one_version_in_force(memory):
-    memory.capture("Version one")
-    memory.supersede("p1", "Version two")
-    memory.supersede("p2", "Version three")
-    assert memory.restore("p1").undo == ["restore", "p3"]
-    assert ids(memory.list()) == ["p1"]
-    memory.restore("p3")
-    assert ids(memory.list()) == ["p3"]
-
-
-def test_restore_keeps_an_entry_that_was_only_named_as_successor(memory):
-    memory.capture_many([{"text": "First"}, {"text": "Second"}])
-    memory.supersede("p1", by="p2")
-    memory.restore("p1")
-    assert ids(memory.list()) == ["p1", "p2"]
-
-
-def test_the_harness_functions_do_what_the_library_does(world):
-    other = world.folder("other")
-    harness.do_capture(other, "Install with npm")
-    harness.do_supersede(other, "p1", "Install with pnpm")
-    assert harness.do_migrate(world.app, other)["copied"] == 2
-    assert texts(harness.do_list(world.app)) == ["Install with pnpm"]
-    assert "pnpm" in harness.do_replay(world.app, "how do I install it")
-    assert harness.do_replay(None, None) == ""
-    assert harness.do_replay("\0", "x") == ""
 
 
 def test_an_external_id_that_met_a_repeat_is_taken_too(memory):

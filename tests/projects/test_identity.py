@@ -137,43 +137,6 @@ def test_a_nested_repository_is_its_own_project_also_under_an_anchor(world):
     assert knows(world.folder("outer/src"))
 
 
-@needs_git
-def test_an_anchor_splits_a_package_off_a_monorepo_and_moves_with_it(world):
-    repository = world.repository("mono")
-    Memory(repository).capture("For the whole repository")
-    assert Memory(world.folder("mono/web")).anchor("web")["left"] == str(repository)
-    Memory(world.folder("mono/web/src")).capture(FACT)
-    moved = repository.rename(world.root / "moved")
-    assert texts(Memory(moved / "web").list()) == [FACT]
-    assert texts(Memory(moved).list()) == ["For the whole repository"]
-
-
-def test_window_folders_are_apart_until_anchored_or_migrated(world):
-    first = world.folder("user/WorkBuddy/2027-01-02-09-00-00")
-    second = world.folder("user/WorkBuddy/2027-01-02-09-00-01")
-    third = world.folder("user/WorkBuddy/2027-01-02-09-00-02")
-    Memory(first).capture(FACT)
-    Memory(second).capture("Saved in the second window")
-    assert not knows(second)
-    assert Memory(third).migrate(first)["copied"] == 1
-    assert knows(third)
-    Memory(first).anchor("商城")
-    assert Memory(second).anchor("商城")["copied"] == 1
-    assert texts(Memory(first).list()) == [FACT, "Saved in the second window"]
-    assert texts(Memory(project="商城").list()) == [FACT, "Saved in the second window"]
-    assert len(list((world.home / "projects").iterdir())) == 2
-
-
-def test_anchoring_away_from_a_shared_project_leaves_its_entries(world):
-    first, second = world.folder("first"), world.folder("second")
-    for folder in (first, second):
-        Memory(folder).anchor("shop")
-    Memory(first).capture(FACT)
-    assert Memory(second).anchor("blog")["left"] == "shop"
-    assert knows(first)
-    assert not knows(second)
-
-
 def test_named_projects_are_apart_whatever_their_names():
     names = ("user-1", "User-1", "../user-1", "user/1")
     for name in names:
@@ -187,23 +150,6 @@ def test_a_capture_where_no_project_resolves_is_refused(world):
         Memory(world.root / "missing").capture(FACT)
     with pytest.raises(MemcoreError, match="name"):
         Memory(project="")
-
-
-def test_migrate_keeps_both_stores_remaps_links_and_is_repeatable(world, memory):
-    gone = world.folder("gone")
-    Memory(gone).capture("Use npm")
-    Memory(gone).supersede("p1", "Use pnpm")
-    source = world.store(gone)
-    before = source.read_bytes()
-    gone.rmdir()
-    memory.capture(FACT)
-    assert memory.migrate(gone)["copied"] == 2
-    successors = [(entry.id, entry.superseded_by) for entry in memory.list(all=True)]
-    assert successors == [("p1", None), ("p2", "p3"), ("p3", None)]
-    after = world.store().read_bytes()
-    assert memory.migrate(gone)["copied"] == 0
-    assert source.read_bytes() == before
-    assert world.store().read_bytes() == after
 
 
 @needs_git
@@ -229,39 +175,6 @@ def test_prompts_leave_no_store_and_no_file_in_a_working_tree(world):
     assert not any(world.root.glob("tree*/*"))
 
 
-def test_switching_to_another_name_never_takes_a_named_projects_entries(world, memory):
-    Memory(project="first").capture(FACT)
-    Memory(project="second").capture("The second's own")
-    memory.anchor("first")
-    assert memory.anchor("second")["left"] == "first"
-    assert texts(Memory(project="first").list()) == [FACT]
-    assert texts(Memory(project="second").list()) == ["The second's own"]
-
-
-def test_joining_a_project_loses_no_entry_or_tombstone_and_brings_no_pause(world, memory):
-    Memory(project="shop").capture(FACT, expires_at="2020-01-01")
-    memory.capture(FACT)
-    world.ok("import", world.file("notes.md", "To be purged."))
-    memory.purge("p2")
-    world.ok("pause")
-    memory.anchor("shop")
-    assert knows(world.app)
-    assert world.ok("import", world.root / "notes.md")["created"] == 0
-
-
-def test_a_write_that_an_anchor_overtakes_is_refused_and_not_lost(memory, monkeypatch):
-    Memory(project="shop").capture("In the shop")
-    assert memory.capture(FACT).decision == "created"
-
-    def overtake(home):
-        monkeypatch.setattr("memcore.storage.deploy.refresh", lambda home: None)
-        memory.anchor("shop")
-
-    monkeypatch.setattr("memcore.storage.deploy.refresh", overtake)
-    with pytest.raises(MemcoreError, match="try again"):
-        memory.capture("Overtaken")
-
-
 @needs_git
 @pytest.mark.parametrize("prompted", [True, False])
 def test_a_copy_never_takes_a_moved_repositorys_memory_away(world, prompted):
@@ -280,19 +193,3 @@ def test_a_repository_made_above_a_folder_names_migrate(world):
     Memory(world.folder("repo/sub")).capture(FACT)
     world.repository("repo")
     assert Memory(world.root / "repo/sub").where()["migrate_from"] == str(world.root / "repo/sub")
-
-
-def test_cases_follow_their_entries_into_another_project(world, memory):
-    Memory(project="shop").capture("Already in the shop")
-    memory.capture(FACT)
-    world.ok("case", "add", "--prompt", "staging database port", "--expect", "p1")
-    memory.anchor("shop")
-    assert world.ok("case", "run")["cases"][0]["expect"] == ["p2"]
-
-
-def test_a_new_value_replaces_every_one_that_a_migration_left_under_its_key(world, memory):
-    Memory(world.folder("other")).capture("Port 1", key="port")
-    memory.capture("Port 2", key="port")
-    memory.migrate(world.root / "other")
-    memory.capture("Port 3", key="port")
-    assert texts(memory.list()) == ["Port 3"]

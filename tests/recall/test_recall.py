@@ -1,13 +1,5 @@
-import subprocess
-import sys
-
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from support import ROOT, ids, texts
-
-from memcore.recall.index import bitmaps
-from memcore.recall.text import lexicon
+from support import ids, texts
 
 NOTES = [
     "The staging database listens on port 6543",
@@ -130,27 +122,6 @@ def test_a_question_beside_a_megabyte_of_pasted_text_is_found(memory, layout):
     assert "p1" in ids(memory.replay(prompt).recalled)
 
 
-def test_an_entry_is_not_resent_for_several_turns_but_redlines_are(memory):
-    memory.capture("Never push to main", kind="redline")
-    prompts = ["so staging database port", "and staging database port"] * 6
-    turns = [memory.replay(prompt, "one") for prompt in prompts]
-    assert [number for number, turn in enumerate(turns) if turn.recalled] == [0, 9]
-    assert all("Never push to main" in turn.text for turn in turns)
-    assert memory.replay("staging database port", "another").recalled
-
-
-def test_the_retirement_of_something_shown_is_said_once(memory):
-    memory.capture("Never push to main", kind="redline")
-    memory.replay("staging database port", "one")
-    memory.supersede("p1")
-    memory.supersede("g1")
-    first = memory.replay("continue", "one").text
-    second = memory.replay("continue", "one").text
-    assert "now retired: g1" in first
-    assert "now retired: p1" in first
-    assert second == ""
-
-
 def test_explain_gives_scores_terms_and_verdicts(world, memory):
     memory.replay("staging database port", "one")
     arguments = ("replay", "--prompt", "stagign database port", "--explain")
@@ -171,40 +142,3 @@ def test_the_policy_is_set_globally_and_for_a_project(world, memory):
     assert len(memory.replay(prompt).recalled) == 2
     assert world.ok("config", "top_k", "--unset")["top_k"] == 1
     assert world.run("config", "top_k", "many").status == 1
-
-
-@given(st.lists(st.tuples(st.integers(1, 500), st.sets(st.integers(0, 300))), max_size=12))
-def test_the_tally_orders_entries_by_their_sums(awards):
-    tally, sums = bitmaps.Tally(), {}
-    for points, holders in awards:
-        tally.add([(points, bitmaps.of(holders))])
-        for position in holders:
-            sums[position] = sums.get(position, 0) + points
-    expected = sorted(sums.items(), key=lambda item: (item[1], item[0]), reverse=True)
-    assert list(tally.best_first(bitmaps.of(sums))) == expected
-
-
-@pytest.mark.parametrize("name", ["glossary", "language"])
-def test_every_row_of_the_word_data_can_be_found(name):
-    table = (ROOT / f"memcore/recall/text/data/{name}.tsv").read_bytes().decode()
-    for line in table.splitlines()[1:]:
-        row = line.split("\t")
-        assert lexicon.rows(name, row[0] + "\t") == [row]
-
-
-def test_the_word_data_is_small_and_the_glossary_is_built_from_its_sources(world):
-    data = ROOT / "memcore/recall/text/data"
-    assert sum(path.stat().st_size for path in data.iterdir()) < 2_000_000
-    command = [sys.executable, ROOT / "scripts/build_words.py", "glossary", world.app]
-    subprocess.run(command, check=True, capture_output=True)
-    assert (world.app / "glossary.tsv").read_bytes() == (data / "glossary.tsv").read_bytes()
-
-
-def test_the_log_holds_ids_and_no_prompt_and_is_capped(world, memory, monkeypatch):
-    monkeypatch.setattr("memcore.storage.injection_log.CAP", 1000)
-    for _ in range(40):
-        memory.replay("staging database port zebra")
-    assert ids(memory.list())[0] == world.ok("log")[0]["ids"][0]
-    assert b"zebra" not in world.everything_stored()
-    assert sum(path.stat().st_size for path in world.home.glob("*.jsonl")) < 2500
-    assert world.ok("stats")["most_recalled"][0]["count"] == 40

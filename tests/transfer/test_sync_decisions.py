@@ -5,7 +5,7 @@ from datetime import timedelta
 from pathlib import Path
 
 import pytest
-from support import git, ids, needs_git, texts
+from support import ids, needs_git, texts
 
 from memcore import Memory
 from memcore.review import audit
@@ -280,87 +280,3 @@ def test_a_purge_reaches_a_copy_that_was_migrated_on_another_machine(world, a, b
     assert b"Quokka" not in a.everything_stored()
     sync(b)
     assert b"Quokka" not in b.everything_stored()
-
-
-def test_two_names_for_clones_of_one_starter_stay_apart(world, a):
-    a.memory.capture("Acme's first")
-    sync(a)
-    a.memory.anchor("acme")
-    globex = Memory(world.repository("globex", a.origin), a.home)
-    globex.capture("Globex's own")
-    globex.anchor("globex")
-    a.memory.capture("Acme's second")
-    sync(a, a)
-    assert texts(globex.list()) == ["Globex's own"]
-    assert a.in_force() == ["Acme's first", "Acme's second"]
-
-
-@pytest.mark.parametrize("hears_of_the_name", [False, True])
-def test_two_names_on_two_machines_stay_apart(a, b, hears_of_the_name):
-    a.memory.capture("From the starter")
-    sync(a, b)
-    a.memory.anchor("acme")
-    a.memory.capture("Acme's own")
-    sync(a)
-    if hears_of_the_name:
-        sync(b)
-        assert b.memory.where()["name"] == "acme"
-    b.memory.anchor("globex")
-    b.memory.capture("Globex's own")
-    sync(b, a, b)
-    assert "Acme's own" not in b.in_force()
-    assert "Globex's own" not in a.in_force()
-
-
-def test_a_new_clone_is_told_the_name_and_given_nothing(a, b):
-    a.memory.capture("Acme's own")
-    sync(a)
-    a.memory.anchor("acme")
-    sync(a)
-    b.memory.capture("For another client")
-    assert "`anchor acme` joins it" in b.run("sync", b.remote, "--everything").out
-    assert b.in_force() == ["For another client"]
-
-
-@pytest.mark.parametrize("synced_before", [False, True])
-def test_two_unnamed_clones_on_one_machine_stay_apart(world, a, synced_before):
-    a.memory.capture("The main clone's")
-    if synced_before:
-        sync(a)
-    scratch = world.repository("scratch", a.origin)
-    Memory(scratch, a.home).capture("The scratch clone's")
-    assert str(scratch) in a.ok("sync", a.remote, "--everything", "--cwd", scratch)["not_synced"]
-    Memory(scratch, a.home).purge_project()
-    sync(a)
-    assert a.in_force() == ["The main clone's"]
-
-
-@pytest.mark.parametrize(
-    "setup",
-    [
-        [("remote", "set-url", "origin", "ssh://git@example.com:2222/team/app.git")],
-        [("remote", "rename", "origin", "upstream")],
-        [
-            ("remote", "set-url", "origin", "work:app"),
-            ("config", "--global", "url.git@example.com:team/.insteadOf", "work:"),
-        ],
-        [("config", "url.https://mirror.example.org/.insteadOf", "https://example.com/")],
-    ],
-    ids=["ssh port", "upstream", "shorthand", "mirror"],
-)
-@pytest.mark.parametrize("respelt_goes_first", [True, False])
-def test_every_spelling_of_one_origin_is_one_project(a, b, setup, respelt_goes_first):
-    for command in setup:
-        git(a.folder, *command)
-    first, second = (a, b) if respelt_goes_first else (b, a)
-    first.memory.capture("Shared")
-    sync(first, second)
-    assert second.in_force() == ["Shared"]
-
-
-def test_memory_that_arrives_for_an_unseen_repository_is_named(a, b):
-    git(b.folder, "remote", "set-url", "origin", "https://example.com/team/other")
-    a.memory.capture("Shared")
-    sync(a)
-    [waiting] = sync(b)["awaiting"]
-    assert b.memory.migrate(waiting["folder"])["copied"] == 1

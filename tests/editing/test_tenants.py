@@ -1,0 +1,90 @@
+"""What one tenant can see and change of another's memory, or of the home's."""
+
+import pytest
+from support import ids, texts
+
+from memcore import MemcoreError, Memory
+
+RULE = "Never touch the billing tables"
+
+
+@pytest.fixture
+def alice():
+    return Memory(project="alice")
+
+
+@pytest.fixture
+def bob():
+    return Memory(project="bob")
+
+
+def test_one_tenants_redline_and_proposal_reach_no_other(world, alice, bob, agent):
+    alice.capture(RULE, kind="redline")
+    Memory(project="alice", actor="agent").capture("Proposed for Alice", kind="redline")
+    alice.add_source("raw", "text")
+    alice.flush_sources(lambda _: [{"text": "Extracted for Alice", "kind": "redline"}])
+    assert texts(alice.replay("").redlines) == [RULE]
+    for other in (bob, agent):
+        assert other.replay(RULE).text == ""
+        assert other.list(all=True) == []
+        assert other.search("Alice billing", all=True) == []
+
+
+def test_a_tenant_is_given_the_homes_redlines_and_sees_none_of_its_proposals(memory, agent, bob):
+    memory.capture("For every project", kind="redline")
+    agent.supersede("g1", "A proposed rewording")
+    assert ids(bob.replay("").redlines) == ["g1"]
+    assert ids(bob.list(all=True)) == ["g1"]
+    assert ids(bob.show("g1")["history"]) == ["g1"]
+    assert bob.search("proposed rewording", all=True) == []
+    with pytest.raises(MemcoreError, match="no entry"):
+        bob.show("g2")
+
+
+@pytest.mark.parametrize(
+    ("method", "arguments"),
+    [
+        ("supersede", ["g1"]),
+        ("supersede", ["g1", "Reworded"]),
+        ("approve", ["g2"]),
+        ("reject", ["g2"]),
+        ("restore", ["g1"]),
+        ("feedback", ["g1", "overruled"]),
+        ("purge", ["g1"]),
+    ],
+)
+def test_a_tenant_changes_one_of_the_homes_only_by_naming_the_scope(
+    world, memory, agent, bob, method, arguments
+):
+    memory.capture("For every project", kind="redline")
+    agent.capture("Proposed", kind="redline")
+    before = world.everything_stored()
+    with pytest.raises(MemcoreError, match='scope="global"'):
+        getattr(bob, method)(*arguments)
+    assert world.everything_stored() == before
+    assert getattr(bob, method)(*arguments, scope="global")
+
+
+def test_a_batch_reaches_the_home_only_with_the_items_that_name_it(memory, bob):
+    memory.capture("For every project", kind="redline")
+    named, unnamed = bob.capture_many(
+        [
+            {"text": "Another", "kind": "redline", "scope": "global"},
+            {"text": "Reworded", "supersedes": "g1"},
+        ]
+    )
+    assert named.decision == "created"
+    assert unnamed.decision == "refused"
+
+
+def test_two_tenants_conversations_of_one_id_are_apart(alice, bob):
+    for tenant in (alice, bob):
+        tenant.capture("The staging port is 6543")
+    alice.replay("staging port", "chat-1")
+    bob.replay("staging port", "chat-1")
+    assert alice.replay("which staging port", "chat-1").recalled == []
+
+
+def test_a_missing_name_is_refused_and_not_taken_for_the_working_folder():
+    with pytest.raises(MemcoreError, match="name is None"):
+        Memory(project=None)

@@ -1,0 +1,22 @@
+import pytest
+
+from memcore import MemcoreError, Memory
+
+FACT = "The staging database listens on port 6543"
+
+
+def test_an_approved_draft_is_no_longer_counted_as_a_proposal(world):
+    draft = (
+        "# 1. Use Kafka\n\n## Status\n\nProposed\n\n## Decision\n\nWe will use Kafka for events.\n"
+    )
+    world.ok("import", world.file("adr/0001-use-kafka.md", draft))
+    world.ok("approve", "p1")
+    assert "project store: 1 active, 0 proposed" in world.run("doctor").out
+
+
+def test_doctor_names_a_tenant_whose_registry_is_lost(world):
+    Memory(project="carol").capture(FACT)
+    (world.home / "registry.json").unlink()
+    with pytest.raises(MemcoreError, match="damaged or deleted"):
+        Memory(project="carol").purge_project()
+    assert "Memory(project='carol').migrate(" in world.run("doctor").out

@@ -1,0 +1,59 @@
+"""What memcore keeps of a conversation from one prompt to the next."""
+
+import zlib
+
+import pytest
+
+from memcore.recall import session
+from memcore.storage.home import Home
+
+FACT = "The staging database listens on port 6543"
+PROMPT = "which port does staging use?"
+
+
+@pytest.mark.parametrize("again", [PROMPT, PROMPT + " And be brief."])
+def test_a_prompt_that_is_cancelled_and_sent_again_gets_its_entries(world, memory, again):
+    memory.capture(FACT)
+    world.hook(PROMPT, session_id="s")
+    assert FACT in world.hook(again, session_id="s").text
+    assert FACT not in world.hook("and the staging port?", session_id="s").text
+
+
+def test_an_entry_is_not_resent_for_several_turns_but_redlines_are(memory):
+    memory.capture(FACT)
+    memory.capture("Never push to main", kind="redline")
+    prompts = ["so staging database port", "and staging database port"] * 6
+    turns = [memory.replay(prompt, "one") for prompt in prompts]
+    assert [number for number, turn in enumerate(turns) if turn.recalled] == [0, 9]
+    assert all("Never push to main" in turn.text for turn in turns)
+    assert memory.replay("staging database port", "another").recalled
+
+
+def test_the_retirement_of_something_shown_is_said_once(memory):
+    memory.capture(FACT)
+    memory.capture("Never push to main", kind="redline")
+    memory.replay("staging database port", "one")
+    memory.supersede("p1")
+    memory.supersede("g1")
+    first = memory.replay("continue", "one").text
+    second = memory.replay("continue", "one").text
+    assert "now retired: g1" in first
+    assert "now retired: p1" in first
+    assert second == ""
+
+
+def test_conversations_whose_checksums_end_alike_keep_their_own_handles():
+    candidates = [str(number) for number in range(9000)]
+    keys = [key for key in candidates if zlib.crc32(key.encode()) % 2048 == 7][:2]
+    conversations = [session.Session(Home(), key, f"/window/{key}") for key in keys]
+    for conversation in conversations:
+        conversation.save()
+    for key, conversation in zip(keys, conversations):
+        assert session.folder_for(Home(), conversation.state["handle"]) == f"/window/{key}"
+
+
+def test_the_oldest_conversation_records_are_dropped(world, memory, monkeypatch):
+    monkeypatch.setattr(session, "KEPT", 20)
+    for number in range(600):
+        memory.replay("hello", str(number))
+    assert len(list((world.home / "sessions").iterdir())) < 400
