@@ -1,6 +1,7 @@
-"""What the benchmarks share: a throw-away home, and any amount of text that recall was not tuned to."""
+"""What the benchmarks share: a throw-away home, and text that recall was not tuned to."""
 
 import atexit
+import importlib
 import inspect
 import itertools
 import os
@@ -29,35 +30,51 @@ def folder(label="folder"):
     return path
 
 
+def english_frequencies():
+    """From Python's own manual and some of its modules."""
+    modules = (
+        "argparse asyncio decimal logging.handlers pdb ssl subprocess tarfile typing unittest.mock"
+    )
+    prose = list(pydoc_data.topics.topics.values())
+    for name in modules.split():
+        prose.append(inspect.getsource(importlib.import_module(name)))
+    return Counter(re.findall(r"[A-Za-z][A-Za-z_]+", " ".join(prose)))
+
+
+def chinese_frequencies():
+    table = (ROOT / "memcore/recall/text/data/language.tsv").read_text(encoding="utf-8")
+    frequencies = {}
+    for line in table.splitlines()[1:]:
+        word, level, *_ = line.split("\t")
+        if len(word) > 1 and not word[0].isascii():
+            frequencies[word] = 10 ** (int(level) / 10)
+    return frequencies
+
+
+class Vocabulary:
+    def __init__(self, frequencies):
+        self.words = list(frequencies)
+        self.weights = list(itertools.accumulate(frequencies.values()))
+
+    def draw(self, chance, count):
+        return chance.choices(self.words, cum_weights=self.weights, k=count)
+
+
 class Corpus:
-    """Sentences drawn word by word, at natural frequencies: English from Python's own manual, and a quarter Chinese."""
+    """Sentences drawn word by word, at natural frequencies. A quarter of them are Chinese."""
 
     def __init__(self, seed=0):
         self.random = random.Random(seed)
-        modules = "argparse asyncio decimal logging.handlers pdb ssl subprocess tarfile typing unittest.mock"
-        prose = [inspect.getsource(__import__(name, fromlist=["_"])) for name in modules.split()]
-        english = Counter(
-            re.findall(
-                r"[A-Za-z][A-Za-z_]+", " ".join([*pydoc_data.topics.topics.values(), *prose])
-            )
-        )
-        table = (
-            (ROOT / "memcore/recall/text/data/language.tsv")
-            .read_text(encoding="utf-8")
-            .splitlines()[1:]
-        )
-        rows = [line.split("\t") for line in table if not line[0].isascii()]
-        chinese = {row[0]: 10 ** (int(row[1]) / 10) for row in rows if len(row[0]) > 1}
-        self.languages = [
-            (list(words), list(itertools.accumulate(words.values())))
-            for words in (english, chinese)
-        ]
+        self.english = Vocabulary(english_frequencies())
+        self.chinese = Vocabulary(chinese_frequencies())
 
     def sentence(self, least=10, most=28):
         is_chinese = self.random.random() < 0.25
-        words, weights = self.languages[is_chinese]
-        drawn = self.random.choices(words, cum_weights=weights, k=self.random.randint(least, most))
-        return "".join(drawn[: len(drawn) * 2 // 3]) if is_chinese else " ".join(drawn)
+        length = self.random.randint(least, most)
+        if is_chinese:
+            words = self.chinese.draw(self.random, length)
+            return "".join(words[: length * 2 // 3])
+        return " ".join(self.english.draw(self.random, length))
 
     def entries(self, count):
         """Each has an identifier of its own, so that the vocabulary grows with the store."""
@@ -73,7 +90,10 @@ class Corpus:
 
 
 def fts5(texts):
-    """The baseline: a function from a prompt to the five best texts' indices, by an OR-query ranked with bm25()."""
+    """The baseline: a function from a prompt to the indices of the five best texts.
+
+    It joins the prompt's words with OR and ranks by bm25().
+    """
     connection = sqlite3.connect(folder() / "fts5.sqlite")
     connection.execute("CREATE VIRTUAL TABLE texts USING fts5(text, tokenize=porter)")
     connection.executemany("INSERT INTO texts (rowid, text) VALUES (?, ?)", enumerate(texts))

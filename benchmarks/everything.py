@@ -1,8 +1,9 @@
-"""Times each command, MCP tool and console view at three sizes, in a home with 500 other projects. POSIX only.
+"""Times each command, MCP tool and console view at three sizes. POSIX only.
 
     python3 benchmarks/everything.py
 
-Figures are milliseconds for one run. A command's is for the whole process.
+The home has 500 other projects. Figures are milliseconds for one run, and a command's is for the
+whole process.
 """
 
 import json
@@ -29,32 +30,28 @@ def run(program, folder, *arguments):
         capture_output=True,
         stdin=subprocess.DEVNULL,
     )
-    assert done.returncode == 0 or arguments[0] == "case", (
-        arguments,
-        done.stdout[-999:],
-        done.stderr,
-    )
+    if arguments[0] != "case":  # `case run` exits with 1 when a case fails
+        assert done.returncode == 0, (arguments, done.stdout[-999:], done.stderr)
 
 
 def call_tool(tools, name, arguments):
-    reply = mcp.answer(
-        tools,
-        json.dumps(
-            {"id": 1, "method": "tools/call", "params": {"name": name, "arguments": arguments}}
-        ).encode(),
-    )
+    request = {"id": 1, "method": "tools/call", "params": {"name": name, "arguments": arguments}}
+    reply = mcp.answer(tools, json.dumps(request).encode())
     assert not reply["result"]["isError"], reply
+
+
+def name_in(label):
+    """A label is the name of a command, tool or view, then perhaps a comma and a remark."""
+    return label.partition(",")[0]
 
 
 def jobs(size):
     """Labels and actions, in an order in which each can run."""
     user = common.folder("user")
-    folder, other, remote, lines = (
-        user / "project",
-        user / "other",
-        user / "remote.git",
-        user / "entries.jsonl",
-    )
+    folder = user / "project"
+    other = user / "other"
+    remote = user / "remote.git"
+    lines = user / "entries.jsonl"
     for path in (folder, other, *(user / f"small{number}" for number in range(500))):
         path.mkdir()
     for path in user.glob("small*"):
@@ -63,7 +60,8 @@ def jobs(size):
     run([sys.executable, common.ROOT / "memcore"], folder, "install", "claude")
     entries = corpus.entries(size)
     lines.write_text("".join(json.dumps(entry) + "\n" for entry in entries))
-    prompt, new = corpus.prompt_for(entries[50]["text"]), corpus.sentence
+    prompt = corpus.prompt_for(entries[50]["text"])
+    new = corpus.sentence
     commands = {
         "import": [lines],
         "import, again": [lines],
@@ -104,7 +102,7 @@ def jobs(size):
     }
     command = [user / ".memcore/bin/memcore"]
     for label, arguments in commands.items():
-        yield label, partial(run, command, folder, *label.partition(",")[0].split(), *arguments)
+        yield label, partial(run, command, folder, *name_in(label).split(), *arguments)
     yield "migrate", partial(run, command, other, "migrate", "--from", folder)
     caller = Memory(folder, user / ".memcore").caller
     tools = {
@@ -115,15 +113,8 @@ def jobs(size):
         "list": {},
     }
     for label, arguments in tools.items():
-        yield (
-            f"MCP {label}",
-            partial(
-                call_tool,
-                mcp.Tools(caller.home, os.fspath(folder), None),
-                "memory_" + label.partition(",")[0],
-                arguments,
-            ),
-        )
+        server = mcp.Tools(caller.home, os.fspath(folder), None)
+        yield f"MCP {label}", partial(call_tool, server, f"memory_{name_in(label)}", arguments)
     views = {
         "projects": {},
         "stats": {},
@@ -135,7 +126,7 @@ def jobs(size):
         "preview": {"prompt": prompt},
     }
     for label, request in views.items():
-        yield f"console {label}", partial(Api(caller).call, label.partition(",")[0], request)
+        yield f"console {label}", partial(Api(caller).call, name_in(label), request)
 
 
 def main():
@@ -148,10 +139,8 @@ def main():
     print(f"{'entries':26}" + "".join(f"{size:9,}" for size in SIZES))
     for label, row in milliseconds.items():
         print(f"{label:26}" + "".join(f"{value:9,.0f}" for value in row))
-    print(
-        f"import: 100,000 entries take {milliseconds['import'][2] / milliseconds['import'][1]:.1f} "
-        "times as long as 10,000"
-    )
+    _, medium, large = milliseconds["import"]
+    print(f"import: 100,000 entries take {large / medium:.1f} times as long as 10,000")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,8 @@
     pip install bm25s PyStemmer jieba
     python3 benchmarks/quality.py [FOLDER_OF_SETS] [--held-out] [--large]
 
-A set is JSON Lines, one project a line; benchmarks/data/projects.jsonl shows the format and is always included.
+A set is JSON Lines, one project a line. benchmarks/data/projects.jsonl shows the format and is
+always included.
 """
 
 import argparse
@@ -37,13 +38,14 @@ def recall_at_5(found, relevant):
 
 
 def bm25s_tokens(text):
-    runs = re.findall(r"[\u4e00-\u9fff]+|[^\W\u4e00-\u9fff]{2,}", text.lower())
-    words = [
-        word for run in runs for word in ([run] if run.isascii() else jieba.lcut_for_search(run))
-    ]
-    return STEMMER.stemWords(
-        [word for word in words if word not in bm25s.stopwords.STOPWORDS_EN]
-    ) or ["?"]
+    words = []
+    for run in re.findall(r"[\u4e00-\u9fff]+|[^\W\u4e00-\u9fff]{2,}", text.lower()):
+        if run.isascii():
+            words.append(run)
+        else:
+            words.extend(jieba.lcut_for_search(run))
+    kept = [word for word in words if word not in bm25s.stopwords.STOPWORDS_EN]
+    return STEMMER.stemWords(kept) or ["?"]
 
 
 def baselines(memories):
@@ -51,12 +53,15 @@ def baselines(memories):
     ranker = bm25s.BM25()
     ranker.index([bm25s_tokens(item["text"]) for item in memories], show_progress=False)
     fts5 = common.fts5([item["text"] for item in memories])
-    return {
-        "bm25s": lambda prompt: [
-            ids[index] for index in (-ranker.get_scores(bm25s_tokens(prompt))).argsort()[:5]
-        ],
-        "fts5": lambda prompt: [ids[index] for index in fts5(prompt)],
-    }
+
+    def by_bm25s(prompt):
+        scores = ranker.get_scores(bm25s_tokens(prompt))
+        return [ids[index] for index in (-scores).argsort()[:5]]
+
+    def by_fts5(prompt):
+        return [ids[index] for index in fts5(prompt)]
+
+    return {"bm25s": by_bm25s, "fts5": by_fts5}
 
 
 class Project:
@@ -74,10 +79,12 @@ class Project:
 
     def named(self, entries, relevant):
         """Memories with the same text are one entry, which counts once."""
-        return [
-            max(self.labels.get(entry.id, ["padding"]), key=relevant.__contains__)
-            for entry in entries
-        ]
+        found = []
+        for entry in entries:
+            labels = self.labels.get(entry.id, ["padding"])
+            wanted = [label for label in labels if label in relevant]
+            found.append(wanted[0] if wanted else labels[0])
+        return found
 
     def searched(self, prompt, relevant):
         return recall_at_5(self.named(self.memory.search(prompt), relevant), relevant)
@@ -88,27 +95,19 @@ class Project:
 
 def with_filler(prompt, chance):
     before, after = chance.sample(FILLER["en" if prompt.isascii() else "zh"], 2)
-    return chance.choice(
-        [
-            f"{before} {prompt}",
-            f"{prompt} {after}",
-            f"{before} {prompt} {after}",
-            f"{before} {prompt} {after}",
-        ]
-    )
+    both = f"{before} {prompt} {after}"
+    return chance.choice([f"{before} {prompt}", f"{prompt} {after}", both, both])
 
 
 def gate_cost_when_small(memories, query, chance):
     """In a project of 5 to 30 entries, the answer among them."""
+    prompt = query["prompt"]
     relevant = query["relevant"][:3]
-    kept = {
-        *relevant,
-        *chance.sample([item["id"] for item in memories], chance.randint(5, 30) - len(relevant)),
-    }
+    ids = [item["id"] for item in memories]
+    others = chance.sample(ids, chance.randint(5, 30) - len(relevant))
+    kept = {*relevant, *others}
     project = Project([item for item in memories if item["id"] in kept])
-    return project.searched(query["prompt"], relevant) - project.delivered(
-        query["prompt"], relevant
-    )
+    return project.searched(prompt, relevant) - project.delivered(prompt, relevant)
 
 
 def measure(projects):
@@ -120,7 +119,7 @@ def measure(projects):
             prompt, relevant = query["prompt"], query["relevant"]
             sent = len(project.memory.replay(prompt).recalled)
             if not relevant:
-                scores[query["kind"]].append(100 * bool(sent))
+                scores[query["kind"]].append(100 if sent else 0)
                 continue
             scores["sent"].append(sent)
             scores["search"].append(project.searched(prompt, relevant))
@@ -133,37 +132,80 @@ def measure(projects):
     return {column: mean(values) for column, values in scores.items()}
 
 
-def cost_of_bounding(sets):
-    """Recall@5 among 100,000 entries, as shipped and with every matching entry given its full score."""
+def padding_from(sets):
+    """100,000 entries, each the start of one real text joined to the rest of another."""
+    texts = []
+    for projects in sets.values():
+        for data in projects:
+            texts.extend(item["text"] for item in data["memories"])
     chance = random.Random(0)
-    texts = [
-        item["text"] for projects in sets.values() for data in projects for item in data["memories"]
-    ]
-    halves = [(chance.choice(texts), chance.choice(texts)) for _ in range(100_000)]
-    padding = [
-        {
-            "text": first[: len(first) // 3] + second[len(second) // 3 :][:120],
-            "created_at": "2020-01-01",
-        }
-        for first, second in halves
-    ]
-    firsts = {name: projects[0] for name, projects in sets.items()}
-    memories = [
-        item | {"id": name + item["id"]}
-        for name, data in firsts.items()
-        for item in data["memories"]
-    ]
-    project = Project(memories, padding[len(memories) :])
-    queries = [
-        (query["prompt"], [name + label for label in query["relevant"]])
-        for name, data in firsts.items()
-        for query in [query for query in data["queries"] if query["relevant"]][:40]
-    ]
+    padding = []
+    for _ in range(100_000):
+        first, second = chance.choice(texts), chance.choice(texts)
+        text = first[: len(first) // 3] + second[len(second) // 3 :][:120]
+        padding.append({"text": text, "created_at": "2020-01-01"})
+    return padding
+
+
+def show_cost_of_bounding(sets):
+    """Recall@5 among 100,000 entries, as shipped and with every match given its full score."""
+    memories, queries = [], []
+    for name, projects in sets.items():
+        data = projects[0]
+        memories.extend(item | {"id": name + item["id"]} for item in data["memories"])
+        labelled = [query for query in data["queries"] if query["relevant"]]
+        for query in labelled[:40]:
+            relevant = [name + label for label in query["relevant"]]
+            queries.append((query["prompt"], relevant))
+    project = Project(memories, padding_from(sets)[len(memories) :])
     for label, batch in {"as shipped": rank.FIRST_BATCH, "exhaustive": 10**6}.items():
         rank.FIRST_BATCH = batch
-        print(
-            f"{label}: {mean(project.searched(*query) for query in queries):.1f} over {len(queries)} prompts"
-        )
+        recall = mean(project.searched(prompt, relevant) for prompt, relevant in queries)
+        print(f"{label}: {recall:.1f} over {len(queries)} prompts")
+
+
+def is_held_out(query):
+    return zlib.crc32(query["prompt"].encode()) % 2 == 1
+
+
+def read_sets(folder, only_held_out):
+    paths = sorted(folder.glob("*.jsonl")) if folder else []
+    sets = {}
+    for path in [*paths, DATA / "projects.jsonl"]:
+        projects = [json.loads(line) for line in path.read_bytes().splitlines()]
+        if only_held_out and path.stem not in MODEL_WRITTEN:
+            for data in projects:
+                data["queries"] = [query for query in data["queries"] if is_held_out(query)]
+        sets[path.stem] = projects
+    return sets
+
+
+def mean_row(rows):
+    columns = defaultdict(list)
+    for row in rows:
+        for column, value in row.items():
+            columns[column].append(value)
+    return {column: mean(values) for column, values in columns.items()}
+
+
+def show_row(name, row):
+    cells = [f"{row[column]:8.1f}" if column in row else " " * 8 for column in COLUMNS]
+    print(f"{name:16}" + "".join(cells), flush=True)
+
+
+def show_table(sets):
+    print(" " * 16 + "".join(f"{column:>8}" for column in COLUMNS))
+    rows = []
+    for name, projects in sets.items():
+        if name not in MODEL_WRITTEN:
+            row = measure(projects)
+            show_row(name, row)
+            rows.append(row)
+    if rows:
+        show_row("mean", mean_row(rows))
+    for name in MODEL_WRITTEN:
+        if name in sets:
+            show_row(name, measure(sets[name]))
 
 
 def main():
@@ -178,42 +220,11 @@ def main():
         "--large", action="store_true", help="instead, what bounded work costs at 100,000 entries"
     )
     options = parser.parse_args()
-    sets = {}
-    for path in [
-        *sorted(options.folder.glob("*.jsonl") if options.folder else ()),
-        DATA / "projects.jsonl",
-    ]:
-        sets[path.stem] = [json.loads(line) for line in path.read_bytes().splitlines()]
-        for data in sets[path.stem] if options.held_out and path.stem not in MODEL_WRITTEN else ():
-            data["queries"] = [
-                query for query in data["queries"] if zlib.crc32(query["prompt"].encode()) % 2
-            ]
+    sets = read_sets(options.folder, options.held_out)
     if options.large:
-        return cost_of_bounding(sets)
-
-    def show(name, row):
-        print(
-            f"{name:16}"
-            + "".join(f"{row[column]:8.1f}" if column in row else f"{'':8}" for column in COLUMNS),
-            flush=True,
-        )
-
-    print(f"{'':16}" + "".join(f"{column:>8}" for column in COLUMNS))
-    rows = []
-    for name in (name for name in sets if name not in MODEL_WRITTEN):
-        rows.append(measure(sets[name]))
-        show(name, rows[-1])
-    if rows:
-        show(
-            "mean",
-            {
-                column: mean(row[column] for row in rows if column in row)
-                for column in {column for row in rows for column in row}
-            },
-        )
-    for name in (name for name in MODEL_WRITTEN if name in sets):
-        show(name, measure(sets[name]))
-    return None
+        show_cost_of_bounding(sets)
+    else:
+        show_table(sets)
 
 
 if __name__ == "__main__":

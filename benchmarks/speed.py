@@ -19,6 +19,7 @@ import common
 from memcore import Memory
 from memcore.storage import deploy, injection_log
 
+SIZES = (1000, 10_000, 100_000)
 RUNS = 60
 START = f"{shlex.quote(deploy.real_interpreter())} -I -S -c pass"
 corpus = common.Corpus()
@@ -31,30 +32,38 @@ def timed(action, *arguments):
 
 
 def sh(command, given=b""):
-    return subprocess.run(
+    done = subprocess.run(
         ["sh", "-c", command], input=given, env=common.ENVIRONMENT, capture_output=True, check=True
-    ).stdout
+    )
+    return done.stdout
 
 
 def in_starts(runs):
     """The median of commands, each run in turn with a bare start."""
-    pairs = [(timed(sh, START), timed(sh, *run)) for run in runs]
-    start, spent = (median(column) for column in zip(*pairs))
+    starts, commands = [], []
+    for run in runs:
+        starts.append(timed(sh, START))
+        commands.append(timed(sh, *run))
+    start, spent = median(starts), median(commands)
     return f"{spent / start:.2f} starts ({spent * 1000:.1f} ms; a start is {start * 1000:.1f} ms)"
 
 
 def peak_megabytes(command, given):
-    # Asked of a small go-between, since a child's peak starts at the size of the process that forked it.
-    program = "import os, sys; print(os.wait4(os.posix_spawnp('sh', sys.argv[1:], os.environ), 0)[2].ru_maxrss)"
-    output = sh(
-        shlex.join([deploy.real_interpreter(), "-I", "-S", "-c", program, "sh", "-c", command]),
-        given,
+    # A small go-between asks, since a child's peak starts at the size of the process that forks it.
+    program = (
+        "import os, sys; child = os.posix_spawnp('sh', sys.argv[1:], os.environ); "
+        "print(os.wait4(child, 0)[2].ru_maxrss)"
     )
-    return int(output.splitlines()[-1]) / (1 << (20 if sys.platform == "darwin" else 10))
+    go_between = [deploy.real_interpreter(), "-I", "-S", "-c", program]
+    output = sh(shlex.join([*go_between, "sh", "-c", command]), given)
+    peak = int(output.splitlines()[-1])
+    if sys.platform == "darwin":  # counts in bytes, where Linux counts in kilobytes
+        peak /= 1024
+    return peak / 1024
 
 
 def set_up():
-    """A home after a year of use: 12 redlines, 500 projects, full logs, and every conversation slot taken."""
+    """A home after a year of use: 12 redlines, 500 projects, full logs and conversation slots."""
     subprocess.run(
         [sys.executable, common.ROOT / "memcore", "install", "claude"],
         env=common.ENVIRONMENT,
@@ -67,20 +76,17 @@ def set_up():
         memory.capture_many(corpus.entries(1))
     memory.capture_many({"text": corpus.sentence(), "kind": "redline"} for _ in range(11))
     for number in range(20_000):
-        injection_log.write(
-            memory.caller.home,
-            {
-                "host": "claude",
-                "project": "other",
-                "ids": [f"p{number % 500}"] * 5,
-                "bytes": 0,
-                "ms": 0,
-            },
-        )
+        ids = [f"p{number % 500}"] * 5
+        run = {"host": "claude", "project": "other", "ids": ids, "bytes": 0, "ms": 0}
+        injection_log.write(memory.caller.home, run)
         if number < 6000:
             memory.replay("", f"earlier-{number}")
     settings = json.loads((common.SCRATCH / ".claude/settings.json").read_text())
     return home, settings["hooks"]["UserPromptSubmit"][0]["hooks"][0]["command"]
+
+
+def has_recalled(run):
+    return any(entry_id.startswith("p") for entry_id in run["ids"])
 
 
 def time_hook(hook, memory, label, prompts):
@@ -91,10 +97,9 @@ def time_hook(hook, memory, label, prompts):
     ]
     timing = in_starts([(hook, payload) for payload in payloads])
     runs = islice(injection_log.runs(memory.caller.home), len(prompts))
-    recalled = mean(any(entry_id[0] == "p" for entry_id in run["ids"]) for run in runs)
-    print(
-        f"  {label}: {timing}, {peak_megabytes(hook, payloads[0]):.0f} MB; {recalled:.0%} recalled something"
-    )
+    recalled = mean(has_recalled(run) for run in runs)
+    megabytes = peak_megabytes(hook, payloads[0])
+    print(f"  {label}: {timing}, {megabytes:.0f} MB; {recalled:.0%} recalled something")
 
 
 def time_rebuild(memory, command):
@@ -117,29 +122,29 @@ def measure(home, hook, size):
     prompts = [corpus.prompt_for(entry["text"]) for entry in corpus.random.sample(entries, RUNS)]
     print(f"{size:,} entries")
     time_hook(hook, memory, "hook", prompts)
-    rambling = [". ".join([prompt, *(corpus.sentence() for _ in range(5))]) for prompt in prompts]
+    rambling = []
+    for prompt in prompts:
+        asides = [corpus.sentence() for _ in range(5)]
+        rambling.append(". ".join([prompt, *asides]))
     time_hook(hook, memory, "hook, 100-word prompt", rambling)
-    time_hook(
-        hook, memory, "hook, 1 MB prompt", ["\n".join(corpus.sentence() for _ in range(9000))] * 9
-    )
-    print(f"  capture: {in_starts([(command('capture', corpus.sentence()),) for _ in range(20)])}")
+    pasted = "\n".join(corpus.sentence() for _ in range(9000))
+    time_hook(hook, memory, "hook, 1 MB prompt", [pasted] * 9)
+    captures = [(command("capture", corpus.sentence()), b"") for _ in range(20)]
+    print(f"  capture: {in_starts(captures)}")
     fts5 = common.fts5([entry["text"] for entry in entries])
-    ours, theirs = (
-        mean(timed(search, prompt) for prompt in prompts) for search in (memory.search, fts5)
-    )
-    print(
-        f"  Memory.search: {ours / theirs:.2f} of FTS5 ({ours * 1000:.1f} ms against {theirs * 1000:.1f} ms)"
-    )
+    ours = mean(timed(memory.search, prompt) for prompt in prompts)
+    theirs = mean(timed(fts5, prompt) for prompt in prompts)
+    times = f"{ours * 1000:.1f} ms against {theirs * 1000:.1f} ms"
+    print(f"  Memory.search: {ours / theirs:.2f} of FTS5 ({times})")
     return seconds
 
 
 def main():
     home, hook = set_up()
-    _, small, large = (measure(home, hook, size) for size in (1000, 10_000, 100_000))
-    for job, seconds in small.items():
-        print(
-            f"{job}: {large[job] / seconds:.1f} times as long at 100,000 ({large[job]:.1f} s against {seconds:.2f} s)"
-        )
+    _, medium, large = [measure(home, hook, size) for size in SIZES]
+    for job, seconds in medium.items():
+        times = f"{large[job]:.1f} s against {seconds:.2f} s"
+        print(f"{job}: {large[job] / seconds:.1f} times as long at 100,000 ({times})")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""What the long campaigns share: a throw-away user, and the check that an index agrees with its store."""
+"""What the long campaigns share: a throw-away user, and a check of an index against its store."""
 
 import os
 import sqlite3
@@ -12,14 +12,10 @@ sys.path.insert(0, str(ROOT))
 
 from memcore.storage.store import Store  # noqa: E402
 
-HOOK = [
-    sys.executable,
-    "-I",
-    "-S",
-    "-c",
-    "import sys; sys.path.append(sys.argv[1]); from memcore.hook import main; main(*sys.argv[2:])",
-    str(ROOT),
-]
+HOOK_PROGRAM = (
+    "import sys; sys.path.append(sys.argv[1]); from memcore.hook import main; main(*sys.argv[2:])"
+)
+HOOK = [sys.executable, "-I", "-S", "-c", HOOK_PROGRAM, str(ROOT)]
 
 
 @contextmanager
@@ -28,9 +24,8 @@ def throw_away_user():
     with tempfile.TemporaryDirectory() as folder:
         kept = {name: os.environ[name] for name in ("PATH", "SYSTEMROOT") if name in os.environ}
         os.environ.clear()
-        os.environ.update(
-            kept, HOME=folder, USERPROFILE=folder, MEMCORE_HOME=os.path.join(folder, "home")
-        )
+        home = os.path.join(folder, "home")
+        os.environ.update(kept, HOME=folder, USERPROFILE=folder, MEMCORE_HOME=home)
         project = Path(folder, "project")
         project.mkdir()
         yield project
@@ -43,10 +38,9 @@ def check_index(memory):
     store = Store(scope)
     assert not store.damage, store.damage
     with closing(sqlite3.connect(scope.index)) as connection:
-        assert [
-            line for (line,) in connection.execute("SELECT line FROM entries ORDER BY position")
-        ] == list(map(store.packed, range(store.size)))
+        rows = connection.execute("SELECT line FROM entries ORDER BY position")
+        indexed = [line for (line,) in rows]
         [(holders,)] = connection.execute("SELECT count FROM postings WHERE term = 'note'")
-    assert holders == sum(
-        "note" in entry.text and entry.status == "active" for entry in store.entries()
-    )
+    assert indexed == [store.packed(position) for position in range(store.size)]
+    active = [entry for entry in store.entries() if entry.status == "active"]
+    assert holders == sum("note" in entry.text for entry in active)

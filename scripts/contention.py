@@ -1,4 +1,4 @@
-"""Many processes capture, supersede, import and replay on the same stores, while the hook runs beside them.
+"""Many processes capture, supersede, import and replay on the same stores, beside the hook.
 
 python3 scripts/contention.py [--processes 32] [--writes 5000] [--seed 0]
 """
@@ -16,19 +16,18 @@ import campaign
 from memcore import Memory
 from memcore.transfer.importing import batch
 
-RULE, FACT = "Never push to main", "Staging listens on port 6543"
+RULE = "Never push to main"
+FACT = "Staging listens on port 6543"
 
 
 def writer(project, number, writes, seed):
-    """Returns each acknowledged text with the seconds that it took, and the texts that were superseded."""
+    """Returns the seconds that each acknowledged text took, and the texts that were superseded."""
     chance, memory = random.Random(seed * 1000 + number), Memory(project)
     acknowledged, own, superseded = {}, [], []
     for step in range(writes):
-        text, roll, start = (
-            f"note {number} step {step} about the queue",
-            chance.random(),
-            time.monotonic(),
-        )
+        text = f"note {number} step {step} about the queue"
+        roll = chance.random()
+        start = time.monotonic()
         if roll < 0.25 and own:
             old = own.pop()
             own.append(memory.supersede(old.id, text).entry)
@@ -38,9 +37,8 @@ def writer(project, number, writes, seed):
             path.write_text(json.dumps({"text": text}))
             assert batch.run(memory.caller, [str(path)])["created"] == 1
         elif roll < 0.45:
-            assert (
-                Memory(project, actor="agent").capture(text, kind="redline").decision == "proposed"
-            )
+            receipt = Memory(project, actor="agent").capture(text, kind="redline")
+            assert receipt.decision == "proposed"
         else:
             own.append(memory.capture(text).entry)
         acknowledged[text] = time.monotonic() - start
@@ -50,6 +48,7 @@ def writer(project, number, writes, seed):
 
 
 def hook_run(project, home):
+    """Returns the seconds that it took, and whether it recalled the fact."""
     payload = json.dumps({"cwd": str(project), "prompt": "which port does staging use?"}).encode()
     start = time.monotonic()
     done = subprocess.run(
@@ -58,6 +57,15 @@ def hook_run(project, home):
     text = json.loads(done.stdout)["hookSpecificOutput"]["additionalContext"]
     assert RULE in text, text
     return time.monotonic() - start, FACT in text
+
+
+def check(memory, acknowledged, superseded):
+    """Each acknowledged text is there once, and just the superseded ones are retired."""
+    entries = memory.list(all=True)
+    assert Counter(entry.text for entry in entries) == Counter([RULE, FACT, *acknowledged])
+    assert len({entry.id for entry in entries}) == len(entries)
+    assert {entry.text for entry in entries if entry.status == "retired"} == superseded
+    campaign.check_index(memory)
 
 
 def main():
@@ -73,31 +81,25 @@ def main():
         memory.capture(RULE, kind="redline")
         memory.capture(FACT)
         shares = Counter(write % options.processes for write in range(options.writes))
-        pending = pool.starmap_async(
-            writer, [(project, number, share, options.seed) for number, share in shares.items()], 1
-        )
+        jobs = [(project, number, share, options.seed) for number, share in shares.items()]
+        pending = pool.starmap_async(writer, jobs, chunksize=1)
         runs = [hook_run(project, memory.caller.home.path)]
         while not pending.ready():
             runs.append(hook_run(project, memory.caller.home.path))
-        waits = {
-            text: seconds
-            for acknowledged, _ in pending.get()
-            for text, seconds in acknowledged.items()
-        }
-        entries = memory.list(all=True)
-        assert Counter(entry.text for entry in entries) == Counter([RULE, FACT, *waits])
-        assert len({entry.id for entry in entries}) == len(entries)
-        assert {entry.text for entry in entries if entry.status == "retired"} == {
-            text for _, gone in pending.get() for text in gone
-        }
-        campaign.check_index(memory)
+        waits, superseded = {}, set()
+        for acknowledged, gone in pending.get():
+            waits.update(acknowledged)
+            superseded.update(gone)
+        check(memory, list(waits), superseded)
     print(
         f"{len(waits)} writes by {options.processes} processes, each there once; "
         f"the slowest took {max(waits.values()):.1f} s"
     )
+    with_recall = sum(recalled for _, recalled in runs)
+    slowest = max(seconds for seconds, _ in runs)
     print(
-        f"{len(runs)} hook runs, all valid and with the redlines; {sum(recalled for _, recalled in runs)} "
-        f"with recall; the slowest took {max(runs)[0]:.2f} s"
+        f"{len(runs)} hook runs, all valid and with the redlines; {with_recall} with recall; "
+        f"the slowest took {slowest:.2f} s"
     )
 
 
