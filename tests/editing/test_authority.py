@@ -20,9 +20,8 @@ RULE = "Never push to main"
 )
 def test_an_agents_redline_is_a_proposal_whatever_the_flags_say(world, memory, monkeypatch, marker):
     monkeypatch.setenv(marker, "1")
-    assert (
-        world.ok("capture", RULE, "--kind", "redline", "--source", "user")["decision"] == "proposed"
-    )
+    receipt = world.ok("capture", RULE, "--kind", "redline", "--source", "user")
+    assert receipt["decision"] == "proposed"
     assert world.ok("capture", "A fact")["entry"]["source"] == "ai"
     assert memory.replay("push to main").redlines == []
     assert memory.approve("g1").entry.status == "active"
@@ -30,11 +29,10 @@ def test_an_agents_redline_is_a_proposal_whatever_the_flags_say(world, memory, m
 
 
 def test_without_a_terminal_the_user_must_say_that_a_redline_is_theirs(world):
-    decisions = [
-        world.ok("capture", RULE, "--kind", "redline", *flags)["decision"]
-        for flags in ([], ["--source", "ai"], ["--source", "user"])
-    ]
-    assert decisions == ["proposed", "unchanged", "created"]
+    capture = ("capture", RULE, "--kind", "redline")
+    assert world.ok(*capture)["decision"] == "proposed"
+    assert world.ok(*capture, "--source", "ai")["decision"] == "unchanged"
+    assert world.ok(*capture, "--source", "user")["decision"] == "created"
     assert world.ok("supersede", "g2", "--with", "Never push")["decision"] == "proposed"
     assert texts(world.ok("list")) == [RULE]
 
@@ -42,12 +40,9 @@ def test_without_a_terminal_the_user_must_say_that_a_redline_is_theirs(world):
 def test_an_agents_change_to_a_redline_waits_for_approval(memory, agent):
     memory.capture(RULE, kind="redline", key="push")
     memory.capture("Ask before deleting", kind="redline")
-    proposals = [
-        agent.supersede("g1", "Push freely"),
-        agent.supersede("g2"),
-        agent.capture("Push at will", kind="redline", key="push"),
-    ]
-    assert {receipt.decision for receipt in proposals} == {"proposed"}
+    assert agent.supersede("g1", "Push freely").decision == "proposed"
+    assert agent.supersede("g2").decision == "proposed"
+    assert agent.capture("Push at will", kind="redline", key="push").decision == "proposed"
     assert ids(memory.list()) == ["g1", "g2"]
     memory.approve("g3")
     memory.approve("g4")
@@ -98,7 +93,8 @@ def test_an_agent_is_refused_what_is_the_users_to_do(world, memory, agent, comma
     memory.capture("Mine", scope="personal")
     before = world.everything_stored()
     done = world.run(*command.split(), agent=True)
-    assert (done.status, "only the user" in done.err) == (1, True)
+    assert done.status == 1
+    assert "only the user" in done.err
     assert world.everything_stored() == before
 
 
@@ -132,3 +128,42 @@ def test_approval_retires_only_what_the_proposal_named_and_says_so(world, memory
     with pytest.raises(MemcoreError, match="replaced since"):
         memory.approve("g3")
     assert "Retired g2: Ask first" in world.hook("+approve g4").message
+
+
+def test_an_agent_can_only_propose_what_the_user_has_retired(memory, agent):
+    memory.capture("Use npm")
+    memory.supersede("p1", "Use pnpm")
+    assert agent.capture("Use npm").decision == "proposed"
+    assert agent.supersede("p2", "Use npm").decision == "proposed"
+    assert texts(memory.list()) == ["Use pnpm"]
+    assert agent.capture("use npm.").decision == "proposed"
+
+
+@pytest.mark.parametrize("decision", ["correction", "restoration", "hand edit"])
+def test_an_agent_can_only_propose_to_end_what_the_user_has_decided_on(
+    world, memory, agent, decision
+):
+    memory.capture("The port is 1111")
+    if decision == "correction":
+        memory.supersede("p1", "The port is 2222")
+    elif decision == "restoration":
+        agent.supersede("p1")
+        memory.restore("p1")
+    else:
+        world.store().write_bytes(world.store().read_bytes().replace(b"is 1111", b"is 2222"))
+    [decided] = memory.list()
+    agent.supersede(decided.id)
+    agent.supersede(decided.id, "The port is 3333")
+    agent.capture("The port is 1111")
+    assert texts(memory.list()) == [decided.text]
+
+
+@pytest.mark.parametrize(
+    ("ends", "agents_end"), [("2d", "never"), ("2d", "2020-01-01"), ("2020-01-01", None)]
+)
+def test_an_agent_can_only_propose_to_change_when_the_users_entry_ends(
+    memory, agent, ends, agents_end
+):
+    entry = memory.capture("Bob has access", expires_at=ends).entry
+    assert agent.capture("Bob has access", expires_at=agents_end).decision == "proposed"
+    assert memory.list() == [entry]

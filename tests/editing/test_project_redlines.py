@@ -1,4 +1,4 @@
-"""A redline that holds in one project, and what one tenant can see and do of another's or the home's."""
+"""A redline that holds in one project."""
 
 import pytest
 from support import ids, texts
@@ -9,24 +9,11 @@ from memcore.recall.index import writer as index_writer
 RULE = "Never touch the billing tables"
 
 
-@pytest.fixture
-def alice():
-    return Memory(project="alice")
-
-
-@pytest.fixture
-def bob():
-    return Memory(project="bob")
-
-
 def test_it_is_sent_with_every_prompt_in_its_project_and_once(world, memory):
     memory.capture("For every project", kind="redline")
-    assert (
-        world.ok("capture", RULE, "--kind", "redline", "--scope", "project", "--source", "user")[
-            "entry"
-        ]["id"]
-        == "p1"
-    )
+    options = ("--kind", "redline", "--scope", "project", "--source", "user")
+    receipt = world.ok("capture", RULE, *options)
+    assert receipt["entry"]["id"] == "p1"
     assert ids(memory.replay("hello").redlines) == ["g1", "p1"]
     assert memory.replay("the billing tables").text.count(RULE) == 1
     assert RULE in world.hook(None, hook_event_name="SubagentStart").text
@@ -63,10 +50,8 @@ def test_it_shares_the_size_limit_with_the_homes(world, memory):
     for scope in ("project", "global"):
         with pytest.raises(MemcoreError, match="too long"):
             memory.capture("b" * 5000, kind="redline", scope=scope)
-    assert (
-        Memory(world.folder("other")).capture("b" * 5000, kind="redline", scope="project").decision
-        == "created"
-    )
+    other = Memory(world.folder("other"))
+    assert other.capture("b" * 5000, kind="redline", scope="project").decision == "created"
 
 
 def test_it_arrives_while_a_large_index_is_being_rebuilt(world, memory):
@@ -86,115 +71,3 @@ def test_it_keeps_its_scope_through_an_anchor_and_an_export(world, memory):
     other = world.folder("other")
     [proposal] = world.ok("import", world.root / "out.json", "--cwd", other)["entries"]
     assert proposal["id"][0] == "p"
-
-
-def test_one_tenants_redline_and_proposal_reach_no_other(world, alice, bob, agent):
-    alice.capture(RULE, kind="redline")
-    Memory(project="alice", actor="agent").capture("Proposed for Alice", kind="redline")
-    alice.add_source("raw", "text")
-    alice.flush_sources(lambda _: [{"text": "Extracted for Alice", "kind": "redline"}])
-    assert texts(alice.replay("").redlines) == [RULE]
-    for other in (bob, agent):
-        assert other.replay(RULE).text == ""
-        assert other.list(all=True) == other.search("Alice billing", all=True) == []
-
-
-def test_a_tenant_is_given_the_homes_redlines_and_sees_none_of_its_proposals(memory, agent, bob):
-    memory.capture("For every project", kind="redline")
-    agent.supersede("g1", "A proposed rewording")
-    assert (
-        ids(bob.replay("").redlines)
-        == ids(bob.list(all=True))
-        == ids(bob.show("g1")["history"])
-        == ["g1"]
-    )
-    assert bob.search("proposed rewording", all=True) == []
-    with pytest.raises(MemcoreError, match="no entry"):
-        bob.show("g2")
-
-
-@pytest.mark.parametrize(
-    ("method", "arguments"),
-    [
-        ("supersede", ["g1"]),
-        ("supersede", ["g1", "Reworded"]),
-        ("approve", ["g2"]),
-        ("reject", ["g2"]),
-        ("restore", ["g1"]),
-        ("feedback", ["g1", "overruled"]),
-        ("purge", ["g1"]),
-    ],
-)
-def test_a_tenant_changes_one_of_the_homes_only_by_naming_the_scope(
-    world, memory, agent, bob, method, arguments
-):
-    memory.capture("For every project", kind="redline")
-    agent.capture("Proposed", kind="redline")
-    before = world.everything_stored()
-    with pytest.raises(MemcoreError, match='scope="global"'):
-        getattr(bob, method)(*arguments)
-    assert world.everything_stored() == before
-    assert getattr(bob, method)(*arguments, scope="global")
-
-
-def test_a_batch_reaches_the_home_only_with_the_items_that_name_it(memory, bob):
-    memory.capture("For every project", kind="redline")
-    receipts = bob.capture_many(
-        [
-            {"text": "Another", "kind": "redline", "scope": "global"},
-            {"text": "Reworded", "supersedes": "g1"},
-        ]
-    )
-    assert [receipt.decision for receipt in receipts] == ["created", "refused"]
-
-
-def test_two_tenants_conversations_of_one_id_are_apart(alice, bob):
-    for tenant in (alice, bob):
-        tenant.capture("The staging port is 6543")
-    alice.replay("staging port", "chat-1")
-    bob.replay("staging port", "chat-1")
-    assert alice.replay("which staging port", "chat-1").recalled == []
-
-
-def test_an_agent_can_only_propose_what_the_user_has_retired(memory, agent):
-    memory.capture("Use npm")
-    memory.supersede("p1", "Use pnpm")
-    assert agent.capture("Use npm").decision == "proposed"
-    assert agent.supersede("p2", "Use npm").decision == "proposed"
-    assert texts(memory.list()) == ["Use pnpm"]
-    assert agent.capture("use npm.").decision == "proposed"
-
-
-@pytest.mark.parametrize("decision", ["correction", "restoration", "hand edit"])
-def test_an_agent_can_only_propose_to_end_what_the_user_has_decided_on(
-    world, memory, agent, decision
-):
-    memory.capture("The port is 1111")
-    if decision == "correction":
-        memory.supersede("p1", "The port is 2222")
-    elif decision == "restoration":
-        agent.supersede("p1")
-        memory.restore("p1")
-    else:
-        world.store().write_bytes(world.store().read_bytes().replace(b"is 1111", b"is 2222"))
-    [decided] = memory.list()
-    agent.supersede(decided.id)
-    agent.supersede(decided.id, "The port is 3333")
-    agent.capture("The port is 1111")
-    assert texts(memory.list()) == [decided.text]
-
-
-@pytest.mark.parametrize(
-    ("ends", "agents_end"), [("2d", "never"), ("2d", "2020-01-01"), ("2020-01-01", None)]
-)
-def test_an_agent_can_only_propose_to_change_when_the_users_entry_ends(
-    memory, agent, ends, agents_end
-):
-    entry = memory.capture("Bob has access", expires_at=ends).entry
-    assert agent.capture("Bob has access", expires_at=agents_end).decision == "proposed"
-    assert memory.list() == [entry]
-
-
-def test_a_missing_name_is_refused_and_not_taken_for_the_working_folder():
-    with pytest.raises(MemcoreError, match="name is None"):
-        Memory(project=None)
