@@ -77,7 +77,9 @@ def broken_links(path):
 
 @pytest.fixture
 def shop(world, monkeypatch):
-    """The folder in which the manual's examples take place."""
+    """The folder in which the manual's examples take place, after a first install."""
+    world.folder("user/.workbuddy")
+    world.ok("install", "workbuddy")
     folder = world.folder("shop")
     monkeypatch.chdir(folder)
     return folder
