@@ -7,7 +7,6 @@ whole process.
 """
 
 import json
-import os
 import subprocess
 import sys
 import time
@@ -16,8 +15,10 @@ from functools import partial
 
 import common
 
-from memcore import Memory, mcp
+from memcore import Memory
 from memcore.console.api import Api
+from memcore.mcp import server
+from memcore.mcp.tools import Tools
 
 SIZES = (100, 10_000, 100_000)
 corpus = common.Corpus(seed=1)
@@ -36,7 +37,7 @@ def run(program, folder, *arguments):
 
 def call_tool(tools, name, arguments):
     request = {"id": 1, "method": "tools/call", "params": {"name": name, "arguments": arguments}}
-    reply = mcp.answer(tools, json.dumps(request).encode())
+    reply = server.answer(tools, json.dumps(request).encode())
     assert not reply["result"]["isError"], reply
 
 
@@ -104,7 +105,7 @@ def jobs(size):
     for label, arguments in commands.items():
         yield label, partial(run, command, folder, *name_in(label).split(), *arguments)
     yield "migrate", partial(run, command, other, "migrate", "--from", folder)
-    caller = Memory(folder, user / ".memcore").caller
+    memory = Memory(folder, user / ".memcore")
     tools = {
         "retrieve": {"query": prompt},
         "retrieve, reflect": {"query": entries[0]["text"], "mode": "reflect"},
@@ -113,8 +114,8 @@ def jobs(size):
         "list": {},
     }
     for label, arguments in tools.items():
-        server = mcp.Tools(caller.home, os.fspath(folder), None)
-        yield f"MCP {label}", partial(call_tool, server, f"memory_{name_in(label)}", arguments)
+        tool = f"memory_{name_in(label)}"
+        yield f"MCP {label}", partial(call_tool, Tools(memory, None), tool, arguments)
     views = {
         "projects": {},
         "stats": {},
@@ -126,7 +127,7 @@ def jobs(size):
         "preview": {"prompt": prompt},
     }
     for label, request in views.items():
-        yield f"console {label}", partial(Api(caller).call, name_in(label), request)
+        yield f"console {label}", partial(Api(memory).call, name_in(label), request)
 
 
 def main():

@@ -108,7 +108,7 @@ def main(output):
         with campaign.throw_away_user() as folder:
             memory = invented_project(folder)
             log_a_month(memory)
-            with Console(memory.caller) as console:
+            with Console(memory) as console:
                 threading.Thread(target=console.serve_forever, daemon=True).start()
                 photograph(browser, console, output)
 

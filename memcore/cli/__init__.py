@@ -93,15 +93,20 @@ def main(arguments: list[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    if arguments is None:
+        arguments = sys.argv[1:]
     try:
-        status = _dispatch(sys.argv[1:] if arguments is None else arguments)
+        status = _dispatch(arguments)
         sys.stdout.flush()
         return status
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except (MemcoreError, OSError) as error:
-        print("memcore:", display.visible(" ".join(_cause(error).splitlines())), file=sys.stderr)
+        cause = display.visible(" ".join(_cause(error).splitlines()))
+        if isinstance(error, MemcoreError) and "--json" in arguments:
+            cause += f" [{error.code}]"
+        print("memcore:", cause, file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return _INTERRUPTED

@@ -2,7 +2,7 @@ import pytest
 from support import posix_only
 
 from memcore import Memory, cli
-from memcore.cli import layout
+from memcore.cli import columns
 
 FACT = "The staging database listens on port 6543"
 
@@ -64,8 +64,8 @@ def test_a_receipt_names_the_store_and_the_undo_for_the_same_project(world):
 
 
 def test_columns_line_up_and_wrap_with_chinese_text():
-    assert list(layout.table([("商城", "a"), ("app", "b")])) == ["商城  a", "app   b"]
-    lines = layout.folded("上线前先跑 db-check and smoke tests", 10)
+    assert list(columns.table([("商城", "a"), ("app", "b")])) == ["商城  a", "app   b"]
+    lines = columns.folded("上线前先跑 db-check and smoke tests", 10)
     assert list(lines) == ["上线前先跑", "db-check", "and smoke", "tests"]
 
 

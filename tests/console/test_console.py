@@ -37,7 +37,7 @@ def client(request, world):
     world.memory().capture("Never push to main", kind="redline")
     world.memory(actor="agent").capture("Proposed", kind="redline")
     actor = getattr(request, "param", "user")
-    with server.Console(world.memory(actor=actor).caller) as console:
+    with server.Console(world.memory(actor=actor)) as console:
         threading.Thread(target=console.serve_forever, args=[0.01]).start()
         yield Client(console)
         console.shutdown()

@@ -28,3 +28,12 @@ def test_a_new_value_replaces_every_one_that_a_migration_left_under_its_key(worl
     memory.migrate(world.root / "other")
     memory.capture("Port 3", key="port")
     assert texts(memory.list()) == ["Port 3"]
+
+
+def test_purging_a_copy_leaves_the_original(world):
+    original = world.memory(world.folder("original"))
+    original.capture("Staging is on port 6543")
+    copy = world.memory()
+    copy.migrate(original.cwd)
+    copy.purge("p1")
+    assert texts(original.list()) == ["Staging is on port 6543"]

@@ -6,7 +6,6 @@ import pytest
 from support import ids
 
 from memcore import MemcoreError
-from memcore.review import audit
 
 
 def test_superseding_is_one_step_and_keeps_the_trail(memory):
@@ -47,7 +46,7 @@ def test_a_correction_keeps_the_expiry_key_and_tags_unless_given_others(memory, 
     first = memory.capture("Freeze deploys", expires_at="1w", key="freeze", tags=["ops"]).entry
     memory.supersede("p1", "Freeze all deploys")
     agent.capture("Freeze every deploy", key="freeze", propose=True)
-    last = audit.decide(memory.caller, "proposals", "reword", ["p3"], "Freeze each deploy").entry
+    last = memory.answer_audit("proposals", "reword", ["p3"], "Freeze each deploy").entry
     assert last.expires_at == first.expires_at
     assert last.key == "freeze"
     assert last.tags == ["ops"]
@@ -56,7 +55,7 @@ def test_a_correction_keeps_the_expiry_key_and_tags_unless_given_others(memory, 
 
 def test_a_reworded_proposal_keeps_its_own_fields(memory):
     memory.capture("Freeze deploys", expires_at="2090-01-01", tags=["ops"], propose=True)
-    receipt = audit.decide(memory.caller, "proposals", "reword", ["p1"], "Freeze all deploys")
+    receipt = memory.answer_audit("proposals", "reword", ["p1"], "Freeze all deploys")
     reworded = receipt.entry
     assert reworded.expires_at == memory.show("p1").expires_at
     assert reworded.tags == ["ops"]

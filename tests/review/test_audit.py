@@ -3,8 +3,6 @@ import sys
 import pytest
 from support import ROOT, ids, posix_only, texts
 
-from memcore.review.audit import decide
-
 pytestmark = pytest.mark.usefixtures("a_month_of_use")
 
 
@@ -74,5 +72,5 @@ def test_stopping_early_loses_nothing_and_the_audit_resumes_in_chinese(world, me
 
 
 def test_a_pair_that_was_kept_is_not_raised_again(world, memory):
-    decide(memory.caller, "pairs", "keep", ["p1", "p2"])
+    memory.answer_audit("pairs", "keep", ["p1", "p2"])
     assert world.ok("audit")["pairs"] == []

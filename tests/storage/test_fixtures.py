@@ -9,7 +9,6 @@ import pytest
 from support import ROOT, git, needs_git, texts
 
 from memcore import Memory
-from memcore.review import cases, project_list
 from memcore.storage import injection_log
 
 
@@ -39,11 +38,11 @@ def test_every_entry_source_case_and_setting_is_there_before_and_after_a_write(w
     assert texts(memory.replay("上线前要做什么").recalled) == ["上线前先跑 db-check 脚本"]
     assert memory.show("p7")["cited"]["text"] == "Decision: invoices go out monthly"
     assert memory.flush_sources()["cursor_before"] == 1
-    assert cases.run(memory.caller)["passed"] == 1
+    assert memory.run_cases()["passed"] == 1
     assert world.ok("config")["top_k"] == 4
     counts = injection_log.recall_counts(memory.caller.home, [memory.where()["id"]])
     assert counts["p3"] == 2
-    projects = project_list.projects(memory.caller.home)
+    projects = memory.projects()
     assert sorted(project["entries"] for project in projects) == [1, 4]
     if os.name != "nt":  # the fixture holds a POSIX path
         assert Memory(world.app).migrate("/srv/notes")["copied"] == 1

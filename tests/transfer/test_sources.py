@@ -5,7 +5,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from memcore import MemcoreError
-from memcore.transfer.extract import marked_statements
+from memcore.transfer.sources import marked
 
 REPLY = (
     '<think>[]</think>```json\n{"memories": [{"text": "Ship on Tuesday", "kind": "redline"}]}\n```'
@@ -56,7 +56,7 @@ def test_flush_makes_proposals_that_cite_their_source_and_are_not_injected(world
     ],
 )
 def test_the_default_extractor_takes_only_what_is_marked(text, expected):
-    assert [(item["kind"], item["text"]) for item in marked_statements(text)] == expected
+    assert [(item["kind"], item["text"]) for item in marked.statements(text)] == expected
 
 
 def test_a_failing_extractor_leaves_the_cursor_and_a_harness_can_pass_its_own(memory):

@@ -5,10 +5,8 @@ import pytest
 from support import git, needs_git, texts
 
 from memcore import Memory
-from memcore.review import audit
 from memcore.storage.snapshot import Snapshot
 from memcore.storage.store import Store
-from memcore.transfer import sync
 from memcore.transfer.sync.exchange import Exchange
 
 pytestmark = needs_git
@@ -35,7 +33,7 @@ def machines(world):
 
 def everyone_syncs(machines, remote):
     for memory in machines + machines[:-1]:
-        sync.run(memory.caller, remote, "everything")
+        memory.sync(remote, "everything")
 
 
 def named(memory, text):
@@ -69,10 +67,10 @@ def test_three_homes_converge_after_offline_edits(machines, remote):
     for memory in machines:
         assert sorted(texts(memory.list())) == in_force
         assert named(memory, "The port is 1").supersedes == named(memory, "Corrected twice").id
-        [pair] = audit.report(memory.caller)["pairs"]
+        [pair] = memory.audit()["pairs"]
         assert sorted(texts(pair)) == ["The port is 1", "Use the socket"]
         assert shared_state(memory) == shared_state(a)
-        assert sync.run(memory.caller)["sent"] == 0
+        assert memory.sync()["sent"] == 0
     for path in Path(a.caller.home.path).rglob("*.*"):
         assert b"Purged" not in path.read_bytes()
 
@@ -82,13 +80,13 @@ def test_a_redline_that_arrives_is_a_proposal_here_and_stays_in_force_there(
 ):
     a, b, c = machines
     a.capture("Never push to main", kind="redline")
-    sync.run(a.caller, remote, "everything")
+    a.sync(remote, "everything")
     world.monkeypatch.setenv("MEMCORE_HOME", b.caller.home.path)
     printed = world.run("sync", remote, "--everything").out
     assert "Never push to main" in printed
     assert "approve g1" in printed
     assert "git history keeps" in printed
-    sync.run(c.caller, remote, "everything")
+    c.sync(remote, "everything")
     assert b.list() == []
     assert c.list() == []
     b.approve("g1")
@@ -105,9 +103,9 @@ def test_a_project_is_matched_by_name_or_origin_and_never_by_path(world, remote)
     Memory(world.folder("here"), first).anchor("shop")
     Memory(world.root / "here", first).capture("By name")
     Memory(world.app, first).capture("By path")
-    report = sync.run(Memory(home=first).caller, remote, "everything")
+    report = Memory(home=first).sync(remote, "everything")
     assert report["not_synced"] == [str(world.app)]
-    sync.run(Memory(home=second).caller, remote, "everything")
+    Memory(home=second).sync(remote, "everything")
     assert Memory(world.app, second).list() == []
     assert Memory(world.root / "here", second).list() == []
     Memory(world.folder("there"), second).anchor("shop")
@@ -122,12 +120,12 @@ def test_a_push_that_loses_the_race_is_merged_and_tried_again(machines, remote, 
 
     def overtaken(*arguments):
         monkeypatch.setattr(Exchange, "run", exchange)
-        sync.run(b.caller, remote, "everything")
+        b.sync(remote, "everything")
         return exchange(*arguments)
 
     monkeypatch.setattr(Exchange, "run", overtaken)
-    sync.run(a.caller, remote, "everything")
-    sync.run(b.caller)
+    a.sync(remote, "everything")
+    b.sync()
     assert sorted(texts(a.list())) == ["From a", "From b"]
     assert sorted(texts(b.list())) == ["From a", "From b"]
 

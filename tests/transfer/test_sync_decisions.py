@@ -8,7 +8,6 @@ import pytest
 from support import ids, needs_git, texts
 
 from memcore import Memory
-from memcore.review import audit
 from memcore.util import clock
 
 pytestmark = needs_git
@@ -220,7 +219,7 @@ def test_a_retirement_against_a_correction_is_raised_until_the_audit_settles_it(
     sync(a, b, a)
     [disputed] = a.ok("audit")["disputed"]
     assert disputed["text"] == "Corrected"
-    audit.decide(a.memory.caller, "disputed", answer, [disputed["id"]])
+    a.memory.answer_audit("disputed", answer, [disputed["id"]])
     sync(a, b)
     assert b.ok("audit")["disputed"] == []
     assert b.in_force() == expected
@@ -280,3 +279,36 @@ def test_a_purge_reaches_a_copy_that_was_migrated_on_another_machine(world, a, b
     assert b"Quokka" not in a.everything_stored()
     sync(b)
     assert b"Quokka" not in b.everything_stored()
+
+
+def test_a_late_correction_by_an_import_only_proposes_to_undo_a_retirement(a, b):
+    for machine in (a, b):
+        import_notes(machine, "The staging database listens on port 6543.")
+    a.memory.supersede("p1")
+    import_notes(b, "The staging database listens on port 7654.")
+    sync(a, b, a)
+    assert a.in_force() == []
+    assert b.in_force() == []
+    assert texts(a.memory.proposals()) == ["The staging database listens on port 7654."]
+
+
+def test_a_late_correction_by_an_agent_does_not_stand_beside_the_users(a, b):
+    a.memory.capture("Staging is on port 6543")
+    sync(a, b)
+    a.memory.supersede("p1", "Staging is on port 7000")
+    Memory(b.folder, b.home, actor="agent").supersede("p1", "Staging is on port 8000")
+    sync(a, b, a)
+    assert a.in_force() == ["Staging is on port 7000"]
+    assert b.in_force() == ["Staging is on port 7000"]
+
+
+def test_purging_an_old_wording_keeps_it_in_force_elsewhere_until_the_new_one_is_approved(a, b):
+    rule_on_both(a, b)
+    a.memory.supersede("g1", "Second wording")
+    a.memory.purge("g1")
+    sync(a, b)
+    assert b.in_force() == ["First wording"]
+    b.ok("approve", "--all")
+    sync(b)
+    assert b.in_force() == ["Second wording"]
+    assert b"First wording" not in b.everything_stored()

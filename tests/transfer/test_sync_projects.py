@@ -107,3 +107,85 @@ def test_memory_that_arrives_for_an_unseen_repository_is_named(a, b):
     sync(a)
     [waiting] = sync(b)["awaiting"]
     assert b.memory.migrate(waiting["folder"])["copied"] == 1
+
+
+NEW_ORIGIN = "https://example.com/acme/shop"
+
+
+def repoint(machine, origin=NEW_ORIGIN):
+    git(machine.folder, "remote", "set-url", "origin", origin)
+
+
+def test_memory_follows_a_new_origin_and_leaves_nothing_for_the_old_one(world, a, b):
+    a.memory.capture("Acme's own")
+    sync(a)
+    repoint(a)
+    report = sync(a)
+    assert report["awaiting"] == []
+    assert Memory(world.repository("starter", a.origin), a.home).list() == []
+    sync(b)
+    assert b.in_force() == []
+    assert texts(Memory(world.repository("shop", NEW_ORIGIN), b.home).list()) == ["Acme's own"]
+
+
+def test_memory_that_waits_for_a_clone_follows_a_new_origin(world, a, b):
+    elsewhere = Memory(world.folder("elsewhere"), b.home)
+    a.memory.capture("Acme's own")
+    sync(a)
+    elsewhere.sync(b.remote, "everything")
+    repoint(a)
+    sync(a)
+    elsewhere.sync()
+    assert b.in_force() == []
+    assert texts(Memory(world.repository("shop", NEW_ORIGIN), b.home).list()) == ["Acme's own"]
+
+
+def test_a_clone_of_the_old_origin_is_told_of_the_new_one_and_can_join(a, b):
+    a.memory.capture("From the start")
+    sync(a, b)
+    b.memory.capture("Written meanwhile")
+    repoint(a)
+    a.memory.capture("After the move")
+    report = sync(a, b)
+    assert "example.com/acme/shop" in report["apart"][str(b.folder)]
+    assert b.in_force() == ["From the start", "Written meanwhile"]
+    repoint(b)
+    sync(b, a)
+    assert sorted(a.in_force()) == ["After the move", "From the start", "Written meanwhile"]
+
+
+def test_an_origin_can_be_changed_back(a, b):
+    a.memory.capture("From the start")
+    sync(a, b)
+    repoint(a)
+    a.memory.capture("While away")
+    sync(a)
+    repoint(a, a.origin)
+    sync(a, b)
+    assert b.in_force() == ["From the start", "While away"]
+
+
+def test_a_second_clone_does_not_take_the_memory_of_one_that_is_leaving_the_origin(world, a):
+    a.memory.capture("Acme's own")
+    sync(a)
+    starter = Memory(world.repository("starter", a.origin), a.home)
+    starter.capture("The starter's own")
+    repoint(a)
+    sync(a, a)
+    assert texts(starter.list()) == ["The starter's own"]
+    assert a.in_force() == ["Acme's own"]
+
+
+def test_the_clone_in_which_the_sync_runs_is_not_told_to_wait_for_a_clone(a, b):
+    a.memory.capture("A fact")
+    report = sync(a, b)
+    assert report["awaiting"] == []
+    assert b.in_force() == ["A fact"]
+
+
+def test_a_sync_says_when_a_project_takes_a_name(a, b):
+    a.memory.capture("A fact")
+    sync(a, b, b)
+    a.memory.anchor("acme")
+    report = sync(a, b)
+    assert report["named"] == [{"folder": str(b.folder), "name": "acme"}]

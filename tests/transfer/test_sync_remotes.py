@@ -221,3 +221,24 @@ def test_a_login_that_is_included_for_this_remote_is_used(world, me, colleague):
     world.file("user/.gitconfig", include)
     me.remote = colleague.remote = f"ssh://localhost{me.remote}"
     there_and_back(me, colleague)
+
+
+@pytest.mark.parametrize("action", ["supersede", "purge"])
+def test_a_colleague_cannot_end_a_redline_by_way_of_the_users_other_machine(
+    world, machine, me, colleague, action
+):
+    laptop = machine("laptop")
+    own_remote = world.folder("own.git")
+    git(own_remote, "init", "-q", "--bare")
+    me.memory.capture("Never deploy on Friday", kind="redline", scope="project")
+    me.sync("--project")
+    me.memory.sync(own_remote, "everything")
+    laptop.memory.sync(own_remote, "everything")
+    laptop.ok("approve", "--all")
+    colleague.sync("--project")
+    colleague.memory.approve(colleague.memory.proposals()[0].id)
+    getattr(colleague.memory, action)(colleague.memory.list(kind="redline")[0].id)
+    colleague.sync("--project")
+    me.memory.sync()
+    laptop.memory.sync()
+    assert "Never deploy on Friday" in laptop.in_force()

@@ -128,7 +128,7 @@ def test_every_option_is_documented(name):
 def test_every_method_is_documented():
     manual = page("docs/library.md")
     methods = [name for name in vars(Memory) if not name.startswith("_") and name != "caller"]
-    assert [name for name in methods if f"`{name}(" not in manual] == []
+    assert [name for name in methods if not re.search(rf"`{name}[(`]", manual)] == []
 
 
 def test_every_adapter_key_is_documented():

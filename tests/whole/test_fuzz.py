@@ -10,12 +10,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import ROOT, finished, posix_only
 
-from memcore import MemcoreError, mcp
+from memcore import MemcoreError
 from memcore.hook.run import Run
 from memcore.hosts.adapter import Adapter, names
 from memcore.hosts.host_folder import HostFolder
 from memcore.hosts.jsonc import Document
 from memcore.hosts.registration import Plan
+from memcore.mcp import server
+from memcore.mcp.schemas import TOOLS
+from memcore.mcp.tools import Tools
 from memcore.model.entry import LINKS, TIMES
 from memcore.storage.home import Scope
 from memcore.storage.store import Store
@@ -178,7 +181,7 @@ def test_each_importer(world, memory, content, name, format):
 
 MESSAGES = documents(
     "id method params name arguments query text mode handle protocolVersion",
-    ["tools/call", "initialize", *mcp.TOOLS],
+    ["tools/call", "initialize", *TOOLS],
 )
 
 
@@ -186,14 +189,14 @@ def tool_call(name, arguments):
     return {"id": 1, "method": "tools/call", "params": {"name": name, "arguments": arguments}}
 
 
-CALLS = st.builds(tool_call, st.sampled_from(list(mcp.TOOLS)), documents("query text id"))
+CALLS = st.builds(tool_call, st.sampled_from(list(TOOLS)), documents("query text id"))
 
 
 @given(message=MESSAGES | CALLS, data=st.data())
 def test_the_mcp_framing(world, memory, message, data):
     line = json.dumps(message).encode()
-    tools = mcp.Tools(memory.caller.home, str(world.app), None)
-    reply = mcp.answer(tools, perhaps_spliced(data.draw, line))
+    tools = Tools(memory, None)
+    reply = server.answer(tools, perhaps_spliced(data.draw, line))
     if reply is not None:
         assert ("result" in reply) != ("error" in reply)
     assert "Failed:" not in json.dumps(reply)
@@ -211,7 +214,7 @@ from memcore.hook import chat_syntax, typed
 from memcore.hosts import adapter, jsonc
 from memcore.model import credentials
 from memcore.storage import salvage
-from memcore.transfer import extract
+from memcore.transfer.sources import marked
 from memcore.transfer.importing import batch
 from memcore.util import display
 memory = Memory(".")
@@ -222,7 +225,7 @@ for piece in ("a", " ", "a-", "eyJ", "://", "password:", "key ", "aB1", "Ab1! ",
     text = piece * (200_000 // len(piece)) + "!"
     credentials.find(text)
     display.inert(text)
-    list(extract.marked_statements(text))
+    list(marked.statements(text))
     memory.replay(text)
     salvage.read(text.encode(), "text")
     typed.Typed(adapter.Adapter.named("workbuddy"), {"prompt": text})

@@ -1,4 +1,4 @@
-"""Every mutating operation, over several projects, against a simple model and the design's four invariants."""
+"""Every operation that changes something, over several projects, against a simple model."""
 
 import itertools
 import json
@@ -10,9 +10,6 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_stat
 from support import texts
 
 from memcore import MemcoreError, Memory
-from memcore.editing import configure
-from memcore.transfer import backup
-from memcore.transfer.importing import batch
 
 FOLDERS = st.integers(0, 2)
 ACTORS = st.sampled_from(["user", "agent"])
@@ -21,7 +18,7 @@ numbers = itertools.count()
 
 
 class Model(RuleBasedStateMachine):
-    """The model: for each store, the status of each text. Every text is new, and has a word of its own."""
+    """For each store, the status of each text. Every text is new, and has a word of its own."""
 
     def __init__(self, world):
         super().__init__()
@@ -47,9 +44,8 @@ class Model(RuleBasedStateMachine):
         if not entries:
             return None, {}
         entry = entries[pick % len(entries)]
-        return entry, self.stores[
-            {"g": "global", "u": "personal"}.get(entry.id[0], self.store_of[folder])
-        ]
+        name = self.store_of[folder] if entry.scope == "project" else entry.scope
+        return entry, self.stores[name]
 
     def attempt(self, allowed, action):
         try:
@@ -80,14 +76,15 @@ class Model(RuleBasedStateMachine):
         if not entry or entry.text in self.migrated:
             return
         text = self.new_text() if correcting else None
-        allowed = store[entry.text] == "active" and (actor == "user" or entry.id[0] != "u")
+        allowed = store[entry.text] == "active" and (actor == "user" or entry.scope != "personal")
         if self.attempt(allowed, lambda: self.memory(folder, actor).supersede(entry.id, text)):
-            proposing = actor == "agent" and (entry.id[0] == "g" or entry.text in self.decided)
+            proposing = actor == "agent" and (entry.scope == "global" or entry.text in self.decided)
             if text and actor == "user":
                 self.decided.add(text)
             store[entry.text] = "active" if proposing else "retired"
             if text:
-                store[text], self.replaces[text] = "proposed" if proposing else "active", entry.text
+                store[text] = "proposed" if proposing else "active"
+                self.replaces[text] = entry.text
 
     def family(self, text):
         return self.family(self.replaces[text]) if text in self.replaces else text
@@ -110,31 +107,40 @@ class Model(RuleBasedStateMachine):
         fits = entry and store[entry.text] == ("retired" if action == "restore" else "proposed")
         if fits and action == "approve" and store.get(self.replaces.get(entry.text)) == "retired":
             return  # what it would replace has changed since, which has a test of its own
-        if (
-            fits
-            and entry.text not in self.migrated
-            and self.attempt(
-                actor == "user", lambda: getattr(self.memory(folder, actor), action)(entry.id)
-            )
-        ):
-            store.update({entry.text: "retired"}) if action == "reject" else self.bring_into_force(
-                store, entry.text
-            )
+        if not fits or entry.text in self.migrated:
+            return
+        method = getattr(self.memory(folder, actor), action)
+        if not self.attempt(actor == "user", lambda: method(entry.id)):
+            return
+        if action == "reject":
+            store[entry.text] = "retired"
+        else:
+            self.bring_into_force(store, entry.text)
 
     @rule(folder=FOLDERS, actor=ACTORS, pick=PICKS)
     def purge(self, folder, actor, pick):
-        entry, _ = self.pick(folder, pick)
-        if entry and self.attempt(
-            actor == "user", lambda: self.memory(folder, actor).purge(entry.id)
-        ):
-            self.purged.add(entry.text)
-            orphans = {new for new, old in self.replaces.items() if old == entry.text}
-            self.migrated |= orphans  # whether those were the user's corrections has gone with it
-            self.replaces = {
-                new: old for new, old in self.replaces.items() if entry.text not in (new, old)
-            }
-            for store in self.stores.values():
-                store.pop(entry.text, None)
+        entry, store = self.pick(folder, pick)
+        memory = self.memory(folder, actor)
+        if not entry or not self.attempt(actor == "user", lambda: memory.purge(entry.id)):
+            return
+        for new, old in list(self.replaces.items()):
+            if old == entry.text:
+                self.migrated.add(new)  # whether it was the user's correction has gone with it
+            if entry.text in (new, old):
+                del self.replaces[new]
+        del store[entry.text]
+        self.note_what_a_purge_left(entry)
+
+    def note_what_a_purge_left(self, purged):
+        """The purge of an original takes every copy. The purge of a copy may leave others."""
+        is_left = False
+        for folder, name in self.store_of.items():
+            if purged.copied and purged.text in texts(self.memory(folder).list(all=True)):
+                is_left = True
+            else:
+                self.stores[name].pop(purged.text, None)
+        if not is_left:
+            self.purged.add(purged.text)
 
     @rule(folder=FOLDERS, pick=PICKS)
     def feedback(self, folder, pick):
@@ -148,9 +154,8 @@ class Model(RuleBasedStateMachine):
         if theirs and ours is not theirs:
             self.memory(folder).migrate(self.folders[origin])
             ours.update(theirs)
-            self.migrated.update(
-                theirs
-            )  # which copy's later change wins is the merge tests' business
+            # Which copy's later change wins is the merge tests' business.
+            self.migrated.update(theirs)
 
     @rule(folder=FOLDERS, actor=ACTORS)
     def anchor(self, folder, actor):
@@ -164,15 +169,12 @@ class Model(RuleBasedStateMachine):
 
     @rule(folder=FOLDERS, undoing=st.booleans())
     def import_a_file(self, folder, undoing):
-        text, path, caller = (
-            self.new_text(),
-            self.root / f"{next(numbers)}.jsonl",
-            self.memory(folder).caller,
-        )
+        text = self.new_text()
+        path = self.root / f"{next(numbers)}.jsonl"
         path.write_text(json.dumps({"text": text}))
-        batch_id = batch.run(caller, [str(path)])["batch"]
+        batch = self.memory(folder).import_files(path)["batch"]
         if undoing:
-            batch.undo(caller, batch_id)
+            self.memory(folder).undo_import(batch)
         self.stores[self.store_of[folder]][text] = "retired" if undoing else "active"
 
     @rule(folder=FOLDERS)
@@ -184,16 +186,20 @@ class Model(RuleBasedStateMachine):
 
     @rule(folder=FOLDERS, pausing=st.booleans())
     def pause(self, folder, pausing):
-        configure.set_value(self.memory(folder).caller, "paused", pausing or None, everywhere=False)
-        (self.paused.add if pausing else self.paused.discard)(self.store_of[folder])
+        if pausing:
+            self.memory(folder).pause()
+            self.paused.add(self.store_of[folder])
+        else:
+            self.memory(folder).resume()
+            self.paused.discard(self.store_of[folder])
 
     @rule()
     def back_up_and_restore(self):
         path = self.root / "backup.zip"
         with suppress(MemcoreError):  # there may be nothing yet
-            backup.create(self.memory(0).caller, str(path))
+            self.memory(0).create_backup(path)
         if path.exists():
-            backup.restore(self.memory(0).caller, str(path))
+            self.memory(0).restore_backup(path)
             path.unlink()
 
     @invariant()
@@ -210,17 +216,16 @@ class Model(RuleBasedStateMachine):
         for folder, own in self.store_of.items():
             memory = self.memory(folder)
             reach = self.stores["global"] | self.stores["personal"] | self.stores[own]
-            assert {
-                entry.text: entry.status for entry in memory.list(all=True) if not entry.retires
-            } == reach
+            entries = [entry for entry in memory.list(all=True) if not entry.retires]
+            assert {entry.text: entry.status for entry in entries} == reach
             idle = memory.replay("continue")
-            assert (idle.errors, idle.recalled) == ([], [])
+            assert idle.errors == []
+            assert idle.recalled == []
             assert set(texts(idle.redlines)) == (set() if own in self.paused else active("global"))
             for text in sorted(everything | self.purged)[-4:]:
                 recalled = texts(memory.replay(text.split()[1]).recalled)
-                assert recalled == [text] * (
-                    text in active(own, "personal") and own not in self.paused
-                )
+                is_due = text in active(own, "personal") and own not in self.paused
+                assert recalled == ([text] if is_due else [])
 
     def teardown(self):
         stored = b"".join(path.read_bytes() for path in self.root.glob("home/**/*.*"))

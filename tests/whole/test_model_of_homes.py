@@ -1,7 +1,8 @@
-"""Three homes that import, edit, sync, restore, anchor, clone and rename, against the design's five invariants.
+"""Three homes that import, edit, sync, restore, anchor, clone and rename, against the invariants.
 
-Homes 0 and 1 are one user's, and sync everything. Home 2 is a colleague's, who shares one repository with home 0.
-The model does not predict each store. It records who decided what, and checks that nothing else had an effect.
+Homes 0 and 1 are one user's, and sync everything. Home 2 is a colleague's, who shares one
+repository with home 0. The model does not predict each store. It records who decided what, and
+checks that nothing else had an effect.
 """
 
 import itertools
@@ -22,10 +23,8 @@ from support import everything_in, texts
 
 from memcore import MemcoreError, Memory
 from memcore.projects import registration
-from memcore.transfer import backup
-from memcore.transfer.importing import batch
-from memcore.transfer.sync.exchange import Exchange, new_report
-from memcore.transfer.sync.remotes import Choice
+from memcore.transfer.sync.exchange import Exchange
+from memcore.transfer.sync.reporting import Reporter
 
 PICKS = st.integers(0, 50)
 HOMES = st.integers(0, 2)
@@ -39,7 +38,10 @@ class Seat:
     """Where someone works: a clone of a repository, or a tenant's name."""
 
     def __init__(self, home, origin=None, folder=None, tenant=None):
-        self.home, self.origin, self.folder, self.tenant = home, origin, folder, tenant
+        self.home = home
+        self.origin = origin
+        self.folder = folder
+        self.tenant = tenant
         self.in_force = {}  # text -> entry, as of the last step
 
 
@@ -50,21 +52,18 @@ class Homes(RuleBasedStateMachine):
         self.homes = [self.root / f"home{number}" for number in range(3)]
         self.remotes = {"everything": {}, "project": {}}
         self.backups = [[], [], []]
-        self.seats = [self.clone(home, "shop") for home in range(3)] + [
-            self.clone(home, "blog") for home in range(2)
-        ]
-        self.seats += [
-            Seat(home, tenant=tenant) for home in range(2) for tenant in ("alice", "bob")
-        ]
-        self.written = {}  # text -> the seat, and the name that its project had then; or None if for every project
+        self.seats = [self.clone(home, "shop") for home in range(3)]
+        self.seats += [self.clone(home, "blog") for home in range(2)]
+        for home, tenant in itertools.product(range(2), ("alice", "bob")):
+            self.seats.append(Seat(home, tenant=tenant))
+        # text -> the seat and the name that its project had then; or None if for every project
+        self.written = {}
         self.moved = set()  # texts that the user has copied or brought into another project
         self.family = {}  # text -> the first wording of its entry
         self.accepted = [set(), set(), set()]  # the redlines that each home's user has put in force
         self.ended = [set(), set(), set()]  # the texts that each home's user has taken out of force
         self.replaced = set()  # by a correction, wherever and by whomever
-        self.withdrawn = (
-            set()
-        )  # the families of which some user has ended a wording and given no other
+        self.withdrawn = set()  # the families of which a user has ended a wording and given none
         self.revived = set()
         self.purged = [set(), set(), set()]
         self.by_user = True  # whether the last step was the user's own change in its home
@@ -86,7 +85,7 @@ class Homes(RuleBasedStateMachine):
 
     def entry(self, seat, pick, status):
         entries = [entry for entry in self.memory(seat).list(status=status) if not entry.retires]
-        entries = [entry for entry in entries if not (seat.tenant and entry.id[0] == "g")]
+        entries = [entry for entry in entries if not (seat.tenant and entry.scope == "global")]
         return entries[pick % len(entries)] if entries else None
 
     def new_text(self, seat, is_global, like=None):
@@ -97,11 +96,15 @@ class Homes(RuleBasedStateMachine):
 
     def end(self, seat, text, has_successor=False):
         self.ended[seat.home].add(text)
-        self.replaced.add(text) if has_successor else self.withdrawn.add(self.family[text])
+        if has_successor:
+            self.replaced.add(text)
+        else:
+            self.withdrawn.add(self.family[text])
 
     @rule(seat=PICKS, kind=KINDS, actor=st.sampled_from(["user", "user", "agent"]))
     def capture(self, seat, kind, actor):
-        seat, self.by_user = self.seat(seat), actor == "user"
+        seat = self.seat(seat)
+        self.by_user = actor == "user"
         text = self.new_text(seat, kind[1] == "global")
         self.memory(seat, actor).capture(text, kind[0], "user", scope=kind[1])
         if actor == "user":
@@ -114,11 +117,12 @@ class Homes(RuleBasedStateMachine):
         actor=st.sampled_from(["user", "user", "agent"]),
     )
     def supersede(self, seat, pick, correcting, actor):
-        seat, self.by_user = self.seat(seat), actor == "user"
+        seat = self.seat(seat)
+        self.by_user = actor == "user"
         entry = self.entry(seat, pick, "active")
         if not entry:
             return
-        text = self.new_text(seat, entry.id[0] == "g", entry.text) if correcting else None
+        text = self.new_text(seat, entry.scope == "global", entry.text) if correcting else None
         receipt = self.memory(seat, actor).supersede(entry.id, text)
         if actor == "user":
             self.accepted[seat.home].add(text)
@@ -130,7 +134,8 @@ class Homes(RuleBasedStateMachine):
         seat=PICKS, pick=PICKS, action=st.sampled_from(["approve", "approve", "reject", "restore"])
     )
     def decide(self, seat, pick, action):
-        seat, self.by_user = self.seat(seat), True
+        seat = self.seat(seat)
+        self.by_user = True
         entry = self.entry(seat, pick, "retired" if action == "restore" else "proposed")
         if not entry:
             return
@@ -146,7 +151,8 @@ class Homes(RuleBasedStateMachine):
 
     @rule(seat=PICKS, pick=PICKS, status=st.sampled_from(["active", "proposed"]))
     def purge(self, seat, pick, status):
-        seat, self.by_user = self.seat(seat), True
+        seat = self.seat(seat)
+        self.by_user = True
         entry = self.entry(seat, pick, status)
         if entry:
             self.memory(seat).purge(entry.id)
@@ -156,16 +162,16 @@ class Homes(RuleBasedStateMachine):
 
     @rule(seat=PICKS, pick=PICKS, edit=st.sampled_from(["reword", "retire", "delete"]))
     def edit_by_hand(self, seat, pick, edit):
-        seat, self.by_user = self.seat(seat), True
+        seat = self.seat(seat)
+        self.by_user = True
         entry = self.entry(seat, pick, "active")
         if not entry:
             return
-        is_global = entry.id[0] == "g"
-        store = (
-            self.homes[seat.home] / "memory_store.json"
-            if is_global
-            else Path(self.memory(seat).where()["store"])
-        )
+        is_global = entry.scope == "global"
+        if is_global:
+            store = self.homes[seat.home] / "memory_store.json"
+        else:
+            store = Path(self.memory(seat).where()["store"])
         document = json.loads(store.read_bytes())
         [line] = [line for line in document["entries"] if line["text"] == entry.text]
         if edit == "reword":
@@ -180,7 +186,8 @@ class Homes(RuleBasedStateMachine):
 
     @rule(seat=PICKS, number=st.integers(0, 1))
     def import_the_repositorys_notes(self, seat, number):
-        seat, self.by_user = self.seat(seat), False
+        seat = self.seat(seat)
+        self.by_user = False
         if seat.tenant:
             return
         fact, rule = (f"remark zq{seat.origin}{kind}{number}x" for kind in ("fact", "rule"))
@@ -189,7 +196,7 @@ class Homes(RuleBasedStateMachine):
             self.family.setdefault(text, text)
         path = seat.folder / f"notes{number}.jsonl"
         path.write_text(f'{{"text": "{fact}"}}\n{{"text": "{rule}", "kind": "redline"}}')
-        batch.run(self.memory(seat).caller, [str(path)])
+        self.memory(seat).import_files(path)
 
     @rule(home=st.integers(0, 1))
     def sync_everything(self, home):
@@ -207,66 +214,57 @@ class Homes(RuleBasedStateMachine):
         self.exchange(self.seats[home], "project")
 
     def exchange(self, seat, extent):
-        self.by_user, report = False, new_report(dry_run=False)
+        self.by_user = False
+        choice = {"remote": extent, "extent": extent}
+        reporter = Reporter([choice], dry_run=False)
         remote = self.remotes[extent]
-        remote |= Exchange(self.memory(seat).caller, Choice(extent, extent), report).run(remote)
-        assert report["problems"] == []
+        remote |= Exchange(self.memory(seat).caller, choice, reporter).run(remote)
+        assert reporter.report["problems"] == []
         if extent == "project":
-            assert not [
-                text for text, place in self.written.items() if self.is_private(text, place, remote)
-            ]
+            sent = b"".join(remote.values())
+            assert [text for text in self.private_texts() if text.encode() in sent] == []
 
-    def is_private(self, text, place, remote):
-        is_sent = any(text.encode() in data for data in remote.values())
-        return (
-            is_sent
-            and "fact" not in text
-            and (place is None or place[0].tenant)
-            and text not in self.moved
-        )
+    def private_texts(self):
+        for text, place in self.written.items():
+            is_private = place is None or place[0].tenant
+            if is_private and "fact" not in text and text not in self.moved:
+                yield text
 
     @rule(home=HOMES)
     def back_up(self, home):
         path = self.root / f"{next(numbers)}.zip"
         with suppress(MemcoreError):  # there may be nothing yet
-            backup.create(self.memory(self.seats[home]).caller, str(path))
+            self.memory(self.seats[home]).create_backup(path)
             self.backups[home].append(path)
 
     @rule(home=HOMES, pick=PICKS)
     def restore_a_backup(self, home, pick):
         self.by_user = False
         if self.backups[home]:
-            backup.restore(
-                self.memory(self.seats[home]).caller,
-                str(self.backups[home][pick % len(self.backups[home])]),
-            )
+            path = self.backups[home][pick % len(self.backups[home])]
+            self.memory(self.seats[home]).restore_backup(path)
 
     @rule(seat=PICKS, name=st.sampled_from(["acme", "globex"]))
     def anchor(self, seat, name):
-        seat, self.by_user = self.seat(seat), True
+        seat = self.seat(seat)
+        self.by_user = True
         if seat.tenant:
             return
         memory = self.memory(seat)
-        if not memory.where()[
-            "name"
-        ]:  # its entries come along, and so do those of its other copies
-            self.moved |= {
-                text
-                for text, place in self.written.items()
-                if place and place[0].origin == seat.origin
-            }
-            self.moved -= {
-                text
-                for text, place in self.written.items()
-                if place and place[1] and seat.home != 2
-            }
+        if not memory.where()["name"]:  # its entries come along, with those of its other copies
+            for text, place in self.written.items():
+                if place and place[1] and seat.home != 2:
+                    self.moved.discard(text)
+                elif place and place[0].origin == seat.origin:
+                    self.moved.add(text)
             self.moved |= set(texts(memory.list(all=True)))
         memory.anchor(name)
 
     @precondition(lambda self: len(self.seats) < 12)
     @rule(seat=PICKS, how=st.sampled_from(["beside it", "after a rename", "after a move"]))
     def clone_again(self, seat, how):
-        seat, self.by_user = self.seat(seat), True
+        seat = self.seat(seat)
+        self.by_user = True
         if seat.tenant or (how == "after a move" and self.memory(seat).where()["name"]):
             return
         path = None if how == "beside it" else seat.folder
@@ -303,7 +301,8 @@ class Homes(RuleBasedStateMachine):
                 continue
             writer, writers_name = self.written[entry.text]
             assert writer.tenant == seat.tenant
-            assert (entry.source == "user") <= ((writer.home == 2) == (seat.home == 2))
+            if entry.source == "user":
+                assert (writer.home == 2) == (seat.home == 2)
             if entry.text in self.moved or writer is seat:
                 continue
             if name and writers_name:
@@ -317,13 +316,12 @@ class Homes(RuleBasedStateMachine):
         for text in list(self.written)[-2:]:
             result = memory.replay(text.split()[1])
             assert result.errors == []
-            assert set(texts(result.recalled)) == {text} & {
-                text for text in in_force if not in_force[text].is_redline
-            }
+            is_due = text in in_force and not in_force[text].is_redline
+            assert texts(result.recalled) == ([text] if is_due else [])
 
     def what_was_decided_stays(self, seat, in_force):
         if self.memory(seat).where()["to_join"] and not self.memory(seat).where()["id"]:
-            return  # a clone that has written nothing is only told of a name that was given elsewhere
+            return  # a clone that has written nothing is only told of a name given elsewhere
         families = {self.family[text] for text in in_force}
         for text in seat.in_force.keys() - in_force.keys():
             if self.family[text] not in self.withdrawn:
