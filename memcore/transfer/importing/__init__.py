@@ -1,1 +1,5 @@
-"""Bringing in notes and other tools' memory. Readers cut a file into pieces; `batch` stores them."""
+"""Brings in notes and other tools' memory.
+
+`batch.run` is the way in. `formats` hands each file to a reader, which cuts it into pieces;
+`drafts` checks them; `reconcile` stores them; `history` keeps what an undo needs.
+"""

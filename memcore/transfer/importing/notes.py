@@ -1,290 +1,149 @@
-"""Turns Markdown and plain text into entries that each stand alone."""
+"""Reads Markdown and plain text, as pieces that each carry the headings that they depend on."""
 
 from __future__ import annotations
 
 import os
 import re
-from contextlib import suppress
 from itertools import groupby
+from typing import TYPE_CHECKING
 
-from memcore.errors import MemcoreError
-from memcore.model.validation import MAX_TEXT
-from memcore.transfer.importing import blocks, decisions
-from memcore.transfer.importing.blocks import Block
-from memcore.transfer.importing.found import Found, Piece
-from memcore.util import clock, display
+from memcore.messages import say
+from memcore.transfer.importing import decision_records, front_matter, labels, markdown, statements
+from memcore.transfer.importing.contents import Contents, Piece
+from memcore.transfer.importing.markdown import Section
+from memcore.util import display
 
-_DATE = re.compile(rf"(?<!\d)(?:\d{{4}}[-/.年]\d\d?[-/.月]\d\d?|{clock.SPELT})(?!\d)")
+if TYPE_CHECKING:
+    from memcore.transfer.importing.decision_records import DecisionRecord
+    from memcore.transfer.importing.markdown import Element
+    from memcore.transfer.importing.types import Format
+
 _STOCK_TITLE = re.compile(
-    r"(?i)\.md\b|instructions|guidelines|^(?:project |agent )?(?:memory|notes"
-    r"|rules)|备忘录|项目(?:规范|指南|记忆)|长期记忆"
+    r"(?i)\.md\b|instructions|guidelines|^(?:project |agent )?(?:memory|notes|rules)"
+    r"|备忘录|项目(?:规范|指南|记忆)|长期记忆"
 )
-_KINDS = {
-    "redline": r"red ?lines?\b|红线",
-    "decision": r"decisions?\b|decided|决策|决定",
-    "lesson": r"lessons?\b|gotchas?|pitfalls?|learnings?|feedback|教训|踩坑|经验",
-    "preference": r"preferences?\b|^user$|偏好|习惯",
-}
-_GOES_ON = re.compile(
-    r"(?i)[*_\s]{0,4}(?:(?:why|reason|rationale|how to apply|example|exceptions?|a"
-    r"|answer|原因|理由|为什么|例外|答|示例)[*_]{0,2}[:：]"
-    r"|(?:because|otherwise|that is|that's|this is|this keeps|this way|this avoids|this prevents|this ensures"
-    r"|except|unless|however)\b|因为|否则|这样|这是|但是|除非|: |[\"“「])"
-)
-# A sentence before a list that its items depend on: a condition, a prohibition, or one that points at them.
-_GOVERNS = re.compile(
-    r"(?i)^(?:(?:when|whenever|if|before|after|for|only|in|on|during)\b|当|如果|仅|在|对于)"
-    r"|\b(?:following|below|these|never|avoid|do not|don't|must not)\b|以下|下列|下面|如下|禁止|不要|请勿|避免"
-)
-_INDEX_LINK = re.compile(
-    r"[*_]{0,2}\[[^\]\n]{1,200}\]\((?!https?:)[^)\n]{1,300}\)[*_]{0,2}(?:$"
-    r"| ?[-–—])|@\S{1,300}$|\[\[[^\]\n]{1,200}\]\]$"
-)
-_NO_CONTENT = re.compile(
-    r"(?i)(?:tb[cd]|n/a|none|todo|无|暂无)[.。]?$|\[?!\[|</?\w[^>\n]{0,300}>$"
-    r"|\[[^\]\n]{1,200}\](?:\([^)\n]{1,500}\)$|: http)|\W*$"
-)
-_FRAGMENT = 48  # bytes; list items this short mean little apart
-_AGENT_FILES = ("claude.md", "agents.md", "gemini.md")
+_TEMPLATE_NAME = re.compile(r"(?i)template|模板")
+_TOPIC_BYTES = 4000
+_DATE_LENGTH = 14  # a date further into a text is what it is about, not when it was written
 
 
-def _date_in(text: str) -> str | None:
-    found = _DATE.search(text)
-    with suppress(MemcoreError):
-        return clock.stamp(clock.parse(found[0])) if found else None
-    return None
+def read(text: str, path: str, project_folder: str, format: Format) -> Contents:
+    lines = [line.rstrip() for line in text.replace("\xa0", " ").split("\n")]
+    front, start = front_matter.read(lines)
+    elements = markdown.parse(lines, start, is_plain_text=format == "text")
+    notes = _Notes(format, front, path, project_folder)
+    if topic := _memory_topic(front, elements):
+        notes.add([front["name"]], topic)
+        return notes.contents
+    titles = [element.text for element in elements if element.level == 1]
+    title = titles[0] if titles else front.get("title", "")
+    sections = _sections(elements)
+    if len(titles) == 1:
+        _drop_stock_title(title, sections)
+    if record := decision_records.find(title, sections, front, text, required=format == "adr"):
+        notes.add_decision(record)
+    else:
+        notes.add_sections(sections)
+    return notes.contents
 
 
-def _kind_of(*labels: str) -> str | None:
-    return next(
-        (
-            kind
-            for label in labels
-            for kind, pattern in _KINDS.items()
-            if re.search(pattern, label, re.IGNORECASE)
-        ),
-        None,
-    )
+def _memory_topic(front: dict[str, str], elements: list[Element]) -> list[Element]:
+    """A file of a Claude Code memory folder stays whole: the rule, its reason and its use."""
+    if "name" not in front or "type" not in front:
+        return []
+    body = [element for element in elements if element.kind != "break"]
+    if display.size(markdown.joined(body)) >= _TOPIC_BYTES:
+        return []
+    return body
 
 
-def _joined(parts: list[Block]) -> str:
-    """Blocks as one text, with list markers put back."""
-    lines: list[str] = []
-    for kind, run in groupby(parts, lambda part: part.kind):
-        for number, part in enumerate(run, 1):
-            lines.append(
-                {"item": "- ", "row": "- ", "step": f"{number}. "}.get(kind, "")
-                + part.text
-                + ":" * (kind == "heading")
-            )
-    return "\n".join(filter(None, lines))
+def _sections(elements: list[Element]) -> list[Section]:
+    sections = []
+    above: list[Element] = []
+    for is_heading, run in groupby(elements, lambda element: element.kind == "heading"):
+        if is_heading:
+            for heading in run:
+                above = [other for other in above if other.level < heading.level]
+                above.append(heading)
+        else:
+            headings = [heading.text for heading in above if heading.text]
+            sections.append(Section(headings, list(run)))
+    return sections
+
+
+def _drop_stock_title(title: str, sections: list[Section]) -> None:
+    """A title such as "Project guidelines" says nothing that the heading below it does not."""
+    if not _STOCK_TITLE.search(title) or labels.date_in(title):
+        return
+    for headings, _ in sections:
+        if len(headings) > 1 and headings[0] == title:
+            del headings[0]
 
 
 class _Notes:
-    def __init__(self, found: Found, front: dict[str, str], path: str, project_folder: str) -> None:
-        self.found = found
-        self.front = front
-        self.date = _date_in(front.get("date", "") + front.get("created", "")) or _date_in(
-            os.path.basename(path)
-        )
-        files = front.get("globs") or front.get("paths") or front.get("applyto") or ""
-        if front.get("alwaysapply", "").lower() == "true" or files in ("**", "**/*", "*"):
-            files = ""
-        inside = os.path.dirname(path).removeprefix(project_folder + os.sep)
-        if (
-            os.path.basename(path).lower() in _AGENT_FILES
-            and not os.path.isabs(inside)
-            and not inside.startswith(".")
-        ):
-            files = files or inside.replace(os.sep, "/") + "/"
-        self.scope = f"\n(applies to {files})" if files else ""
-        if (
-            not files
-            and front.get("alwaysapply", "").lower() == "false"
-            and front.get("description")
-        ):
-            self.scope = f"\n(applies: {front['description']})"
+    """Makes the pieces of one file."""
 
-    def add(
-        self, headings: list[str], parts: list[Block], lead: str = "", **fields: str | None
-    ) -> Piece:
-        section = " › ".join(headings).rstrip(":：") + ": " if headings else ""
-        body = parts[0].text if len(parts) == 1 else _joined(parts)
-        opening = section + lead + " " * bool(lead)
-        if parts[0].kind == "code" or (len(parts) > 1 and parts[0].kind != "paragraph"):
-            opening = opening.rstrip() + "\n" * bool(opening)
-        date = next(filter(None, map(_date_in, [*reversed(headings), body[:14]])), self.date)
-        kind = _kind_of(
-            re.split("[:：]", body[:24])[0] if re.search("[:：]", body[:24]) else "",
-            *reversed(headings),
-            self.front.get("type", ""),
-        )
-        given = {"kind": kind, "created_at": date} | {
-            name: value for name, value in fields.items() if value
+    def __init__(
+        self, format: Format, front: dict[str, str], path: str, project_folder: str
+    ) -> None:
+        self.contents = Contents(format)
+        self.front = front
+        self.file_name = os.path.basename(path)
+        self.date = labels.date_in(front.get("date", "") + front.get("created", ""), self.file_name)
+        self.applicability = labels.applicability(front, path, project_folder)
+
+    def add_decision(self, record: DecisionRecord) -> None:
+        self.contents.format = "adr"
+        if _TEMPLATE_NAME.search(self.file_name):
+            return
+        headings = [record.title] if record.title else []
+        for chunk in statements.split_to_fit(record.elements):
+            piece = self.add(headings, chunk)
+            piece.fields["kind"] = "decision"
+            if date := labels.date_in(record.date):
+                piece.fields["created_at"] = date
+            piece.status = record.status
+            piece.reason = record.reason
+
+    def add_sections(self, sections: list[Section]) -> None:
+        ended = decision_records.ended(sections)
+        name = self.front.get("name") or self.front.get("title")
+        for headings, elements in sections:
+            if any(headings[: len(outer)] == outer for outer in ended):
+                self.contents.skip(elements[0].first, say("importing.no_longer_holds"))
+            elif name and not headings:
+                self._add_section(Section([name], elements))
+            else:
+                self._add_section(Section(headings, elements))
+
+    def _add_section(self, section: Section) -> None:
+        for statement in statements.of_section(section, self.contents):
+            for chunk in statements.split_to_fit(statement.elements):
+                self.add(section.headings, chunk, statement.lead_in)
+
+    def add(self, headings: list[str], elements: list[Element], lead_in: str = "") -> Piece:
+        opening = _opening(headings, lead_in, elements)
+        body = elements[0].text if len(elements) == 1 else markdown.joined(elements)
+        nearest_first = headings[::-1]
+        file_type = self.front.get("type", "")
+        fields = {
+            "text": opening + body + self.applicability,
+            "kind": labels.kind_in(labels.opening_label(body), *nearest_first, file_type),
+            "created_at": labels.date_in(*nearest_first, body[:_DATE_LENGTH]) or self.date,
         }
-        piece = Piece(
-            (parts[0].first, parts[-1].last), opening, text=opening + body + self.scope, **given
-        )  # type: ignore[arg-type]
-        self.found.pieces.append(piece)
+        piece = Piece((elements[0].first, elements[-1].last), fields, opening)
+        self.contents.pieces.append(piece)
         return piece
 
-    def section(self, headings: list[str], parts: list[Block]) -> None:
-        """The blocks under one heading."""
-        if any(map(decisions.UNSETTLED.match, headings)):
-            return self.found.skip(
-                (parts[0].first, parts[-1].last),
-                "not settled: open questions, to-dos or options that lost",
-            )
-        units: list[tuple[str, list[Block]]] = []  # each is a lead-in and the blocks of one entry
-        for kind, run in groupby(parts, lambda part: part.kind):
-            blocks_here = list(run)
-            if kind in ("item", "step", "row"):
-                self._list(units, blocks_here)
-                continue
-            for part in blocks_here:
-                previous = units[-1][1] if units else []
-                is_answer = bool(previous) and previous[-1].text.rstrip("*_").endswith(
-                    (":", "：", "?", "？")
-                )
-                belongs = (
-                    kind == "code"
-                    or is_answer
-                    or (
-                        _GOES_ON.match(part.text)
-                        and sum(len(other.text) for other in previous) < 1500
-                    )
-                )
-                if previous and belongs and previous[-1].kind != "break" and kind != "break":
-                    previous.append(part)
-                else:
-                    units.append(("", [part]))
-        for lead, unit in units:
-            if unit[0].kind != "break" and self._is_statement(unit):
-                for chunk in _fitting(unit):
-                    self.add(headings, chunk, lead)
-        return None
 
-    def _list(self, units: list[tuple[str, list[Block]]], items: list[Block]) -> None:
-        before = (
-            units[-1][1]
-            if units and not units[-1][0] and units[-1][1][-1].kind == "paragraph"
-            else []
-        )
-        text = before[-1].text if before else ""
-        is_lead = text.rstrip("*_").endswith((":", "：")) or (
-            0 < len(text) < 240 and (bool(_GOVERNS.search(text)) or text[-1] not in ".。!！")
-        )
-        leading = units.pop()[1] if is_lead else []
-        lead = _joined(leading)
-        if decisions.UNSETTLED.match(lead):
-            return self.found.skip(
-                (leading[0].first, items[-1].last),
-                "not settled: open questions, to-dos or options that lost",
-            )
-        items = [item for item in items if self._is_statement([item])]
-        are_fragments = all(
-            display.size(item.text) <= _FRAGMENT and item.text[-1] not in ".。!！" for item in items
-        )
-        # Steps make one procedure, and fragments one enumeration.
-        is_procedure = items and items[0].kind == "step" and display.size(_joined(items)) < 1500
-        if len(items) > 1 and (
-            is_procedure or (are_fragments and (lead or len(items) > 3) and len(items) < 40)
-        ):
-            units.append(("", leading + items))
-        else:
-            units += [(lead, [item]) for item in items]
-        return None
-
-    def _is_statement(self, unit: list[Block]) -> bool:
-        text, lines = unit[0].text, (unit[0].first, unit[-1].last)
-        if len(unit) > 1 or unit[0].kind == "code":
-            return True
-        if _NO_CONTENT.match(text[:2000]):
-            return False
-        if text.startswith("~~") and text.rstrip(".。").endswith("~~"):
-            self.found.skip(lines, "it is struck out")
-        elif _INDEX_LINK.match(text):
-            self.found.skip(lines, "a link to another file; import that file")
-        elif (
-            text.startswith("[ ]")
-            or re.fullmatch(r"[^.:。：!！\n]{1,300}[?？][*_]{0,2}", text)
-            or re.match(r"(?i)\W{0,4}(?:todo|tbd|open question|待办|待定)\W{0,2}[:：]", text)
-        ):
-            self.found.skip(lines, "not settled: a question or a to-do")
-        else:
-            return True
-        return False
-
-
-def _fitting(parts: list[Block]) -> list[list[Block]]:
-    """The blocks as one entry if they fit; otherwise in several, cut between blocks or sentences but never in code."""
-    room = MAX_TEXT - 1500
-    chunks: list[list[Block]] = []
-    used = room
-    for part in parts:
-        is_long = part.kind != "code" and "```" not in part.text and display.size(part.text) > room
-        for text in re.split(r"(?<=[。！？])|(?<=[.!?]) ", part.text) if is_long else [part.text]:
-            if used + display.size(text) > (3000 if is_long else room):
-                chunks.append([])
-                used = 0
-            chunks[-1].append(part._replace(text=text))
-            used += display.size(text) + 4
-    return chunks
-
-
-def read(text: str, path: str, project_folder: str, format: str) -> Found:
-    found = Found(format)
-    lines = [line.rstrip() for line in text.replace("\xa0", " ").split("\n")]
-    front, start = blocks.front_matter(lines)
-    cut = blocks.cut(lines, start, plain=format == "text")
-    titles = [part.text for part in cut if part.kind == "heading" and part.level == 1]
-    title = titles[0] if titles else front.get("title", "")
-    sections: list[tuple[list[str], list[Block]]] = []
-    above: list[Block] = []
-    for is_heading, run in groupby(cut, lambda part: part.kind == "heading"):
-        if is_heading:
-            for heading in run:
-                above = [*(other for other in above if other.level < heading.level), heading]
-            continue
-        headings = [heading.text for heading in above if heading.text]
-        # "Project guidelines" says nothing that the heading below it does not.
-        is_stock = (
-            len(titles) == 1
-            and len(headings) > 1
-            and headings[0] == title
-            and _STOCK_TITLE.search(title)
-            and not _date_in(title)
-        )
-        sections.append((headings[1:] if is_stock else headings, list(run)))
-    notes = _Notes(found, front, path, project_folder)
-    body = [part for part in cut if part.kind != "break"]
-    if {"name", "type"} <= front.keys() and body and display.size(_joined(body)) < 4000:
-        notes.add(
-            [front["name"]], body
-        )  # one topic of a Claude Code memory folder: the rule, its reason and its use
-    elif record := decisions.find(title, sections, front, text, required=format == "adr"):
-        found.format = "adr"
-        for chunk in (
-            _fitting(record.parts)
-            if not re.search(r"(?i)template|模板", os.path.basename(path))
-            else ()
-        ):
-            piece = notes.add(
-                [record.title] if record.title else [],
-                chunk,
-                kind="decision",
-                created_at=_date_in(record.date),
-            )
-            piece.status, piece.reason = record.status, record.reason
-    else:
-        over = decisions.ended(sections)
-        for headings, parts in sections:
-            if any(headings[: len(ended)] == ended for ended in over):
-                found.skip(
-                    (parts[0].first, parts[-1].last), "its status says that it no longer holds"
-                )
-                continue
-            notes.section(
-                headings or list(filter(None, [front.get("name") or front.get("title")])), parts
-            )
-    return found
+def _opening(headings: list[str], lead_in: str, elements: list[Element]) -> str:
+    opening = ""
+    if headings:
+        opening = " › ".join(headings).rstrip(":：") + ": "
+    if lead_in:
+        opening += f"{lead_in} "
+    kind = elements[0].kind
+    needs_its_own_line = kind == "code" or (len(elements) > 1 and kind != "paragraph")
+    if opening and needs_its_own_line:
+        return opening.rstrip() + "\n"
+    return opening

@@ -1,0 +1,50 @@
+"""What a reader makes of one file."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from memcore.errors import MemcoreError, SecretError
+from memcore.messages import say
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from memcore.model.types import JsonObject, Status
+    from memcore.transfer.importing.types import Lines, ReportedFormat, Skipped
+
+
+class Piece:
+    """One entry to be. `fields` are those of a capture, and have not been checked."""
+
+    __slots__ = ("fields", "lines", "name", "opening", "reason", "status", "successor")
+
+    def __init__(self, lines: Lines, fields: Mapping[str, object], opening: str = "") -> None:
+        self.lines = lines
+        self.fields: dict[str, object] = {"source": "doc"}
+        for field, value in fields.items():
+            if value not in (None, ""):
+                self.fields[field] = value
+        self.opening = opening  # the start of its text, which it shares with its neighbours
+        self.status: Status = "active"
+        self.name: str | None = None  # what the file calls it, which stays the same through an edit
+        self.successor: str | None = None  # the name of the piece that replaced it
+        self.reason: str | None = None  # why it is retired
+
+
+class Contents:
+    def __init__(self, format: ReportedFormat) -> None:
+        self.format = format
+        self.pieces: list[Piece] = []
+        self.messages: list[tuple[Lines, str]] = []  # of a chat log; they become sources
+        self.export: JsonObject | None = None  # a memcore store or export, which is merged
+        self.skipped: list[Skipped] = []
+
+    def skip(self, line: int, reason: str, is_fault: bool = False) -> None:
+        """Leave something out: on purpose, or because it could not be read."""
+        where = say("importing.line", line=line)
+        self.skipped.append({"line": line, "where": where, "reason": reason, "fault": is_fault})
+
+    def skip_refused(self, line: int, refusal: MemcoreError) -> None:
+        """A credential is left out on purpose, so it does not fail the import."""
+        self.skip(line, str(refusal), is_fault=not isinstance(refusal, SecretError))

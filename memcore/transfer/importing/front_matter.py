@@ -1,0 +1,48 @@
+"""Reads the simple `key: value` pairs between two `---` lines at the top of a Markdown file."""
+
+from __future__ import annotations
+
+import re
+
+from memcore.errors import MemcoreError
+
+_KEY = re.compile(r"[\w-]{1,60} ?:")
+_PAIR = re.compile(r"\s{0,8}([\w-]{1,60}) ?:(?!//)(.*)")
+_MOST_LINES = 300
+
+
+def read(lines: list[str]) -> tuple[dict[str, str], int]:
+    """The values by their keys in lower case, and how many lines they take. Lists are joined."""
+    start = next((number for number, line in enumerate(lines) if line), 0)
+    if lines[start] != "---" or not _opens_with_a_key(lines[start + 1 : start + 9]):
+        return {}, 0
+    values: dict[str, str] = {}
+    key = ""
+    for number, line in enumerate(lines[start + 1 : start + _MOST_LINES], start + 2):
+        if line in ("---", "..."):
+            return values, number
+        if pair := _PAIR.match(line):
+            key = pair[1].lower()
+            values[key] = _unquoted(pair[2])
+        elif line.strip() and key:
+            values[key] = _continued(values[key], line.strip())
+    raise MemcoreError("importing.open_front_matter", line=start + 1)
+
+
+def _opens_with_a_key(lines: list[str]) -> bool:
+    """Otherwise the `---` above them is only a rule."""
+    for line in lines:
+        if line and not line.startswith("#"):
+            return bool(_KEY.match(line))
+    return False
+
+
+def _unquoted(value: str) -> str:
+    items = value.strip(" []>|").split(", ")
+    return ", ".join(item.strip(" \"'") for item in items)
+
+
+def _continued(value: str, line: str) -> str:
+    joint = ", " if line.startswith("- ") else " "
+    more = line.removeprefix("- ").strip("\"'")
+    return joint.join(filter(None, (value, more)))

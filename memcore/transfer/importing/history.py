@@ -1,0 +1,79 @@
+"""The record of recent imports, and how one is taken back."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from memcore.errors import MemcoreError
+from memcore.projects.registry import Registry
+from memcore.storage.record_file import RecordFile
+from memcore.transfer.importing import reasons
+from memcore.util import clock
+
+if TYPE_CHECKING:
+    from memcore.model.entry import Entry
+    from memcore.model.types import ScopeName
+    from memcore.projects.caller import Caller
+    from memcore.storage.home import Scope
+    from memcore.storage.store import Store
+    from memcore.transfer.importing.types import BatchRow, StoreChanges
+
+KEPT_BATCHES = 50
+
+
+def record(caller: Caller, changes: dict[ScopeName, StoreChanges], source_ids: list[str]) -> str:
+    """Returns the id of the new batch."""
+    with RecordFile["BatchRow"].editing(caller.home.imports) as batches:
+        number = batches.header.get("next_id", 1)
+        batches.header["next_id"] = number + 1
+        row: BatchRow = {
+            "id": f"b{number}",
+            "at": clock.stamp(),
+            "project": caller.project().id,
+            "changes": changes,
+            "sources": source_ids,
+        }
+        rows = [*batches.records(), row]
+        batches.rewrite(rows[-KEPT_BATCHES:])
+    return row["id"]
+
+
+def find(caller: Caller, batch_id: str) -> BatchRow:
+    for row in RecordFile["BatchRow"](caller.home.imports).find("id", batch_id.lower()):
+        return row
+    raise MemcoreError("importing.no_such_batch", id=batch_id[:40], kept=KEPT_BATCHES)
+
+
+def project_of(caller: Caller, row: BatchRow) -> Scope:
+    """Where a batch's entries are now: its project may have been anchored into another since."""
+    registry = Registry(caller.home.registry)
+    return caller.home.project(registry.successor(row["project"] or "none"))
+
+
+def take_back(store: Store, changes: StoreChanges) -> tuple[int, int]:
+    """Returns how many entries were retired, and how many restored."""
+    entries = {entry["uid"]: entry for entry in store.entries()}
+    added = [entries[uid] for uid in changes["added"] if uid in entries]
+    taken = [entry for entry in added if entry.status != "retired"]
+    for entry in taken:
+        store.retire(entry, reasons.UNDONE)
+    replaced = _replaced(entries, changes, {entry.id for entry in taken})
+    for entry in replaced:
+        store.activate(entry)
+    return len(taken), len(replaced)
+
+
+def _replaced(entries: dict[str, Entry], changes: StoreChanges, taken_ids: set[str]) -> list[Entry]:
+    """The entries that made way for the batch, less those that something else has replaced."""
+    retired_uids = set(changes["retired"]) - set(changes["added"])
+    replaced = []
+    for uid, entry in entries.items():
+        if entry["status"] != "retired":
+            continue
+        if entry.superseded_by in taken_ids:
+            # An edit that waited for approval retired its predecessor after the import.
+            if uid in retired_uids or entry.reason == reasons.EDITED:
+                replaced.append(entry)
+        elif uid in retired_uids and not entry.superseded_by:
+            replaced.append(entry)
+    return replaced

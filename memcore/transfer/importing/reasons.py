@@ -1,0 +1,13 @@
+"""Why an import retired an entry.
+
+These are stored in the entry and compared on other machines, so they are never translated.
+"""
+
+EDITED = "edited in its file"
+UNDONE = "its import was undone"
+ARRIVED_RETIRED = "retired in its file"
+SUPERSEDED = "its file says that it is superseded"
+
+
+def record_says(status: str) -> str:
+    return f"its record says: {status[:200]}"

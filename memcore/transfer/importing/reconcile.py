@@ -1,0 +1,211 @@
+"""Brings a store up to date with one file.
+
+What is new is added, an edit supersedes, and nothing that the user has retired comes back.
+"""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from memcore.editing import writing
+from memcore.errors import MemcoreError
+from memcore.messages import say
+from memcore.storage import late_arrivals, versions
+from memcore.storage.repair import uid_of
+from memcore.transfer.importing import edits, reasons
+from memcore.transfer.importing.drafts import file_names
+
+if TYPE_CHECKING:
+    from memcore.model.entry import Entry
+    from memcore.model.types import Draft
+    from memcore.transfer.importing.contents import Contents, Piece
+    from memcore.transfer.importing.destination import Destination
+    from memcore.transfer.importing.drafts import Drafts
+    from memcore.transfer.importing.types import Outcome, Tally
+
+_MOST_LISTS_SEARCHED = 200
+
+
+def reconcile(destination: Destination, contents: Contents, drafts: Drafts) -> Tally:
+    """There is at least one draft. Those that are left out are reported to `contents`."""
+    return _Reconciliation(destination, contents, drafts).run()
+
+
+class _Reconciliation:
+    def __init__(self, destination: Destination, contents: Contents, drafts: Drafts) -> None:
+        self.destination = destination
+        self.store = destination.store
+        self.by_text = destination.by_text
+        self.contents = contents
+        self.drafts = drafts
+        self.file_names = file_names(next(iter(drafts.values()))["evidence"])
+        self.stored: dict[Piece, Entry] = {}  # those whose text was in the store beforehand
+        self.arriving: Drafts = {}  # those that are new, or back in the file
+        for piece, draft in drafts.items():
+            entry = self.by_text.get(draft["text"])
+            if entry:
+                self.stored[piece] = entry
+            if not entry or self._is_back(piece, entry):
+                self.arriving[piece] = draft
+
+    def run(self) -> Tally:
+        tally: Tally = Counter()
+        vanished = self._vanished()
+        predecessors = edits.predecessors(self.arriving, vanished)
+        for piece, draft in self.drafts.items():
+            try:
+                if outcome := self._take(piece, draft, predecessors.get(piece)):
+                    tally[outcome] += 1
+            except MemcoreError as error:
+                self.contents.skip(piece.lines[0], str(error), is_fault=True)
+        self.store.set_absent(dict(self.destination.absent))
+        edited_ids = {entry.id for entry in predecessors.values()}
+        for entry in vanished:
+            if entry.status != "active" or entry.id in edited_ids or entry.edit_of:
+                continue
+            if grown_list := self._list_that_took_in(entry):
+                self.destination.retire(entry, reasons.EDITED, grown_list)
+            else:
+                tally["gone_from_file"] += 1
+        self._link_successors()
+        return tally
+
+    def _is_from_this_file(self, entry: Entry) -> bool:
+        return not self.file_names.isdisjoint(file_names(entry.evidence))
+
+    def _is_back(self, piece: Piece, entry: Entry) -> bool:
+        """Whether only an import had retired the entry, and its file now holds it again."""
+        if entry["status"] != "retired" or piece.status == "retired":
+            return False
+        if entry.reason == reasons.EDITED:
+            return self._is_from_this_file(entry)
+        return entry.reason == reasons.UNDONE
+
+    def _vanished(self) -> list[Entry]:
+        """The entries that came from this file and are no longer in it."""
+        ids: set[str] = set()
+        for name in self.file_names | self._earlier_names():
+            ids.update(self.destination.ids_by_file.get(name, ()))
+        texts = {draft["text"] for draft in self.drafts.values()}
+        vanished = []
+        for text, entry in self.by_text.items():
+            is_gone = entry["id"] in ids and text not in texts
+            if is_gone and entry.reason not in (reasons.EDITED, reasons.UNDONE):
+                vanished.append(entry)
+        return vanished
+
+    def _earlier_names(self) -> set[str]:
+        """A file that had some of these texts and no longer exists has been renamed to this one."""
+        names = set()
+        for entry in self.stored.values():
+            if "evidence" in entry:
+                names.add(str(entry["evidence"].get("file")))
+        return {name for name in names if not os.path.exists(name)}
+
+    def _take(self, piece: Piece, draft: Draft, old: Entry | None) -> Outcome | None:
+        """`old` is the entry that the piece is an edit of. None says that it was skipped."""
+        entry = self.by_text.get(draft["text"])
+        if not entry:
+            if reason := self._reason_to_keep_out(draft):
+                self.contents.skip(piece.lines[0], reason)
+                return None
+            return self._add(piece, draft, old)
+        outcome: Outcome = "unchanged"
+        if piece in self.stored:  # otherwise the file says the same thing twice
+            if piece in self.arriving and entry.status == "retired":
+                return self.destination.bring_back(entry, piece.status, old)
+            outcome = self._follow_status(piece, draft, entry)
+        self._note_repeat(draft["uid"], entry)
+        return outcome
+
+    def _reason_to_keep_out(self, draft: Draft) -> str | None:
+        if self.destination.revive_purged:
+            return None
+        if draft["uid"] in self.destination.absent:
+            return say("importing.removed_by_hand")
+        purged = self.destination.purged
+        # By its own words, a purged text is known under another heading too.
+        if draft["uid"] in purged or draft["evidence"].get("own_words") in purged:
+            return say("importing.was_purged")
+        return None
+
+    def _note_repeat(self, uid: str, entry: Entry) -> None:
+        """If the text is here under another uid, what the user decides of it goes for both."""
+        if uid != entry.uid and not self.destination.knows_uid(uid):
+            self.destination.absent[uid] = late_arrivals.as_repeat(entry, entry.uid)
+
+    def _follow_status(self, piece: Piece, draft: Draft, entry: Entry) -> Outcome:
+        """A stored entry's status follows its own file, unless the user has changed it since."""
+        last_said = entry.get("evidence", {}).get("status", "active")
+        if piece.status in (last_said, "proposed") or entry.status != last_said:
+            return "unchanged"
+        if not self._is_from_this_file(entry) or self.destination.is_the_users(entry):
+            return "unchanged"
+        if self.destination.caller.agent and last_said != "active":
+            return "unchanged"
+        entry = self.store.note(entry, evidence=draft["evidence"])
+        if piece.status == "retired":
+            self.destination.retire(entry, draft.get("reason", reasons.SUPERSEDED))
+        else:
+            self.destination.activate(entry)
+        return "updated"
+
+    def _add(self, piece: Piece, draft: Draft, old: Entry | None) -> Outcome:
+        while self.destination.knows_uid(draft["uid"]):
+            draft["uid"] = uid_of(draft["uid"])
+        if piece.status == "retired":
+            self._add_retired(draft, old)
+            return "retired"
+        is_redline = draft.get("kind") == "redline"
+        draft["propose"] = self.destination.needs_approval(piece.status, is_redline, old)
+        if old:
+            old = versions.latest(self.store, old)
+        if old and old.status == "active" and old.is_redline == is_redline:
+            draft["supersedes"] = old.id
+            draft["reason"] = reasons.EDITED
+            draft.pop("key", None)
+        receipt = writing.write(self.destination.caller, self.store, draft)
+        if receipt.decision == "updated" and receipt.entry.supersedes:
+            self.destination.note_replaced(self.store.get(receipt.entry.supersedes))
+        self.destination.note_arrival(receipt.entry)
+        return receipt.decision
+
+    def _add_retired(self, draft: Draft, old: Entry | None) -> None:
+        fields = writing.new_fields(self.store, draft)
+        fields["status"] = "retired"
+        fields["reason"] = draft.get("reason", reasons.ARRIVED_RETIRED)
+        entry = self.store.add(fields)
+        if old and old.status == "active" and not self.destination.is_the_users(old):
+            self.destination.retire(old, reasons.EDITED, entry)
+        self.destination.note_arrival(entry)
+
+    def _list_that_took_in(self, entry: Entry) -> Entry | None:
+        """The new entry that has this one as an item, as when a short list has grown."""
+        if self.destination.is_the_users(entry):
+            return None
+        for piece, draft in islice(self.arriving.items(), _MOST_LISTS_SEARCHED):
+            whole = self.by_text.get(draft["text"])
+            if not whole or whole.status != "active":
+                continue
+            item = entry.text.removeprefix(piece.opening.strip()).strip()
+            if f"- {item}" in whole.text:
+                return whole
+        return None
+
+    def _link_successors(self) -> None:
+        """Point each retired newcomer at its successor, under the id that this store gave it."""
+        superseded = [piece for piece in self.drafts if piece.successor]
+        if not superseded:
+            return
+        texts = {piece.name: draft["text"] for piece, draft in self.drafts.items()}
+        touched = {*self.destination.added_uids, *self.destination.retired_uids}
+        for piece in superseded:
+            entry = self.by_text.get(self.drafts[piece]["text"])
+            successor = self.by_text.get(texts.get(piece.successor, ""))
+            if not entry or not successor or successor is entry:
+                continue
+            if entry.status == "retired" and entry.uid in touched:
+                self.store.change(entry, superseded_by=successor.id)

@@ -1,0 +1,127 @@
+"""Holds the stores and the source log open for one import, so that each is written once."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from memcore.editing.transaction import changing, scope_to_write
+from memcore.errors import MemcoreError
+from memcore.model import changes
+from memcore.storage import scrub
+from memcore.storage.record_file import RecordFile
+from memcore.storage.store import Store
+from memcore.transfer import sources
+from memcore.transfer.importing import exports, history
+from memcore.transfer.importing.destination import Destination
+from memcore.transfer.importing.reconcile import reconcile
+
+if TYPE_CHECKING:
+    from contextlib import ExitStack
+
+    from memcore.model.entry import Entry
+    from memcore.model.types import JsonObject, ScopeName
+    from memcore.projects.caller import Caller
+    from memcore.storage.home import Scope
+    from memcore.transfer.importing.contents import Contents
+    from memcore.transfer.importing.prepared import PreparedFile
+    from memcore.transfer.importing.types import StoreChanges, Tally
+
+
+class Writer:
+    """The files are saved when `stack` closes. A dry run locks and saves nothing."""
+
+    def __init__(
+        self, caller: Caller, stack: ExitStack, dry_run: bool, revive_purged: bool
+    ) -> None:
+        self.caller = caller
+        self.stack = stack
+        self.dry_run = dry_run
+        self.revive_purged = revive_purged
+        self.destinations: dict[ScopeName, Destination] = {}
+        self._source_log: RecordFile[JsonObject] | None = None
+        self._source_ids: list[str] = []
+        self._purged: list[tuple[Scope, list[Entry]]] = []
+
+    def open_stores(self, files: list[PreparedFile]) -> None:
+        names: set[ScopeName] = set()
+        for file in files:
+            names |= file.scope_names()
+        # Always in this order, so that two imports cannot each hold a lock that the other wants.
+        for name in sorted(names, reverse=True):
+            store = self._open_store(self._scope(name))
+            store.author = changes.IMPORT
+            self.destinations[name] = Destination(self.caller, store, self.revive_purged)
+
+    def _scope(self, name: ScopeName) -> Scope:
+        if name == "project" and self.dry_run:  # which must not put a new project on record
+            return self.caller.project_scope() or self.caller.home.project("none yet")
+        return scope_to_write(self.caller, name)
+
+    def _open_store(self, scope: Scope) -> Store:
+        if self.dry_run:
+            return Store(scope)
+        return self.stack.enter_context(changing(self.caller, scope))
+
+    def _open_source_log(self) -> RecordFile[JsonObject]:
+        path = self._scope("project").sources
+        if self.dry_run:
+            return RecordFile(path)
+        return self.stack.enter_context(RecordFile["JsonObject"].editing(path))
+
+    def add(self, file: PreparedFile) -> Tally:
+        tally = self._add_messages(file.contents)
+        for name, drafts in file.drafts.items():
+            tally += reconcile(self.destinations[name], file.contents, drafts)
+        for name, snapshot in file.snapshots.items():
+            destination = self.destinations[name]
+            merged, purged = exports.merge_into(destination, snapshot, file.contents)
+            tally += merged
+            self._purged.append((destination.store.scope, purged))
+        return tally
+
+    def _add_messages(self, contents: Contents) -> Tally:
+        tally: Tally = Counter()
+        for lines, text in contents.messages:
+            if self._source_log is None:
+                self._source_log = self._open_source_log()
+            try:
+                source = sources.checked(f"chat-{sources.digest(text)}", text)
+                added = sources.append(self._source_log, source)
+            except MemcoreError as error:
+                contents.skip_refused(lines[0], error)
+                continue
+            if added["decision"] == "created":
+                tally["sources"] += 1
+                self._source_ids.append(added["id"])
+            else:
+                tally["unchanged"] += 1
+        return tally
+
+    def record_batch(self) -> str | None:
+        """Returns the id to undo the import by, unless there is nothing to undo."""
+        changed: dict[ScopeName, StoreChanges] = {}
+        for name, destination in self.destinations.items():
+            if destination.added_uids or destination.retired_uids:
+                changed[name] = {
+                    "added": destination.added_uids,
+                    "retired": destination.retired_uids,
+                }
+        if self.dry_run or not (changed or self._source_ids):
+            return None
+        return history.record(self.caller, changed, self._source_ids)
+
+    def scrub_purged(self) -> None:
+        """Once the stores are saved, take what was purged out of the files beside them."""
+        if self.dry_run:
+            return
+        for scope, purged in self._purged:
+            scrub.beside(scope, purged)
+
+    def entries_to_show(self) -> list[Entry]:
+        entries = []
+        for destination in self.destinations.values():
+            entries += destination.arrivals
+        if self.dry_run:
+            return entries
+        return [entry for entry in entries if entry["status"] == "proposed"]
