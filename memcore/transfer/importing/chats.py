@@ -23,6 +23,7 @@ _MESSAGE_START = re.compile(
 )
 _ROLE = re.compile(r"(?i)\b(?:user|assistant)[:：>]|(?:用户|助手)[:：]")
 _ROLES_LEFT_OUT = ("system", "developer", "tool", "function")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,20}m")
 _SAMPLE_LINES = 200
 
 
@@ -31,8 +32,14 @@ def is_log(text: str, is_markdown: bool) -> bool:
     if is_markdown and not _ROLE.search(text[:9000]):
         return False  # a diary has times too
     sample = text.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
-    starts = [bool(_MESSAGE_START.match(line)) for line in sample if line.strip()]
+    starts = [_starts_message(line) for line in sample if line.strip()]
     return any(starts[:3]) and sum(starts) >= max(2, len(starts) * 0.3)
+
+
+def _starts_message(line: str) -> bool:
+    # A log from a terminal can have colours, and one from a web page or phone no-break spaces.
+    line = _COLOUR_CODE.sub("", line).replace("\xa0", " ").replace("\u202f", " ")
+    return bool(_MESSAGE_START.match(line))
 
 
 def read_lines(text: str) -> Contents:
@@ -40,7 +47,7 @@ def read_lines(text: str) -> Contents:
     for number, line in enumerate(text.split("\n"), 1):
         if not line.strip():
             continue
-        if not messages or _MESSAGE_START.match(line):
+        if not messages or _starts_message(line):
             messages.append((number, []))
         _, lines = messages[-1]
         lines.append(line.rstrip())

@@ -105,7 +105,7 @@ def _relation(row: JsonObject) -> str | None:
 def _with_subject(row: JsonObject, text: str) -> str:
     """The text after its title or, since mem0 leaves the subject out, after whom it is about."""
     subject_fields = ("user_id", "agent_id") if "memory" in row else ("title",)
-    subject = first(row, *subject_fields)
+    subject = str(first(row, *subject_fields) or "").strip()
     if not subject or text.lower().startswith(f"{subject} ".lower()):
         return text
     return f"{subject}: {text.strip()}"
