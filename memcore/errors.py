@@ -13,7 +13,7 @@ class MemcoreError(Exception):
     """
 
     def __init__(self, code: str, /, **values: object) -> None:
-        super().__init__(code if " " in code else say(code, **values))
+        super().__init__(say(code, **values))
         self.code = code
 
     def __reduce__(self) -> tuple[object, ...]:

@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from memcore.review import types as review
     from memcore.storage.types import Case, Endpoint
     from memcore.transfer import types as transfer
-    from memcore.transfer.importing.types import ImportReport, UndoneImport
+    from memcore.transfer.importing.types import Format, ImportReport, UndoneImport
     from memcore.transfer.sources.flush import Extractor
 
     Path = Union[str, os.PathLike[str]]
@@ -417,7 +417,7 @@ class Memory:
         self,
         paths: Iterable[Path] | Path,
         *,
-        format: str | None = None,
+        format: Format | None = None,
         encoding: str | None = None,
         dry_run: bool = False,
         include_purged: bool = False,

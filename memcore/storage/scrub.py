@@ -89,8 +89,8 @@ def _clean_cases(path: str, gone: list[Entry]) -> bool:
         kept = []
         for case in file.records():
             case["prompt"] = _blanked(str(case.get("prompt", "")), gone)
-            for side in ("expect", "not"):
-                case[side] = [entry_id for entry_id in case.get(side, ()) if entry_id not in ids]
+            case["expect"] = [other for other in case.get("expect", ()) if other not in ids]
+            case["not"] = [other for other in case.get("not", ()) if other not in ids]
             if case["expect"] or case["not"]:
                 kept.append(case)
         if kept != file.records():
