@@ -82,7 +82,7 @@ def run_capture(call: Invocation) -> None:
         propose=_is_unvouched(call, options.kind, options.supersedes),
     )
     if result.entry.id[0] == "p" and adapter.in_window(call.caller):
-        result.warnings.append(adapter.STAYS_IN_WINDOW)
+        result.warnings.append(adapter.window_warning())
     call.show(result, layout.receipt(call, result))
 
 

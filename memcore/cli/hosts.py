@@ -6,86 +6,120 @@ from typing import TYPE_CHECKING
 
 from memcore.cli.invocation import Invocation, argument, command, flag
 from memcore.hosts import adapter
+from memcore.messages import say
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Sequence
 
     from memcore.hosts.host_folder import HostFolder
-    from memcore.storage.record_file import Record
+    from memcore.hosts.types import (
+        Diagnosis,
+        HostReport,
+        Installed,
+        InstallReport,
+        Offer,
+        Status,
+        Uninstalled,
+    )
 
 _HOSTS = argument(
     "hosts", f"{', '.join(adapter.names())} (default: all that are here)", nargs="*", metavar="HOST"
 )
 _DRY_RUN = flag("--dry-run", "say what would change, and change nothing")
-_OFFERS = {
-    "repair": "rewrite the flat hook entries in the nested shape, so that they and memcore's hook run",
-    "switch": "switch from nm-memory: import its store and take out its hook",
+_REPAIR = flag(
+    "--repair",
+    "rewrite the flat hook entries in the nested shape, so that they and memcore's hook run",
+)
+_SWITCH = flag("--switch", "switch from nm-memory: import its store and take out its hook")
+
+_QUESTIONS: dict[Offer, str] = {"repair": "install.ask_repair", "switch": "install.ask_switch"}
+_OFFERS: dict[Offer, str] = {"repair": "install.offer_repair", "switch": "install.offer_switch"}
+_FINDING_LINES: dict[Status, str] = {
+    "ok": "doctor.line_ok",
+    "note": "doctor.line_note",
+    "problem": "doctor.line_problem",
+    "fixed": "doctor.line_fixed",
 }
 
 
-def _changes(report: Record, dry_run: bool, unchanged: str) -> Iterator[str]:
-    yield f"{report['title']}: {'NEEDS ATTENTION' if report['problems'] else 'ok' if report['changed'] else unchanged}"
-    yield from (
-        f"  {'would change' if dry_run else 'changed'}: {path}" for path in report["changed"]
-    )
-    yield from (f"  backup:  {path}" for path in report["backups"])
-
-
-def _finish(call: Invocation, result: Record) -> int:
-    for report in result["hosts"]:
-        for problem in report["problems"]:
-            call.warn(f"{report['title']}: {problem}")
-    return int(not result["ok"])
-
-
-@command(_HOSTS, _DRY_RUN, *(flag(f"--{offer}", text) for offer, text in _OFFERS.items()))
+@command(_HOSTS, _DRY_RUN, _REPAIR, _SWITCH)
 def run_install(call: Invocation) -> int:
     """Set up the home and register with hosts."""
     from memcore.hosts import install
 
-    def agrees(offer: str, site: HostFolder) -> bool:
-        question = f"{site.settings}: {_OFFERS[offer]}?"
-        return bool(getattr(call.options, offer)) or (
-            not call.options.dry_run and call.confirm(question)
-        )
+    options = call.options
+    agreed: dict[Offer, bool] = {"repair": options.repair, "switch": options.switch}
 
-    result = install.install(call.caller, call.options.hosts, call.options.dry_run, agrees)
+    def agrees(offer: Offer, host: HostFolder) -> bool:
+        if agreed[offer] or options.dry_run:
+            return agreed[offer]
+        return call.confirm(say(_QUESTIONS[offer], path=host.settings))
+
+    result = install.install(call.caller, options.hosts, options.dry_run, agrees)
     call.show(result, _installed(call, result))
-    return _finish(call, result)
+    _warn_of_problems(call, result["hosts"])
+    return 0 if result["ok"] else 1
 
 
-def _installed(call: Invocation, result: Record) -> Iterator[str]:
-    home = call.caller.home
-    yield f"Home: {result['home']}{' (dry run: nothing was changed)' if result['dry_run'] else ''}"
+def _installed(call: Invocation, result: Installed) -> Iterator[str]:
+    dry_run = result["dry_run"]
+    yield say("install.home_dry_run" if dry_run else "install.home", path=result["home"])
     for report in result["hosts"]:
-        yield from _changes(report, result["dry_run"], "already registered")
-        if "imported" in report:
-            imported = report["imported"]
-            yield f"  imported {imported['created']} entries and {imported['proposed']} redlines from nm-memory"
-        if report.get("imported", {}).get("proposed"):
-            yield f"  to review the redlines:  {call.line('list', '--status', 'proposed')}"
-            yield f"  to approve them all:     {call.line('approve', '--batch', imported['batch'])}"
-        for offer in report["offers"]:
-            yield f"  To {_OFFERS[offer]}:"
-            yield f"    {call.line('install', report['host'], f'--{offer}')}"
-        if report["next"] and not (report["problems"] or result["dry_run"]):
-            yield f"  next:    {report['next']}"
+        yield from _changes(report, dry_run, if_unchanged="install.already_registered")
+        for line in _follow_ups(call, report, dry_run):
+            yield f"  {line}"
     if not result["hosts"]:
-        yield f"No host was found. Once you have one, run: {call.line('install')}"
-    if result["preview"] is None:
-        return
-    yield from ("", "The hook ran, and would inject:", "")
-    yield from (
-        f"  {line}"
-        for line in (result["preview"] or "(nothing: injection is paused here)").splitlines()
-    )
-    yield from (
-        "",
-        "To confirm that a real prompt reaches it, type +list in the host, or send any prompt and run:",
-    )
-    yield f"  {home.command('log')}"
-    yield "To save a first memory, from a project's folder:"
-    yield f"  {home.command('capture', 'Staging runs on port 6543')}"
+        yield say("install.no_host", command=call.line("install"))
+    if result["preview"] is not None:
+        yield from _first_steps(call, result["preview"])
+
+
+def _changes(report: HostReport, dry_run: bool, if_unchanged: str) -> Iterator[str]:
+    if report["problems"]:
+        yield say("install.host_needs_attention", title=report["title"])
+    elif report["changed"]:
+        yield say("install.host_ok", title=report["title"])
+    else:
+        yield say(if_unchanged, title=report["title"])
+    for path in report["changed"]:
+        yield "  " + say("install.would_change" if dry_run else "install.changed", path=path)
+    for path in report["backups"]:
+        yield "  " + say("install.backup", path=path)
+
+
+def _follow_ups(call: Invocation, report: InstallReport, dry_run: bool) -> Iterator[str]:
+    if imported := report.get("imported"):
+        yield say("install.imported", entries=imported["created"], redlines=imported["proposed"])
+        if imported["proposed"]:
+            review = call.line("list", "--status", "proposed")
+            approve = call.line("approve", "--batch", imported["batch"])
+            yield say("install.review_redlines", command=review)
+            yield say("install.approve_redlines", command=approve)
+    for offer in report["offers"]:
+        yield say(_OFFERS[offer])
+        yield "  " + call.line("install", report["host"], f"--{offer}")
+    if report["next"] and not (report["problems"] or dry_run):
+        yield say("install.next", step=report["next"])
+
+
+def _first_steps(call: Invocation, preview: str) -> Iterator[str]:
+    home = call.caller.home
+    yield ""
+    yield say("install.preview")
+    yield ""
+    for line in (preview or say("install.preview_paused")).splitlines():
+        yield f"  {line}"
+    yield ""
+    yield say("install.how_to_confirm")
+    yield "  " + home.command("log")
+    yield say("install.how_to_save")
+    yield "  " + home.command("capture", say("install.first_memory"))
+
+
+def _warn_of_problems(call: Invocation, reports: Sequence[HostReport]) -> None:
+    for report in reports:
+        for problem in report["problems"]:
+            call.warn(say("install.problem", title=report["title"], problem=problem))
 
 
 @command(_HOSTS, _DRY_RUN)
@@ -94,13 +128,15 @@ def run_uninstall(call: Invocation) -> int:
     from memcore.hosts import install
 
     result = install.uninstall(call.caller, call.options.hosts, call.options.dry_run)
-    lines = [
-        line
-        for report in result["hosts"]
-        for line in _changes(report, result["dry_run"], "not registered")
-    ]
-    call.show(result, [*lines, f"Your memory stays in {result['home']}"])
-    return _finish(call, result)
+    call.show(result, _uninstalled(result))
+    _warn_of_problems(call, result["hosts"])
+    return 0 if result["ok"] else 1
+
+
+def _uninstalled(result: Uninstalled) -> Iterator[str]:
+    for report in result["hosts"]:
+        yield from _changes(report, result["dry_run"], if_unchanged="install.not_registered")
+    yield say("install.memory_stays", path=result["home"])
 
 
 @command(flag("--fix", "make the repairs that are safe"))
@@ -110,17 +146,18 @@ def run_doctor(call: Invocation) -> int:
 
     result = doctor.examine(call.caller, call.options.fix)
     call.show(result, _findings(result))
-    return int(not result["ok"])
+    return 0 if result["ok"] else 1
 
 
-def _findings(result: Record) -> Iterator[str]:
+def _findings(result: Diagnosis) -> Iterator[str]:
+    from memcore.hosts import doctor
+
     for finding in result["findings"]:
-        yield f"{finding['status']:8}{finding['check']}: {finding['detail']}"
+        line = _FINDING_LINES[finding["status"]]
+        yield say(line, check=doctor.label(finding["check"]), detail=finding["detail"])
         if finding["fix"] and finding["status"] != "fixed":
-            yield f"        fix: {finding['fix']}"
-    yield (
-        "All is well." if result["ok"] else "Something is wrong; each problem above names its fix."
-    )
+            yield say("doctor.line_fix", fix=finding["fix"])
+    yield say("doctor.all_is_well" if result["ok"] else "doctor.something_is_wrong")
 
 
 @command(argument("--host", "the host that starts it", metavar="HOST"))

@@ -1,100 +1,84 @@
-"""What the hook brings to the user's attention unasked. Each is said rarely, since it costs them a moment."""
+"""What the hook brings to the user's attention unasked. Each is said rarely: it costs a moment."""
 
 from __future__ import annotations
 
 import os
 
-from memcore.storage.record_file import RecordFile
+from memcore.messages import say
 from memcore.util import clock, files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memcore.hosts.adapter import Adapter
+    from memcore.projects.caller import Caller
     from memcore.recall.pipeline import Pipeline
 
 OVERDUE_DAYS = 61  # an audit is due after a month, and this is a month later
 RELAY = "For the user, who may not have seen it; please relay it in their language: "
+_PROJECTS_OFFERED = 5
 
 
-def add(replay: Pipeline, adapter: Adapter) -> None:
-    if replay.session:
-        _proposals(replay, adapter)
-        _possible_memory(replay)
-        _unanchored_window(replay, adapter)
-    _overdue_audit(replay)
+def add(pipeline: Pipeline, adapter: Adapter) -> None:
+    _waiting_proposals(pipeline)
+    _missing_memory(pipeline)
+    _unanchored_window(pipeline, adapter)
+    _overdue_audit(pipeline)
 
 
-def _say(replay: Pipeline, notice: str, topic: str) -> None:
-    if replay.tell(notice, topic):
-        replay.block.notes.append(RELAY + notice)
+def _is_news(pipeline: Pipeline, topic: str) -> bool:
+    """Whether this is a conversation that has yet to hear of it."""
+    return pipeline.session is not None and topic not in pipeline.session.state["told"]
 
 
-def _proposals(replay: Pipeline, adapter: Adapter) -> None:
-    if replay.proposals:
-        how = (
-            "+list shows them"
-            if adapter.chat_commands
-            else f"run {replay.caller.home.command('audit')}"
-        )
-        _say(
-            replay,
-            f"{replay.proposals} proposal(s) are waiting for your approval; {how}",
-            "proposals",
-        )
+def _remind(pipeline: Pipeline, notice: str, topic: str) -> None:
+    if pipeline.tell(notice, topic):
+        pipeline.block.notes.append(RELAY + notice)
 
 
-def _possible_memory(replay: Pipeline) -> None:
-    project = replay.project
-    if project and project.is_missing_memory:
-        from memcore.projects import hints
-
-        command = hints.way_to_join(replay.caller.home, project)
-        _say(
-            replay,
-            f"some earlier memory is not in reach here; if it is this project's, run {command}",
-            "relative",
-        )
+def _waiting_proposals(pipeline: Pipeline) -> None:
+    if pipeline.proposals and _is_news(pipeline, "proposals"):
+        _remind(pipeline, say("reminder.proposals", count=pipeline.proposals), "proposals")
 
 
-def _unanchored_window(replay: Pipeline, adapter: Adapter) -> None:
-    if (
-        not (replay.project and adapter.is_window(replay.project))
-        or "window" in replay.session.state["told"]
-    ):  # type: ignore[union-attr]
+def _missing_memory(pipeline: Pipeline) -> None:
+    project = pipeline.project
+    if not (project and project.is_missing_memory and _is_news(pipeline, "relative")):
         return
-    home = replay.caller.home
-    records = RecordFile(home.registry).records()
-    anchored = {record["project"] for record in records if record.get("anchor")}
+    from memcore.projects import hints
 
-    def last_write(record: dict[str, str]) -> float:
-        store = home.project(record["id"]).store
+    command = hints.way_to_join(pipeline.caller.home, project)
+    _remind(pipeline, say("reminder.missing_memory", command=command), "relative")
+
+
+def _unanchored_window(pipeline: Pipeline, adapter: Adapter) -> None:
+    project = pipeline.project
+    if not (project and adapter.is_window(project) and _is_news(pipeline, "window")):
+        return
+    names = _recent_anchored_projects(pipeline.caller)
+    if names:
+        _remind(pipeline, say("reminder.window", names=", ".join(names)), "window")
+
+
+def _recent_anchored_projects(caller: Caller) -> list[str]:
+    def last_write(project_id: str) -> float:
+        store = caller.home.project(project_id).store
         return os.path.getmtime(store) if os.path.exists(store) else 0
 
-    recent = sorted(
-        (record for record in records if record["id"] in anchored and "name" in record),
-        key=last_write,
-    )
-    if recent:
-        names = ", ".join(record["name"] for record in recent[:-6:-1])
-        _say(
-            replay,
-            f"this window is in no project yet; to join one, type +project NAME (+项目). Recent: {names}",
-            "window",
-        )
+    registry = caller.registry()
+    anchored = {place["project"] for place in registry.places() if place.get("anchor")}
+    rows = [row for row in registry.projects_with("name") if row["id"] in anchored]
+    rows.sort(key=lambda row: last_write(row["id"]))
+    return [row["name"] for row in reversed(rows[-_PROJECTS_OFFERED:])]
 
 
-def _overdue_audit(replay: Pipeline) -> None:
-    since = replay.settings.get("audited_at") or min(
-        (entry["created_at"] for entry in replay.redlines), default=None
-    )
+def _overdue_audit(pipeline: Pipeline) -> None:
+    first_redline = min((entry.created_at for entry in pipeline.redlines), default=None)
+    since = pipeline.settings.get("audited_at") or first_redline
     if not since or clock.days_since(since) <= OVERDUE_DAYS:
         return
-    home = replay.caller.home
-    marker, today = home.join("sessions", "reminded"), clock.local(clock.stamp()).encode()
-    if (files.read(marker) or (b"",))[0] != today:
-        files.replace(marker, today)
-        _say(
-            replay,
-            f"the monthly audit is overdue; it takes five minutes: {home.command('audit')}",
-            today.decode(),
-        )
+    home = pipeline.caller.home
+    marker = home.join("sessions", "reminded")
+    today = clock.local(clock.stamp())
+    if files.content(marker) != today.encode():
+        files.replace(marker, today.encode())
+        _remind(pipeline, say("reminder.audit_overdue", command=home.command("audit")), today)

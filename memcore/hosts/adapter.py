@@ -7,34 +7,40 @@ import os
 import re
 
 from memcore.errors import MemcoreError
+from memcore.messages import say
 from memcore.projects.folders import is_top_level
 from memcore.recall.session import Session
 from memcore.storage.home import bundled
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from memcore.hosts.types import DeclaredEvent, McpSettings, Shell, Tolerated
+    from memcore.model.types import JsonObject
     from memcore.projects.caller import Caller
     from memcore.projects.project import Project
     from memcore.storage.home import Home
-    from memcore.storage.record_file import Record
 
-STAYS_IN_WINDOW = "It stays in this window until +project NAME (+项目) is used."
+_DEFAULT_EVENTS: dict[str, DeclaredEvent] = {"UserPromptSubmit": {"handler": "prompt"}}
+_TIMEOUTS = {"seconds": 10, "milliseconds": 10_000}
 
 
 def names() -> list[str]:
-    return sorted(name[:-5] for name in os.listdir(bundled("adapters")) if name.endswith(".json"))
+    files = os.listdir(bundled("adapters"))
+    return sorted(file.removesuffix(".json") for file in files if file.endswith(".json"))
+
+
+def every() -> list[Adapter]:
+    return [Adapter.named(name) for name in names()]
 
 
 def in_agent_shell() -> bool:
-    return any(
-        os.environ.get(marker) for name in names() for marker in Adapter.named(name).shell_markers
-    )
+    return any(os.environ.get(marker) for host in every() for marker in host.shell_markers)
 
 
 def conversation_folder(home: Home) -> str | None:
-    """In an agent's shell: the folder that its conversation belongs to, where the host tells which one that is."""
-    for name in names():
-        variable = Adapter.named(name).session_variable
+    """In an agent's shell: its conversation's folder, if the host names the conversation."""
+    for host in every():
+        variable = host.session_variable
         if variable and os.environ.get(variable):
             return Session(home, os.environ[variable], "").state["folder"] or None
     return None
@@ -45,26 +51,34 @@ def in_window(caller: Caller) -> bool:
     if not os.path.basename(caller.cwd or "")[:1].isdigit():
         return False
     project = caller.project()
-    return any(Adapter.named(name).is_window(project) for name in names())
+    return any(host.is_window(project) for host in every())
 
 
-def _declared(name: str) -> Record:
+def window_warning() -> str:
+    """For the user who has saved something in such a window."""
+    return say("host.stays_in_window")
+
+
+def _declared(name: str) -> JsonObject:
     try:
         with open(bundled("adapters", os.path.basename(name) + ".json"), "rb") as file:
-            declared: Record = json.loads(file.read())
+            declared: JsonObject = json.loads(file.read())
     except FileNotFoundError:
-        raise MemcoreError(
-            f"{name!r} is not a host that memcore knows; use one of {', '.join(names())}"
-        ) from None
-    return _declared(declared.pop("extends")) | declared if "extends" in declared else declared
+        raise MemcoreError("host.unknown", name=name, names=", ".join(names())) from None
+    if "extends" in declared:
+        return _declared(declared.pop("extends")) | declared
+    return declared
 
 
 class Adapter:
-    def __init__(self, name: str, declared: Record) -> None:
+    def __init__(self, name: str, declared: JsonObject) -> None:
         get = declared.get
         self.name = name
         self.title: str = get("title", name)
         self.program: str = get("program", "")
+        self.after_install: str = get("after_install", "")  # the code of a message
+
+        # Where its settings are
         self.folders: list[str] = get("folders", [])
         self.folder_variable: str = get("folder_variable", "")
         self.variable_names_parent: bool = get("variable_names_parent", False)
@@ -72,66 +86,65 @@ class Adapter:
         self.profile_variable: str = get("profile_variable", "")
         self.settings_variable: str = get("settings_variable", "")
         self.settings: str = get("settings", "settings.json")
-        self.accepts: list[str] = get("accepts", [])
-        self.events: dict[str, str] = get("events", {"UserPromptSubmit": ""})  # event -> matcher
-        self.prompt_event = next(iter(self.events))
-        self.timeout: int = 10_000 if get("timeout_unit") == "milliseconds" else 10
-        self.size_cap: int = get("size_cap", 10_000)
-        self.shell_markers: list[str] = get("shell_markers", [])
-        self.nested_markers: list[str] = get("nested_markers", [])
-        self.session_variable: str = get("session_variable", "")
-        self.scheduling_tools: list[str] = get("scheduling_tools", [])
-        self.schedule_file: str = get("schedule_file", "")
-        self.windows_shells: list[str] = get("windows_shells", ["bash"])
+
+        # How memcore is registered there
+        self.accepts: list[Tolerated] = get("accepts", [])
+        self.timeout = _TIMEOUTS[get("timeout_unit", "seconds")]
+        self.windows_shells: list[Shell] = get("windows_shells", ["bash"])
         self.names_shell: bool = get("names_shell", False)
         self.flat_entry_silences: bool = get("flat_entry_silences", False)
         self.needs_trust: bool = get("needs_trust", False)
-        self.plugin: bool = get("plugin", False)
-        self.mcp: Record = get("mcp", {})
+        self.plugin: str = get("plugin", "")  # a key of registration.PLUGINS
+        self.mcp: McpSettings = get("mcp", {})
         self.shares_mcp_server: bool = get("shares_mcp_server", False)
         self.mcp_starts_elsewhere: bool = get("mcp_starts_elsewhere", False)
+
+        # How it calls the hook
+        self.protocol: str = get("protocol", "claude")  # a key of hook.tables.PROTOCOLS
+        events: dict[str, DeclaredEvent] = get("events", _DEFAULT_EVENTS)
+        self.prompt_event = next(iter(events))
+        self.handlers = {name: event["handler"] for name, event in events.items()}
+        self.matchers = {name: event.get("matcher", "") for name, event in events.items()}
+        self.size_cap: int = get("size_cap", 10_000)
         self.project_variable: str = get("project_variable", "")
         self.cwd_follows_agent: bool = get("cwd_follows_agent", False)
         self.user_prompt_field: str = get("user_prompt_field", "")
         self.resends_conversation: bool = get("resends_conversation", False)
         self.keeps_context: bool = get("keeps_context", True)
-        self.chat_commands: bool = get("chat_commands", True)
         self.window_folder: str = get("window_folder", "")
+
+        # How its user is told from its agent
+        self.chat_commands: bool = get("chat_commands", True)
+        self.shell_markers: list[str] = get("shell_markers", [])
+        self.nested_markers: list[str] = get("nested_markers", [])
+        self.session_variable: str = get("session_variable", "")
+        self.scheduling_tools: list[str] = get("scheduling_tools", [])
+        self.schedule_file: str = get("schedule_file", "")
         self.automation_folder: str = get("automation_folder", "")
-        self.after_install: str = get("after_install", "")
 
     @classmethod
     def named(cls, name: str) -> Adapter:
         return cls(name, _declared(name))
 
-    def is_refire(self, payload: Record) -> bool:
-        """Whether the prompt event fired again after a tool result, with nothing typed."""
-        return (
-            bool(self.user_prompt_field)
-            and payload.get("prompt") == ""
-            and not payload.get(self.user_prompt_field)
-        )
+    @property
+    def refires(self) -> bool:
+        """Whether its prompt event fires after each tool result too, with no words of the user."""
+        return bool(self.user_prompt_field)
 
-    def is_from_user(self, payload: Record) -> bool:
-        if (
-            not self.chat_commands
-            or payload.get("agent_id")
-            or payload.get("is_internal_continuation")
-        ):
-            return False
-        if self.user_prompt_field and not payload.get(self.user_prompt_field):
-            return False
-        folder = str(payload.get("cwd")).replace("\\", "/")
-        return not (
-            self.automation_folder
-            and "/automation" in folder
-            and re.search(f"/(?:{self.automation_folder})", folder)
-        )
+    def next_step(self) -> str:
+        """What the user must do after an install."""
+        return say(self.after_install, title=self.title) if self.after_install else ""
 
-    def project_folder(self, payload: Record) -> str | None:
-        """The folder that a conversation belongs to. The payload's can follow the agent about."""
+    def is_automation(self, cwd: str) -> bool:
+        """Whether this is a folder in which the host runs prompts on a schedule."""
+        folder = cwd.replace("\\", "/")
+        if not self.automation_folder or "/automation" not in folder:  # it spares a compilation
+            return False
+        return bool(re.search(f"/(?:{self.automation_folder})", folder))
+
+    def project_folder(self, cwd: str) -> str | None:
+        """The folder that a conversation belongs to. An event's can follow the agent about."""
         named = os.environ.get(self.project_variable) if self.project_variable else None
-        cwd = payload.get("cwd") if isinstance(payload.get("cwd"), str) else None
         if named and self.cwd_follows_agent and not is_top_level(named):
             return named
         return cwd or named

@@ -2,167 +2,139 @@
 
 from __future__ import annotations
 
-import json
 import os
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from memcore.editing.transaction import changing
 from memcore.errors import MemcoreError
-from memcore.hosts import trial
+from memcore.hosts import hook_entries, nm_memory, seeds, trial
 from memcore.hosts.adapter import Adapter
-from memcore.hosts.host_folder import HostFolder, sites
+from memcore.hosts.host_folder import HostFolder, find_hosts
 from memcore.hosts.registration import Plan
-from memcore.projects.caller import Caller
-from memcore.storage import deploy, settings
-from memcore.storage.home import STORE_FILE, bundled
-from memcore.storage.repair import uid_of
-from memcore.util import clock, files
+from memcore.messages import say
+from memcore.storage import deploy
+from memcore.util import files
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
 
+    from memcore.hosts.types import HostReport, Installed, InstallReport, Offer, Uninstalled
+    from memcore.projects.caller import Caller
     from memcore.storage.home import Home
-    from memcore.storage.record_file import Record
 
-FLAT_ENTRY = (
-    "another hook there is in the flat shape, which silences every hook of its event, memcore's too"
-)
+    Agrees = Callable[[Offer, HostFolder], bool]
 
 
-def set_up(home: Home) -> bool:
-    """Deploy the engine, and seed a home that has never had redlines. Returns whether it was seeded."""
-    files.make_folder(home.path)
-    os.chmod(home.path, 0o700)
-    deploy.deploy(home)
-    if home.redlines.has_store():
-        return False
-    with open(bundled("seeds", "memory_store.seed.json"), "rb") as file:
-        seeds = json.load(file)["entries"]
-    # The seeds are memcore's own words, whoever runs the installer.
-    with changing(Caller(home, None), home.redlines) as store:
-        for seed in () if store.status else seeds:
-            # The same uid and the earliest time on every machine, so that a sync neither doubles nor revives them.
-            times = {"created_at": clock.stamp(), "updated_at": "2000-01-01T00:00:00Z"}
-            store.add({"uid": uid_of(seed["text"]), **seed, "status": "active", **times})
-    return True
-
-
-def _report(site: HostFolder) -> Record:
+def install(caller: Caller, names: list[str], dry_run: bool, agrees: Agrees) -> Installed:
+    """`agrees` is asked about each offer that applies to a host."""
+    home = caller.home
+    reports = []
+    planned = []
+    for host in find_hosts(home, names):
+        report = _new_install_report(host)
+        reports.append(report)
+        with _noting_refusal(report):
+            planned.append((_plan(caller, host, report, agrees), report))
+    seeded = False
+    preview = None
+    if not dry_run and (planned or not reports):
+        seeded = _set_up(home)
+    for plan, report in planned:
+        with _noting_refusal(report):
+            old_store = report.get("switch_from")
+            if old_store and not dry_run:
+                nm_memory.import_store(caller, plan.host, old_store, report)
+            _apply(plan, report, dry_run)
+            if not dry_run:
+                preview = _preview(caller, plan.host)
+    if not (dry_run or reports):  # any host's hook shows what the home has to send
+        preview = _preview(caller, HostFolder(Adapter.named("claude"), home.path, home))
     return {
-        "host": site.adapter.name,
-        "title": site.adapter.title,
-        "settings": site.settings,
-        "changed": [],
-        "backups": [],
-        "problems": [],
+        "home": home.path,
+        "dry_run": dry_run,
+        "hosts": reports,
+        "seeded": seeded,
+        "preview": preview,
+        "ok": not any(report["problems"] for report in reports),
     }
 
 
-def _apply(plan: Plan, report: Record, dry_run: bool) -> None:
+def uninstall(caller: Caller, names: list[str], dry_run: bool) -> Uninstalled:
+    caller.require_user("switch_injection")
+    reports = []
+    for host in find_hosts(caller.home, names):
+        report = _new_report(host)
+        reports.append(report)
+        with _noting_refusal(report):
+            plan = Plan(host)
+            plan.unregister()
+            _apply(plan, report, dry_run)
+    ok = not any(report["problems"] for report in reports)
+    return {"home": caller.home.path, "dry_run": dry_run, "hosts": reports, "ok": ok}
+
+
+def _set_up(home: Home) -> bool:
+    """Returns whether the home was seeded."""
+    files.make_folder(home.path)
+    os.chmod(home.path, 0o700)
+    deploy.deploy(home)
+    return seeds.plant(home)
+
+
+def _plan(caller: Caller, host: HostFolder, report: InstallReport, agrees: Agrees) -> Plan:
+    plan = Plan(host)
+    if nm_memory.is_in_use(host, plan.settings.document()):
+        if agrees("switch", host):
+            caller.require_user("switch_from_nm_memory")
+            with plan.settings.editing() as document:
+                hook_entries.remove(document, nm_memory.hooks(document))
+            report["switch_from"] = nm_memory.store_in(host)
+        else:
+            report["offers"].append("switch")
+    if plan.has_flat_entries():
+        if agrees("repair", host):
+            plan.nest_flat_entries()
+        else:
+            report["offers"].append("repair")
+            report["problems"].append(say("host.flat_entry", path=host.settings))
+    report["problems"] += plan.obstacles()
+    plan.register()
+    return plan
+
+
+def _apply(plan: Plan, report: HostReport, dry_run: bool) -> None:
     for file in plan.changed():
         if not dry_run and (backup := file.save()):
             report["backups"].append(backup)
         report["changed"].append(file.path)
 
 
-def install(
-    caller: Caller, names: list[str], dry_run: bool, agrees: Callable[[str, HostFolder], bool]
-) -> Record:
-    """`agrees` is asked whether to "repair" a flat entry, and whether to "switch" from nm-memory."""
-    home = caller.home
-    plans, reports = [], []
-    for site in sites(home, names):
-        report: Record = _report(site) | {
-            "command": site.command,
-            "next": site.adapter.after_install,
-            "offers": [],
-        }
-        reports.append(report)
-        try:
-            plans.append((_plan(caller, site, report, agrees), report))
-        except MemcoreError as error:
-            report["problems"].append(str(error))
-    result: Record = {
-        "home": home.path,
-        "dry_run": dry_run,
-        "hosts": reports,
-        "seeded": False,
-        "preview": None,
+def _preview(caller: Caller, host: HostFolder) -> str:
+    if caller.settings().get("paused"):
+        return ""
+    return trial.run(host, caller.cwd or "")
+
+
+@contextmanager
+def _noting_refusal(report: HostReport) -> Iterator[None]:
+    """Trouble with one host does not stop the others."""
+    try:
+        yield
+    except MemcoreError as error:
+        report["problems"].append(str(error))
+
+
+def _new_report(host: HostFolder) -> HostReport:
+    return {
+        "host": host.adapter.name,
+        "title": host.adapter.title,
+        "settings": host.settings,
+        "changed": [],
+        "backups": [],
+        "problems": [],
     }
-    if not dry_run and (plans or not reports):
-        result["seeded"] = set_up(home)
-    for plan, report in plans:
-        try:
-            if report.get("switch_from") and not dry_run:
-                _import_old_store(caller, plan.site, report)
-            _apply(plan, report, dry_run)
-            if not dry_run:
-                result["preview"] = _preview(caller, plan.site)
-        except MemcoreError as error:
-            report["problems"].append(str(error))
-    if not (dry_run or reports):
-        result["preview"] = _preview(caller, HostFolder(Adapter.named("claude"), home.path, home))
-    return result | {"ok": not any(report["problems"] for report in reports)}
 
 
-def _import_old_store(caller: Caller, site: HostFolder, report: Record) -> None:
-    from memcore.transfer.importing import batch
-
-    imported = batch.run(caller, [report["switch_from"]])
-    [file] = imported["files"]
-    if file["error"]:  # raised, so that the old hook stays
-        raise MemcoreError(f"{file['path']}: {file['error']}; the settings were left alone")
-    report["imported"] = imported
-    report["problems"] += [
-        f"{file['path']}, {item['where']}, was not imported: {item['reason']}"
-        for item in file["skipped"]
-    ]
-    settings.write(caller.home.redlines, f"switched {site.folder}", True)
-
-
-def _preview(caller: Caller, site: HostFolder) -> str:
-    return "" if caller.settings().get("paused") else trial.run(site, caller.cwd or "")
-
-
-def _plan(
-    caller: Caller, site: HostFolder, report: Record, agrees: Callable[[str, HostFolder], bool]
-) -> Plan:
-    plan = Plan(site)
-    old_store = os.path.join(site.folder, STORE_FILE)
-    has_old_store = os.path.isfile(old_store) and not os.path.exists(
-        os.path.join(site.folder, "bin", "installed.json")
-    )
-    if plan.has_old_hook() or (
-        has_old_store and not settings.read(caller.home.redlines).get(f"switched {site.folder}")
-    ):
-        if agrees("switch", site):
-            caller.require_user("switch_from_nm_memory")
-            plan.remove_old_hook()
-            report["switch_from"] = old_store if has_old_store else None
-        else:
-            report["offers"].append("switch")
-    if plan.flat_entries():
-        if agrees("repair", site):
-            plan.nest_flat_entries()
-        else:
-            report["offers"].append("repair")
-            report["problems"].append(f"{site.settings}: {FLAT_ENTRY}")
-    report["problems"] += plan.obstacles()
-    plan.register()
-    return plan
-
-
-def uninstall(caller: Caller, names: list[str], dry_run: bool) -> Record:
-    caller.require_user("switch_injection")
-    reports = []
-    for site in sites(caller.home, names):
-        report = _report(site)
-        reports.append(report)
-        try:
-            plan = Plan(site)
-            plan.unregister()
-            _apply(plan, report, dry_run)
-        except MemcoreError as error:
-            report["problems"].append(str(error))
-    ok = not any(report["problems"] for report in reports)
-    return {"home": caller.home.path, "dry_run": dry_run, "hosts": reports, "ok": ok}
+def _new_install_report(host: HostFolder) -> InstallReport:
+    next_step = host.adapter.next_step()
+    return {**_new_report(host), "command": host.command, "next": next_step, "offers": []}

@@ -1,4 +1,4 @@
-"""Edits a JSON settings file in place. Comments, order and layout outside the edited value stay as they are."""
+"""Edits a JSON settings file in place. Comments, order and layout around the edit stay."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from memcore.storage.salvage import is_shallow
 Key = Union[str, int]
 
 _STRING_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*"?|//[^\n]*|/\*(?:.*?\*/|.*)', re.DOTALL)
-_SPACE = re.compile(r"[ \t\r\n]*")
+_NOT_SPACE = re.compile(r"[^ \t\r\n]")
 
 
 class _Member(NamedTuple):
@@ -22,6 +22,12 @@ class _Member(NamedTuple):
     end: int
 
 
+def _blank_if_comment(found: re.Match[str]) -> str:
+    if found[0].startswith('"'):
+        return found[0]
+    return re.sub(r"[^\n]", " ", found[0])
+
+
 class Document:
     def __init__(self, text: str) -> None:
         self._parse(text if text.strip() else "{}\n")
@@ -29,18 +35,16 @@ class Document:
     def _parse(self, text: str) -> None:
         self.text = text
         # Comments become spaces, so that every offset holds for both.
-        self._bare = _STRING_OR_COMMENT.sub(
-            lambda found: found[0] if found[0][0] == '"' else re.sub(r"[^\n]", " ", found[0]), text
-        )
+        self._bare = _STRING_OR_COMMENT.sub(_blank_if_comment, text)
         self.has_comments = self._bare != text
         try:
             self.data = json.loads(self._bare)
         except json.JSONDecodeError as error:
-            raise MemcoreError(f"it is not valid JSON (line {error.lineno}: {error.msg})") from None
+            raise MemcoreError("host.not_json", line=error.lineno, cause=error.msg) from None
         except (ValueError, RecursionError):
             self.data = None
         if not isinstance(self.data, dict) or not is_shallow(self.data):
-            raise MemcoreError("it is not a JSON object of settings")
+            raise MemcoreError("host.not_settings")
 
     def get(self, *path: Key) -> Any:
         value = self.data
@@ -51,8 +55,15 @@ class Document:
                 return None
         return value
 
+    def items(self, *path: Key) -> list[object]:
+        """The list at this path, or an empty one if there is none."""
+        value = self.get(*path)
+        return value if isinstance(value, list) else []
+
     def _skip(self, position: int) -> int:
-        return _SPACE.match(self._bare, position).end()  # type: ignore[union-attr]
+        """The next position that holds neither space nor a comment."""
+        found = _NOT_SPACE.search(self._bare, position)
+        return found.start() if found else len(self._bare)
 
     def _members(self, opening: int) -> tuple[list[_Member], int]:
         """The members of the object or array that opens here, and where it closes."""
@@ -67,15 +78,14 @@ class Document:
                 position = self._skip(self._skip(position) + 1)
             members.append(_Member(key, start, position, decode(self._bare, position)[1]))
             position = self._skip(members[-1].end)
-            position = self._skip(position + 1) if self._bare[position] == "," else position
+            if self._bare[position] == ",":
+                position = self._skip(position + 1)
         return members, position
 
     def _member(self, path: tuple[Key, ...]) -> _Member:
-        return [
-            member
-            for member in self._members(self._opening(path[:-1]))[0]
-            if member.key == path[-1]
-        ][-1]
+        """Of a key that occurs twice, the last counts."""
+        members, _ = self._members(self._opening(path[:-1]))
+        return next(member for member in reversed(members) if member.key == path[-1])
 
     def _opening(self, path: tuple[Key, ...]) -> int:
         return self._member(path).value if path else self._skip(0)
@@ -92,72 +102,76 @@ class Document:
         return indented[1] if indented else "  "
 
     def _written(self, value: object, indent: str) -> str:
-        return json.dumps(value, indent=self._step(), ensure_ascii=False).replace(
-            "\n", self._newline() + indent
-        )
+        text = json.dumps(value, indent=self._step(), ensure_ascii=False)
+        return text.replace("\n", self._newline() + indent)
 
     def set(self, path: tuple[Key, ...], value: object) -> None:
-        """Set a value, making the objects above it. An index just past the end of an array appends."""
-        *above, key = path
+        """Set a value, making the objects above it. An index just past a list's end appends."""
+        above, key = path[:-1], path[-1]
         parent = self.get(*above)
         if parent is None:
-            return self.set(tuple(above), [value] if isinstance(key, int) else {key: value})
-        if not isinstance(parent, list if isinstance(key, int) else dict):
-            raise MemcoreError(
-                f"its {'.'.join(map(str, above))} is not {'a list' if isinstance(key, int) else 'an object'}"
-            )
+            self.set(above, [value] if isinstance(key, int) else {key: value})
+            return
+        if isinstance(key, int) and not isinstance(parent, list):
+            raise MemcoreError("host.not_a_list", key=".".join(map(str, above)))
+        if isinstance(key, str) and not isinstance(parent, dict):
+            raise MemcoreError("host.not_an_object", key=".".join(map(str, above)))
         if self.get(*path) == value:
-            return None
-        opening = self._opening(tuple(above))
+            return
+        members, _ = self._members(self._opening(above))
+        if any(member.key == key for member in members):
+            self._replace(self._member(path), value)
+        else:
+            self._insert(self._opening(above), key, value)
+
+    def append(self, path: tuple[Key, ...], value: object) -> None:
+        self.set((*path, len(self.items(*path))), value)
+
+    def _replace(self, member: _Member, value: object) -> None:
+        written = self._written(value, self._indent_at(member.start))
+        self._parse(self.text[: member.value] + written + self.text[member.end :])
+
+    def _insert(self, opening: int, key: Key, value: object) -> None:
         members, closing = self._members(opening)
-        text = self.text
-        for member in reversed(members):
-            if member.key == key:
-                return self._parse(
-                    text[: member.value]
-                    + self._written(value, self._indent_at(member.start))
-                    + text[member.end :]
-                )
         outer = self._indent_at(opening)
         indent = outer + self._step()
         label = "" if isinstance(key, int) else json.dumps(key) + ": "
         added = self._newline() + indent + label + self._written(value, indent)
-        tail = len(text[:closing].rstrip())  # after any comment on the last member
-        if not members and tail == closing:
+        tail = len(self.text[:closing].rstrip())  # after any comment on the last member
+        before, after = self.text[:tail], self.text[tail:]
+        if members:
+            last = members[-1].end
+            before = before[:last] + "," + before[last:]
+        elif tail == closing:
             added += self._newline() + outer
-        last = members[-1].end if members else tail
-        return self._parse(
-            text[:last] + "," * bool(members) + text[last:tail] + added + text[tail:]
-        )
+        self._parse(before + added + after)
 
     def remove(self, path: tuple[Key, ...]) -> None:
-        """Remove a value, then each object or array above it that this leaves empty."""
+        """Remove a value, then each object or list above it that this leaves empty."""
+        self._parse(self._without(path))
+        above = path[:-1]
+        if above and not self.get(*above) and not self._holds_comment(self._member(above)):
+            self.remove(above)
+
+    def _holds_comment(self, member: _Member) -> bool:
+        return self.text[member.start : member.end] != self._bare[member.start : member.end]
+
+    def _without(self, path: tuple[Key, ...]) -> str:
         members, _ = self._members(self._opening(path[:-1]))
-        index = max(number for number, member in enumerate(members) if member.key == path[-1])
-        member, text = members[index], self.text
-        before, after = text[: member.start], text[member.end :]
+        member = self._member(path)
+        index = members.index(member)
+        before, after = self.text[: member.start], self.text[member.end :]
+        follows_comment = self._bare[: member.start].rstrip() != before.rstrip()
         if index + 1 < len(members):
             comma = self._skip(member.end) - member.end
             after = after[:comma] + after[comma + 1 :]
         elif index:
             comma = self._skip(members[index - 1].end)
             before = before[:comma] + before[comma + 1 :]
-        # Its line goes with it, unless something else follows on that line and a comment would swallow that.
-        ends_in_comment = (
-            self._bare[: member.start].rstrip() != text[: member.start].rstrip()
-            and "//" in before.rstrip().rpartition("\n")[2]
-        )
+        # Its line goes with it, unless a comment would then swallow what follows on that line.
+        ends_in_comment = follows_comment and "//" in before.rstrip().rpartition("\n")[2]
         if not ends_in_comment or after[:1] in "\r\n":
             before = before.rstrip()
-        text = before + (
-            after.lstrip()
-            if len(members) == 1 and before[-1] in "[{" and not ends_in_comment
-            else after
-        )
-        self._parse(text)
-        if len(path) > 1 and not self.get(*path[:-1]):
-            emptied = self._member(path[:-1])
-            if (
-                self.text[emptied.start : emptied.end] == self._bare[emptied.start : emptied.end]
-            ):  # it holds no comment
-                self.remove(path[:-1])
+        if len(members) == 1 and before[-1] in "[{" and not ends_in_comment:
+            after = after.lstrip()
+        return before + after

@@ -9,52 +9,54 @@ import subprocess
 from typing import TYPE_CHECKING
 
 from memcore.errors import MemcoreError
-from memcore.hook.run import PREVIEW
-from memcore.hosts.host_folder import git_bash, hook_command
+from memcore.hook import tables
+from memcore.hook.run import TRIAL_VARIABLE
+from memcore.hosts import launcher
 
 if TYPE_CHECKING:
     from memcore.hosts.host_folder import HostFolder
 
 
-def run(site: HostFolder, cwd: str, command: str | None = None) -> str:
+def run(host: HostFolder, cwd: str, command: str | None = None) -> str:
     """The text that the command would inject."""
-    command = command or site.command
-    program = {
-        "bash": git_bash() if os.name == "nt" else "sh",
-        "powershell": shutil.which("powershell"),
-    }.get(site.shell)
-    arguments: list[str] | str
-    if program:
-        arguments = [
-            program,
-            *(["-NoProfile", "-Command"] if site.shell == "powershell" else ["-c"]),
-            command,
-        ]
-    else:  # Windows, where the host brings a shell of its own
-        arguments = hook_command(site.home, site.adapter.name, "cmd")
-    event = site.adapter.prompt_event
-    payload = {"hook_event_name": event, "cwd": cwd, "prompt": "hello", "submitted_prompt": "hello"}
-    environment = {
-        name: value
-        for name, value in os.environ.items()
-        if name not in ("MEMCORE_HOME", "MEMCORE_DISABLE")
-    }
+    protocol = tables.protocol_of(host.adapter)
+    payload = json.dumps(protocol.prompt_payload("hello", cwd)).encode()
+    output = _output_of(_in_shell(host, command or host.command), payload)
+    if not output.strip():
+        raise MemcoreError("host.no_output")
+    context = protocol.context_in(output)
+    if context is None:
+        raise MemcoreError("host.malformed_output")
+    return context
+
+
+def _in_shell(host: HostFolder, command: str) -> list[str] | str:
+    """A program with its arguments, or else a line for cmd."""
+    if os.name != "nt":
+        return ["sh", "-c", command]
+    if host.shell == "bash" and (bash := launcher.git_bash()):
+        return [bash, "-c", command]
+    if host.shell == "powershell" and (powershell := shutil.which("powershell")):
+        return [powershell, "-NoProfile", "-Command", command]
+    # The host brings a shell of its own.
+    return launcher.hook_command(host.home, host.adapter.name, "cmd")
+
+
+def _output_of(arguments: list[str] | str, payload: bytes) -> bytes:
+    environment = {**os.environ, TRIAL_VARIABLE: "1"}
+    environment.pop("MEMCORE_HOME", None)
+    environment.pop("MEMCORE_DISABLE", None)
     try:
         done = subprocess.run(
             arguments,
-            shell=not program,
-            input=json.dumps(payload).encode(),
+            shell=isinstance(arguments, str),
+            input=payload,
             capture_output=True,
-            env=environment | {PREVIEW: "1"},
+            env=environment,
             timeout=20,
         )
     except (OSError, subprocess.TimeoutExpired) as error:
-        raise MemcoreError(f"the registered command did not run: {error}") from None
+        raise MemcoreError("host.command_did_not_run", cause=error) from None
     if done.returncode:
-        raise MemcoreError(f"the registered command exits with status {done.returncode}")
-    try:
-        return str(json.loads(done.stdout)["hookSpecificOutput"]["additionalContext"])
-    except (ValueError, LookupError, TypeError):
-        raise MemcoreError(
-            f"the registered command gives {'malformed' if done.stdout.strip() else 'no'} output"
-        ) from None
+        raise MemcoreError("host.command_failed", status=done.returncode)
+    return done.stdout

@@ -264,7 +264,7 @@ class Tools:
                 )
             yield f"Nothing changes until the user approves it, by {typed}. Tell them."
         elif entry.id[0] == "p" and entry.status == "active" and adapter.in_window(memory.caller):
-            yield f"Tell the user: {adapter.STAYS_IN_WINDOW}"
+            yield f"Tell the user: {adapter.window_warning()}"
         yield from (f"It replaces {old.id}, which is retired." for old in receipt.replaced)
         for other in receipt.similar if entry.status == "active" else ():
             yield f"WARN it may repeat or contradict {other.id}; if so, retire that with memory_supersede:"

@@ -211,7 +211,8 @@ def test_an_overdue_audit_is_mentioned_once_a_day(world, memory):
 
 OWN_MODULES = """
 errors
-hook hook.reminders hook.run hook.typed
+hook hook.handlers hook.handlers.prompt hook.protocols hook.protocols.claude hook.reminders
+hook.run hook.tables hook.user_input
 hosts hosts.adapter
 messages
 model model.block_words model.entry
@@ -225,7 +226,10 @@ storage storage.home storage.injection_log storage.record_file storage.settings 
 util util.clock util.display util.files
 version
 """
-STANDARD_MODULES = "__future__, contextlib, contextvars, datetime, encodings.utf_8_sig, json, math, mmap, os, sqlite3, threading, unicodedata, zlib"
+STANDARD_MODULES = (
+    "__future__, contextlib, contextvars, datetime, json, math, mmap, os, sqlite3, "
+    "unicodedata, zlib"
+)
 
 
 def test_the_hook_imports_only_what_is_pinned(world):

@@ -10,8 +10,8 @@ import pytest
 from support import ROOT, delete, finished, posix_only, texts, windows_only
 
 import memcore
-from memcore.hosts import host_folder
 from memcore.hosts.jsonc import Document
+from memcore.hosts.launcher import hook_command
 
 OTHERS = """{
 \t// 我的设置
@@ -42,7 +42,7 @@ def prompted(world, command, **variables):
 
 
 def launcher(world):
-    return host_folder.hook_command(
+    return hook_command(
         world.memory().caller.home, "claude", "cmd" if os.name == "nt" else "bash"
     )
 
@@ -346,7 +346,7 @@ def test_the_powershell_command_quotes_its_path_passes_stdin_and_cannot_fail(wor
         "pwsh",
         "-NoProfile",
         "-Command",
-        host_folder.hook_command(home, "codex", "powershell"),
+        hook_command(home, "codex", "powershell"),
     ]
     quiet = {
         "POWERSHELL_TELEMETRY_OPTOUT": "1",

@@ -115,10 +115,9 @@ def test_the_store_reader(world, memory, entries, header, data):
 def test_the_hook_payload(world, memory, payload, host, in_project):
     memory.capture_many([{"text": "A rule", "kind": "redline"}, {"text": "kafka"}])
     run = Run(memory.caller.home, Adapter.named(host), registered=True)
-    run.payload = payload | ({"cwd": str(world.app)} if in_project else {})
-    run.work()
-    assert run.silent or "A rule" in json.dumps(run.output())
-    assert not [error for error in run.replay.errors if re.search(r"Error in memcore", error)]
+    run.handle(payload | ({"cwd": str(world.app)} if in_project else {}))
+    assert run.handler.silent or b"A rule" in run.output()
+    assert not [error for error in run.pipeline.errors if re.search(r"Error in memcore", error)]
 
 
 @given(
@@ -262,8 +261,9 @@ if sys.platform == "linux":
 sys.path.insert(0, sys.argv[1])
 from contextlib import suppress
 from memcore import Memory, MemcoreError
-from memcore.hook import chat_syntax, typed
-from memcore.hosts import adapter, jsonc
+from memcore.hook import user_input
+from memcore.hook.chat import syntax as chat_syntax
+from memcore.hosts import jsonc
 from memcore.model import credentials
 from memcore.storage import salvage
 from memcore.transfer import extract
@@ -276,7 +276,7 @@ for piece in ("a", " ", "a-", "eyJ", "://", "password:", "key ", "aB1", "Ab1! ",
               "*", "#", "1", "`", "中", "<user_query>", "决定", "\\n", "a\\n", "- a\\n  "):
     text = piece * (200_000 // len(piece)) + "!"
     credentials.find(text), display.inert(text), list(extract.marked_statements(text)), memory.replay(text)
-    salvage.read(text.encode(), "text"), typed.Typed(adapter.Adapter.named("workbuddy"), {"prompt": text})
+    salvage.read(text.encode(), "text"), user_input.UserInput(text, "", True)
     chat_syntax.parse("+remember: " + text), chat_syntax.parse("+rule x\\n" + text)
     with suppress(MemcoreError):
         jsonc.Document(text)

@@ -1,7 +1,7 @@
 """Tells when a model, and not the user, has put a command where the user's prompts arrive.
 
-A host marks neither a prompt that its model scheduled, nor one that an agent gave it from a shell. But the call that
-scheduled it is on record by then, and a shell's variables are inherited.
+A host marks neither a prompt that its model scheduled, nor one that an agent gave it from a shell.
+But the call that scheduled it is on record by then, and a shell's variables are inherited.
 """
 
 from __future__ import annotations
@@ -11,6 +11,7 @@ import json
 import os
 import time
 from contextlib import suppress
+from itertools import chain
 
 from memcore.errors import MemcoreError
 from memcore.hosts import adapter as adapters
@@ -21,57 +22,55 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from memcore.hosts.adapter import Adapter
-    from memcore.storage.record_file import Record
 
 _OTHER_CONVERSATIONS = 5  # a job outlives a cleared conversation
 _JOB_LIFE = 7 * 24 * 3600
 
 
-def refuse(adapter: Adapter, payload: Record, folders: list[str], line: str) -> None:
+def refuse(adapter: Adapter, transcript: str, folders: list[str], line: str) -> None:
     """Raise if the command on this line may not be the user's."""
-    for name in adapters.names():
-        markers = adapters.Adapter.named(name).nested_markers
+    for host in adapters.every():
+        markers = host.nested_markers
         if markers and all(map(os.environ.get, markers)):
-            raise MemcoreError(f"this host was started from an agent's shell ({markers[0]} is set)")
-    if any(_can_become(prompt, line) for prompt in _scheduled(adapter, payload, folders)):
-        raise MemcoreError(
-            "the model has scheduled a prompt with these words, so they may not be yours; "
-            "if they are, send them again with a word added"
-        )
+            raise MemcoreError("chat.started_by_an_agent", variable=markers[0])
+    scheduled = chain(_in_schedule_files(adapter, folders), _in_transcripts(adapter, transcript))
+    if any(_can_become(prompt, line) for prompt in scheduled):
+        raise MemcoreError("chat.scheduled_by_the_model")
 
 
 def _can_become(scheduled: str, line: str) -> bool:
-    """A host drops tags and what they hold from a prompt, so the line need only be in it in order."""
+    """A host drops tags and their content from a prompt, so the letters need only be in order."""
     remaining = iter(scheduled)
     return all(letter in remaining for letter in line.strip() if not letter.isspace())
 
 
-def _scheduled(adapter: Adapter, payload: Record, folders: list[str]) -> Iterator[str]:
-    for folder in folders if adapter.schedule_file else ():
+def _in_schedule_files(adapter: Adapter, folders: list[str]) -> Iterator[str]:
+    if not adapter.schedule_file:
+        return
+    for folder in folders:
         with suppress(ValueError, RecursionError):
-            yield from _prompts(
-                json.loads((files.read(os.path.join(folder, adapter.schedule_file)) or [b""])[0])
-            )
-    transcript = payload.get("transcript_path")
-    if adapter.scheduling_tools and isinstance(transcript, str) and transcript:
-        for path in _transcripts(transcript):
-            for row in _rows_naming(path, adapter.scheduling_tools):
-                for arguments in _calls(row, adapter.scheduling_tools):
-                    yield from _prompts(arguments)
+            schedule = files.content(os.path.join(folder, adapter.schedule_file))
+            yield from _prompts(json.loads(schedule))
+
+
+def _in_transcripts(adapter: Adapter, transcript: str) -> Iterator[str]:
+    tools = adapter.scheduling_tools
+    if not (tools and transcript):
+        return
+    for path in _transcripts(transcript):
+        for row in _rows_naming(path, tools):
+            for arguments in _calls(row, tools):
+                yield from _prompts(arguments)
 
 
 def _transcripts(own: str) -> list[str]:
     """This conversation's, its subagents', and those of the last few in the same project."""
+    own_folder = glob.escape(os.path.splitext(own)[0])
+    subagents = glob.glob(os.path.join(own_folder, "**", "*.jsonl"), recursive=True)
     beside = glob.glob(os.path.join(glob.escape(os.path.dirname(own)), "*.jsonl"))
     recent = [path for path in beside if os.path.getmtime(path) > time.time() - _JOB_LIFE]
-    subagents = glob.glob(
-        os.path.join(glob.escape(os.path.splitext(own)[0]), "**", "*.jsonl"), recursive=True
-    )
-    return list(
-        dict.fromkeys(
-            [own, *subagents, *sorted(recent, key=os.path.getmtime)[-_OTHER_CONVERSATIONS:]]
-        )
-    )
+    recent.sort(key=os.path.getmtime)
+    return list(dict.fromkeys([own, *subagents, *recent[-_OTHER_CONVERSATIONS:]]))
 
 
 def _rows_naming(path: str, tools: list[str]) -> Iterator[object]:
@@ -84,7 +83,7 @@ def _rows_naming(path: str, tools: list[str]) -> Iterator[object]:
 
 
 def _calls(value: object, tools: list[str]) -> Iterator[object]:
-    """The arguments of each call of these tools. Arguments can be JSON in a string, and can hold another call."""
+    """The arguments of each call of these tools. They can be JSON in a string, or hold a call."""
     if isinstance(value, list):
         for item in value:
             yield from _calls(item, tools)
@@ -95,12 +94,17 @@ def _calls(value: object, tools: list[str]) -> Iterator[object]:
             if is_arguments and isinstance(item, str):
                 with suppress(ValueError):
                     item = json.loads(item)
-            yield from [item] if is_call and is_arguments else _calls(item, tools)
+            if is_call and is_arguments:
+                yield item
+            else:
+                yield from _calls(item, tools)
 
 
 def _prompts(value: object) -> Iterator[str]:
     if isinstance(value, dict) and isinstance(value.get("prompt"), str):
         yield value["prompt"]
-    elif isinstance(value, (dict, list)):
-        for item in value.values() if isinstance(value, dict) else value:
+    elif isinstance(value, dict):
+        yield from _prompts(list(value.values()))
+    elif isinstance(value, list):
+        for item in value:
             yield from _prompts(item)

@@ -7,7 +7,26 @@ from itertools import takewhile
 
 from memcore.errors import MemcoreError
 
-CHINESE = {
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal
+
+    from memcore.messages import Language
+
+    CommandName = Literal[
+        "remember",
+        "redline",
+        "rule",
+        "personal",
+        "approve",
+        "reject",
+        "retire",
+        "overruled",
+        "list",
+        "project",
+    ]
+
+CHINESE: dict[CommandName, str] = {
     "remember": "记住",
     "redline": "红线",
     "rule": "规则",
@@ -21,6 +40,7 @@ CHINESE = {
 }
 SAVING = ("remember", "redline", "rule", "personal")
 
+_COLONS = (":", "：")
 _ENGLISH, _CHINESE = "|".join(CHINESE), "|".join(CHINESE.values())
 _OPENING = rf"(?i)[+＋](?:({_ENGLISH})(?=[\s:：]|[,.] |$)|({_CHINESE}))([,.] |[ \t\u3000]*[:：，]?)"
 _LITERAL = (
@@ -60,15 +80,19 @@ _REASON_FOR_ALL = (
 
 class Command:
     def __init__(self, opening: re.Match[str], text: str, rest: str) -> None:
-        self.word = opening[1] or opening[2]
-        self.is_chinese = bool(opening[2])
-        self.name = next(
-            name for name, word in CHINESE.items() if self.word.lower() in (name, word)
-        )
-        self.is_set_off = bool(opening[3]) or not opening.string[opening.end() :][:1].strip()
+        english, chinese, separator = opening.groups()
+        self.word: str = english or chinese
+        self.name = _name_of(self.word)
+        self.language: Language = "zh" if chinese else "en"
+        following = opening.string[opening.end() :][:1]
+        self.is_set_off = bool(separator) or not following.strip()
         self.text = text.strip()
         self.rest = rest.strip()  # the task that follows it
         self.may_be_code = False
+
+
+def _name_of(word: str) -> CommandName:
+    return next(name for name, chinese in CHINESE.items() if word.lower() in (name, chinese))
 
 
 def parse(typed: str) -> Command | None:
@@ -101,51 +125,57 @@ def _is_code(command: Command, after_word: str) -> bool:
 
 def _is_diff(command: Command, lines: list[str]) -> bool:
     """Whether the lines that follow directly are those of a diff."""
-    following = list(
-        takewhile(lambda line: line[:1] in ("", "+", "-", " ", "\t", "@", "\\", "d"), lines[:200])
-    )
-    # A diff's context is indented, and so is the continuation of a text. Other commands have none.
-    is_one_word = command.text.isascii() and len(command.text.split()) == 1
-    has_no_text = command.name not in SAVING or is_one_word
-    is_in_context = has_no_text and bool(lines) and bool(re.match(r" +\S", lines[0]))
-    if following and not following[0].strip():  # after an empty line, a diff is the task
+    following = list(takewhile(_may_be_in_diff, lines[:200]))
+    if following and not following[0].strip():
+        # After an empty line, a diff is the task. A line of spaces is a diff's own empty line.
         return bool(following[0])
-    changed = [
-        line for line in following if re.match(_DIFF_LINE, line) and not re.match(_OPENING, line)
-    ]
-    if (
-        command.text.endswith((":", "：")) and not has_no_text
-    ):  # a list, for which many people type no space
+    is_one_word = command.text.isascii() and len(command.text.split()) == 1
+    has_text = command.name in SAVING and not is_one_word
+    # A diff's context is indented, and so is the continuation of a text. Other commands have none.
+    if not has_text and lines and re.match(r" +\S", lines[0]):
+        return True
+    changed = list(filter(_is_diff_line, following))
+    if has_text and command.text.endswith(_COLONS):  # a list, for which many people type no space
         changed = [line for line in changed if not line.startswith("-")]
-    return is_in_context or bool(changed)
+    return bool(changed)
+
+
+def _may_be_in_diff(line: str) -> bool:
+    return line[:1] in ("", "+", "-", " ", "\t", "@", "\\", "d")
+
+
+def _is_diff_line(line: str) -> bool:
+    return bool(re.match(_DIFF_LINE, line)) and not re.match(_OPENING, line)
 
 
 def _own_lines(command: Command, lines: list[str]) -> int:
     """How many of the lines after a command's first are part of its text."""
-    if (
-        not command.text and command.name == "remember"
-    ):  # it stays in this project, so too much does little harm
-        return len(lines)
-    own, last, in_fence, in_list = 0, command.text, False, False
+    if command.name == "remember" and not command.text:
+        return len(lines)  # it stays in this project, so too much does little harm
+    own = 0
+    last = command.text
+    in_fence = in_list = False
     for number, line in enumerate(lines, 1):
-        is_awaited = not last or last.endswith((":", "：", "、", "\\"))
-        in_list = in_list or last.endswith((":", "："))
+        is_awaited = not last or last.endswith((*_COLONS, "、", "\\"))
+        in_list = in_list or last.endswith(_COLONS)
         if not line.strip() and not in_fence:
             if is_awaited:
                 continue
             break
         is_fence = line.lstrip().startswith("```")
-        goes_on = line[:1] in " \t\u3000" or re.match(f"{_LIST_ITEM}|{_QUALIFIES}", line)
-        if not (
-            in_fence
-            or is_fence
-            or is_awaited
-            or goes_on
-            or (in_list and re.match(_BARE_ITEM, line))
-        ):
+        if not (in_fence or is_fence or is_awaited or _continues(line, in_list)):
             break
-        own, last, in_fence = number, line.rstrip() or last, in_fence != is_fence
+        own = number
+        last = line.rstrip() or last
+        if is_fence:
+            in_fence = not in_fence
     return own
+
+
+def _continues(line: str, in_list: bool) -> bool:
+    if line[:1] in " \t\u3000" or re.match(f"{_LIST_ITEM}|{_QUALIFIES}", line):
+        return True
+    return in_list and bool(re.match(_BARE_ITEM, line))
 
 
 def mentioned_ids(text: str) -> list[str]:
@@ -153,20 +183,22 @@ def mentioned_ids(text: str) -> list[str]:
 
 
 def ids_and_note(text: str, allows_reason: bool) -> tuple[list[str], str]:
-    """The ids that a command is about, and the words after them. An id that those words speak of is not one."""
+    """The ids that a command is about, and the words after them, which may speak of other ids."""
     ids: list[str] = []
     text = re.sub(rf"(?i)[\[#`]({_ID})[\]`]?", r"\1", text)  # as copied from a block or a page
     while listed := re.match(_IDS, text.lstrip(",，") if ids else text):
-        found, after = re.findall(f"(?i){_ID}", listed[1]), listed.string[listed.end() :]
+        found = re.findall(f"(?i){_ID}", listed[1])
+        after = listed.string[listed.end() :]
         ends_clause = not after.strip(" .。,，") or re.match(rf"(?i)\s*[,，]\s*{_ID}", after)
         if not (ends_clause or (allows_reason and re.match(_REASON_FOR_ALL, after))):
             if ids:  # as in "p1, p2 is the right one"
                 break
             if len(found) > 1 and re.match(_SPEAKS_OF_ONE, after):
-                after = found.pop() + after
-                ids, text = found, after
+                text = found.pop() + after
+                ids = found
                 break
-        ids, text = ids + found, after.lstrip()
+        ids += found
+        text = after.lstrip()
     if not ids:
-        raise MemcoreError("name an entry by its id, such as p3; +list shows them")
+        raise MemcoreError("chat.no_id")
     return ids, text.strip(" ,，:：.。")

@@ -1,0 +1,87 @@
+"""A handler does what one sort of event calls for, whichever host it comes from."""
+
+from __future__ import annotations
+
+from memcore.hook.protocols import Answer
+from memcore.recall.session import Session
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal
+
+    from memcore.hook.protocols import Event
+    from memcore.hosts.adapter import Adapter
+    from memcore.messages import Language
+    from memcore.recall.pipeline import Pipeline
+
+    # Who started the hook: the host itself, `memcore replay`, or install or doctor as a trial.
+    # Only the first obeys chat commands, and the last changes and logs nothing.
+    Mode = Literal["registered", "replay", "trial"]
+
+_LONGEST_ID = 200
+
+
+class Handler:
+    """When time runs out, another thread calls `cut_short` and `answer` while `handle` goes on."""
+
+    has_session = True  # the event belongs to a conversation, of which a record is kept
+    logs_silence = True  # a run that printed nothing is logged all the same
+
+    def __init__(self, event: Event, adapter: Adapter, pipeline: Pipeline, mode: Mode) -> None:
+        self.event = event
+        self.adapter = adapter
+        self.pipeline = pipeline
+        self.caller = pipeline.caller
+        self.mode = mode
+        self.session: Session | None = None
+        self.silent = False  # the host gets no answer
+        self.language: Language | None = None  # the user's, where the event shows it
+
+    def prepare(self) -> None:
+        """Find the project's folder and the conversation."""
+        self.caller.cwd = self.adapter.project_folder(self.event.cwd) or self.caller.cwd
+        if self.has_session and self.mode != "trial":
+            self.session = self._open_session()
+        self.pipeline.block.hint = self._how_to_save()
+
+    def handle(self) -> None:
+        """Do the work, which is usually to run the pipeline."""
+        raise NotImplementedError
+
+    def cut_short(self) -> None:
+        """Time is up. The home's redlines go out even so."""
+        pipeline = self.pipeline
+        if not (pipeline.redlines or pipeline.paused or self.silent):
+            pipeline.load_home_redlines()
+
+    def answer(self) -> Answer:
+        return Answer(context=self.pipeline.result().text)
+
+    def _open_session(self) -> Session | None:
+        session_id = self.event.session_id[:_LONGEST_ID]
+        if not (session_id or self.adapter.shares_mcp_server):
+            return None
+        key = f"{session_id or self.caller.cwd} {self.event.agent_id[:_LONGEST_ID]}".strip()
+        session = Session(self.caller.home, key, self.caller.cwd or "")
+        session.state["host"] = self.adapter.name
+        return session
+
+    def _how_to_save(self) -> str:
+        if not self.adapter.mcp:
+            return f"To save a lasting fact: {self.caller.home.command('capture', 'TEXT')}"
+        if self.session and self.adapter.shares_mcp_server:
+            handle = self.session.state["handle"]
+            return f'To save a lasting fact: the memory_remember tool with handle "{handle}".'
+        return "To save a lasting fact: the memory_remember tool."
+
+
+class SilentHandler(Handler):
+    """For an event that memcore has no use for."""
+
+    logs_silence = False
+
+    def prepare(self) -> None:
+        self.silent = True
+
+    def handle(self) -> None:
+        pass

@@ -1,0 +1,101 @@
+"""Claude Code's payloads and output, which the other hosts have copied."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from memcore.hook.protocols import Event, Protocol, text_in
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TypedDict
+
+    from memcore.hook.protocols import Answer
+    from memcore.model.types import JsonObject
+
+    class EventOutput(TypedDict, total=False):
+        hookEventName: str
+        additionalContext: str
+        updatedInput: JsonObject
+
+    class Output(TypedDict, total=False):
+        hookSpecificOutput: EventOutput
+        systemMessage: str
+
+
+# For an event that the adapter does not list: one registered by hand, or given to `replay`.
+_USUAL_HANDLERS = {
+    "UserPromptSubmit": "prompt",
+    "BeforeAgent": "prompt",
+    "SessionStart": "restart",
+    "SubagentStart": "subagent",
+    "PreToolUse": "delegation",
+}
+
+
+class ClaudeProtocol(Protocol):
+    def parse(self, payload: JsonObject) -> Event:
+        name = text_in(payload, "hook_event_name") or self.adapter.prompt_event
+        event = Event(name, self._handler(name, payload), payload)
+        event.cwd = text_in(payload, "cwd")
+        event.session_id = text_in(payload, "session_id")
+        event.agent_id = text_in(payload, "agent_id")
+        event.transcript_path = text_in(payload, "transcript_path")
+        event.prompt = text_in(payload, "prompt")
+        event.submitted_prompt = text_in(payload, self.adapter.user_prompt_field)
+        event.is_automatic = self._is_automatic(payload)
+        event.follows_compaction = payload.get("source") == "compact"
+        event.tool_name = text_in(payload, "tool_name")
+        event.task = text_in(payload.get("tool_input"), "prompt")
+        return event
+
+    def _handler(self, name: str, payload: JsonObject) -> str:
+        handler = self.adapter.handlers.get(name) or _USUAL_HANDLERS.get(name, "unknown")
+        if handler == "prompt" and payload.get("prompt") == "" and self._is_unsubmitted(payload):
+            return "refire"
+        return handler
+
+    def _is_unsubmitted(self, payload: JsonObject) -> bool:
+        """Whether a host that marks the user's own words has marked none."""
+        field = self.adapter.user_prompt_field
+        return bool(field) and not text_in(payload, field)
+
+    def _is_automatic(self, payload: JsonObject) -> bool:
+        if payload.get("agent_id") or payload.get("is_internal_continuation"):
+            return True
+        return self._is_unsubmitted(payload)
+
+    def render(self, answer: Answer, event: Event) -> bytes:
+        output: Output = {}
+        if answer.task:
+            tool_input = {**event.payload["tool_input"], "prompt": answer.task}
+            output["hookSpecificOutput"] = {"hookEventName": event.name, "updatedInput": tool_input}
+        elif answer.context:
+            output["hookSpecificOutput"] = {
+                "hookEventName": event.name,
+                "additionalContext": answer.context,
+            }
+        if answer.notice:
+            output["systemMessage"] = answer.notice
+        return _encoded(output) if output else b""
+
+    def prompt_payload(self, prompt: str, cwd: str) -> JsonObject:
+        payload = {"hook_event_name": self.adapter.prompt_event, "cwd": cwd, "prompt": prompt}
+        if self.adapter.user_prompt_field:
+            payload[self.adapter.user_prompt_field] = prompt
+        return payload
+
+    def context_in(self, output: bytes) -> str | None:
+        try:
+            return str(json.loads(output)["hookSpecificOutput"]["additionalContext"])
+        except (ValueError, LookupError, TypeError):
+            return None
+
+
+def _encoded(output: Output) -> bytes:
+    # A lone surrogate would fail the whole model request, so it is replaced.
+    line = json.dumps(output, ensure_ascii=False).encode("utf-8", "replace")
+    if os.name == "nt":  # PowerShell recodes what passes through it, so only ASCII is safe
+        line = json.dumps(json.loads(line)).encode()
+    return line + b"\n"

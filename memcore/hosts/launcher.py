@@ -1,0 +1,45 @@
+"""The command line by which a host starts the hook."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from typing import TYPE_CHECKING
+
+from memcore.util import shell
+
+if TYPE_CHECKING:
+    from memcore.hosts.types import Shell
+    from memcore.storage.home import Home
+
+NAME = "memcore-hook"
+
+
+def hook_command(home: Home, host: str, shell_name: Shell) -> str:
+    """It names no version or interpreter, so an upgrade leaves it as it is; and it cannot fail."""
+    if shell_name == "bash":
+        script = shell.portable(home.join("bin", NAME))
+        return shell.join(["sh", script, host], "bash") + " 2>/dev/null || true"
+    script = home.join("bin", NAME + ".cmd")
+    if shell_name == "powershell":
+        return f"try {{ & {shell.quote(script, shell_name)} {host} }} catch {{}}; exit 0"
+    return f'"{script}" {host}'
+
+
+def is_hook_command(command: str) -> bool:
+    """Of this home or of any other."""
+    return f"bin/{NAME}" in command.replace("\\", "/")
+
+
+def git_bash() -> str | None:
+    """Git for Windows' own bash. The one on PATH may be the WSL launcher."""
+    roots = []
+    if git := shutil.which("git"):
+        above = os.path.dirname(os.path.dirname(git))
+        roots += [above, os.path.dirname(above)]
+    roots.append(os.path.join(os.environ.get("PROGRAMFILES", ""), "Git"))
+    for root in roots:
+        path = os.path.join(root, "bin", "bash.exe")
+        if os.path.isfile(path):
+            return path
+    return None
