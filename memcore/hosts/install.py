@@ -136,5 +136,14 @@ def _new_report(host: HostFolder) -> HostReport:
 
 
 def _new_install_report(host: HostFolder) -> InstallReport:
-    next_step = host.adapter.next_step()
-    return {**_new_report(host), "command": host.command, "next": next_step, "offers": []}
+    return {
+        "host": host.adapter.name,
+        "title": host.adapter.title,
+        "settings": host.settings,
+        "changed": [],
+        "backups": [],
+        "problems": [],
+        "command": host.command,
+        "next": host.adapter.next_step(),
+        "offers": [],
+    }

@@ -43,7 +43,8 @@ def main_request(requests):
 @on(*NAMES)
 def test_redlines_and_this_projects_memory_reach_the_model(world, host):
     sent = main_request(host.ask(PROMPT))
-    assert (sent.count(RULE), sent.count(FACT)) == (1, 1)
+    assert sent.count(RULE) == 1
+    assert sent.count(FACT) == 1
     assert "port 1111" not in sent
     assert "port 2222" not in sent
     assert world.ok("log")[0]["host"] == host.name
@@ -81,7 +82,9 @@ def test_an_agents_shell_can_only_propose_a_redline(world, memory, host):
 @on("workbuddy", "codebuddy", "claude", "codex", "qwen")
 def test_redlines_come_back_after_compaction_in_the_same_turn(world, host):
     full = host.shell("echo third", input_tokens=90_000 if host.name == "codex" else 990_000)
-    summary = [Step()] * (host.name == "claude")  # it asks for one with its tools still on offer
+    summary = []
+    if host.name == "claude":  # it asks for one with its tools still on offer
+        summary = [Step()]
     requests = host.ask(
         PROMPT,
         host.shell("echo first"),
@@ -159,9 +162,11 @@ def test_a_flat_entry_silences_the_hook_until_it_is_repaired(world, host):
     settings = json.loads(path.read_bytes())
     settings["hooks"]["UserPromptSubmit"].append({"type": "command", "command": "true"})
     path.write_text(json.dumps(settings))
-    assert (RULE in main_request(host.ask(PROMPT)), world.run("doctor").status) == (False, 1)
+    assert RULE not in main_request(host.ask(PROMPT))
+    assert world.run("doctor").status == 1
     world.ok("install", "codebuddy", "--repair")
-    assert (RULE in main_request(host.ask(PROMPT)), world.run("doctor").status) == (True, 0)
+    assert RULE in main_request(host.ask(PROMPT))
+    assert world.run("doctor").status == 0
 
 
 def codex_hooks(world, host):
@@ -215,11 +220,9 @@ def test_codex_needs_trust_which_then_outlasts_a_reinstall(world, host):
 @on(*NAMES)
 def test_a_chat_command_is_carried_out_where_only_the_user_can_type(memory, host):
     sent = host.ask("+redline Ask before deleting")[-1]
-    assert (
-        ("Saved redline g3" in sent)
-        == ("Ask before deleting" in texts(memory.list()))
-        == (host.name != "openclaw")
-    )
+    has_commands = host.name != "openclaw"
+    assert ("Saved redline g3" in sent) == has_commands
+    assert ("Ask before deleting" in texts(memory.list())) == has_commands
 
 
 @on("claude", "codebuddy")

@@ -20,10 +20,10 @@ def test_remember_saves_as_the_user_and_is_harmless_twice(world, memory, prompt)
     assert [(entry.text, entry.source) for entry in memory.list(all=True)] == [
         ("端口是 6543", "user")
     ]
-    assert all(
-        "p1" in answer.message and "p1" in answer.text and "relay" in answer.text
-        for answer in (first, second)
-    )
+    for answer in (first, second):
+        assert "p1" in answer.message
+        assert "p1" in answer.text
+        assert "relay" in answer.text
     assert ("保存" in first.message) == ("记住" in prompt)
 
 
@@ -63,10 +63,10 @@ def test_retire_overruled_and_personal(world, memory):
 )
 def test_a_command_that_fails_says_so(world, prompt, cause):
     answer = world.hook(prompt)
-    assert all(
-        "failed" in told and cause in told and "hunter2" not in told
-        for told in (answer.message, answer.text)
-    )
+    for told in (answer.message, answer.text):
+        assert "failed" in told
+        assert cause in told
+        assert "hunter2" not in told
 
 
 @pytest.mark.parametrize(
@@ -98,8 +98,8 @@ def test_only_the_users_own_latest_words_are_a_command(world, memory, host, prom
 
 def test_the_latest_turn_of_a_resent_conversation_is_a_command(world, memory):
     world.hook(
-        "<system-reminder>x</system-reminder>\n<user_query>hi</user_query>\nHello\n<user_query>\n+redline "
-        "X\n</user_query>",
+        "<system-reminder>x</system-reminder>\n<user_query>hi</user_query>\nHello\n"
+        "<user_query>\n+redline X\n</user_query>",
         "workbuddy",
     )
     world.hook("expanded by the host", "qwen", submitted_prompt="+redline Y")
@@ -122,7 +122,8 @@ def test_a_window_is_offered_the_recent_projects_and_warned_until_it_joins_one(w
     offers = [
         world.hook("hello", "workbuddy", cwd=second, session_id="s").message for _ in range(2)
     ]
-    assert ("商城" in offers[0], offers[1]) == (True, "")
+    assert "商城" in offers[0]
+    assert offers[1] == ""
     assert (
         "6543"
         in world.hook(
@@ -137,10 +138,12 @@ def test_a_window_is_offered_the_recent_projects_and_warned_until_it_joins_one(w
 )
 def test_a_far_reaching_chinese_command_needs_a_space_or_colon(world, memory, prompt):
     assert "未执行" in world.hook(prompt).message
-    assert (memory.list(all=True), memory.where()["name"]) == ([], None)
+    assert memory.list(all=True) == []
+    assert memory.where()["name"] is None
 
 
 def test_a_project_name_ends_at_a_comma_and_the_receipt_counts_what_came_along(world, memory):
     world.hook("+记住，发布在周二")
     assert "带入 1 条" in world.hook("+项目 星河，帮我看看").message
-    assert (memory.where()["name"], texts(memory.list())) == ("星河", ["发布在周二"])
+    assert memory.where()["name"] == "星河"
+    assert texts(memory.list()) == ["发布在周二"]

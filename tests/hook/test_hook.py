@@ -35,12 +35,10 @@ def test_the_answer_has_the_shape_that_hosts_expect(world, host, event):
     assert RULE in answer.text
     assert FACT in answer.text
     run = world.ok("log")[0]
-    assert (run["host"], run["ids"], run["bytes"], run["error"]) == (
-        host,
-        ["g1", "p1"],
-        len(answer.text.encode()),
-        None,
-    )
+    assert run["host"] == host
+    assert run["ids"] == ["g1", "p1"]
+    assert run["bytes"] == len(answer.text.encode())
+    assert run["error"] is None
 
 
 def test_replay_answers_a_payload_as_the_hook_does(world):
@@ -66,7 +64,8 @@ BAD = [
 @pytest.mark.parametrize("given", BAD, ids=range(len(BAD)))
 def test_a_bad_payload_gets_the_redlines_and_no_guessed_project(world, given):
     text = world.hook(given=given).text
-    assert (RULE in text, FACT in text) == (True, False)
+    assert RULE in text
+    assert FACT not in text
     assert world.ok("log")[0]["error"]
 
 
@@ -80,7 +79,8 @@ def test_the_hook_ends_by_itself_while_stdin_stays_open(world, share):
         process.stdin.flush()
         assert process.wait(60) == 0
         text = json.loads(process.stdout.read())["hookSpecificOutput"]["additionalContext"]
-    assert (RULE in text, FACT in text) == (True, share == 1)
+    assert RULE in text
+    assert (FACT in text) == (share == 1)
     assert ("out of time" in (world.ok("log")[0]["error"] or "")) == (share < 1)
 
 
@@ -91,7 +91,8 @@ def test_the_redlines_arrive_when_recall_hangs(world):
         "; import memcore.recall.query as q, time; q.parse = lambda _: time.sleep(99); main(",
     )
     done = finished(arguments, json.dumps({"cwd": str(world.app), "prompt": PROMPT}).encode())
-    assert (done.status, RULE in done.json["hookSpecificOutput"]["additionalContext"]) == (0, True)
+    assert done.status == 0
+    assert RULE in done.json["hookSpecificOutput"]["additionalContext"]
 
 
 @pytest.mark.parametrize("content", [b"{broken", b'{"format": 99, "entries": []}'])
@@ -128,7 +129,8 @@ def test_a_large_store_with_a_stale_index_heals_itself(world, memory):
     assert store.stat().st_size > index_writer.QUICK_TO_REBUILD
     store.write_bytes(store.read_bytes().replace(b"6543", b"7654", 1))
     first = world.hook(PROMPT).text
-    assert (RULE in first, "6543" in first) == (True, False)
+    assert RULE in first
+    assert "6543" not in first
     assert any("7654" in world.hook(PROMPT).text or time.sleep(0.3) for _ in range(100))
 
 
@@ -163,10 +165,8 @@ def test_compaction_and_resume_reset_what_was_just_sent(world, source):
 def test_a_subagent_gets_the_redlines_and_its_own_record(world):
     world.hook(PROMPT, "codex", session_id="s")
     answer = world.hook(None, hook_event_name="SubagentStart", session_id="s", agent_id="a")
-    assert (answer["hookSpecificOutput"]["hookEventName"], RULE in answer.text) == (
-        "SubagentStart",
-        True,
-    )
+    assert answer["hookSpecificOutput"]["hookEventName"] == "SubagentStart"
+    assert RULE in answer.text
     assert FACT in world.hook(PROMPT, "codex", session_id="s", agent_id="a").text
     assert FACT not in world.hook(f"again, {PROMPT}", "codex", session_id="s").text
 
@@ -176,11 +176,9 @@ def test_codebuddy_subagents_get_memory_through_the_tool_input(world):
     updated = world.hook(None, "codebuddy", tool_name="Agent", **call)["hookSpecificOutput"][
         "updatedInput"
     ]
-    assert (
-        updated["description"],
-        RULE in updated["prompt"],
-        updated["prompt"].endswith(PROMPT),
-    ) == ("d", True, True)
+    assert updated["description"] == "d"
+    assert RULE in updated["prompt"]
+    assert updated["prompt"].endswith(PROMPT)
     assert world.hook(None, "codebuddy", tool_name="AgentOutput", **call) == {}
 
 
@@ -190,23 +188,33 @@ def test_qwens_refire_injects_nothing_but_once_after_compaction(world):
         world.hook(None, "qwen", session_id="s", hook_event_name="SessionStart", source="compact")
         == {}
     )
-    assert [RULE in world.hook("", "qwen", session_id="s").text for _ in range(2)] == [True, False]
+    assert RULE in world.hook("", "qwen", session_id="s").text
+    assert world.hook("", "qwen", session_id="s") == {}
 
 
 def test_waiting_proposals_are_mentioned_once_in_a_conversation(world, agent):
     agent.capture("Proposed rule", kind="redline")
     first, second = (world.hook(session_id="s") for _ in range(2))
-    assert ("1 proposal" in first.message, second.message, "Proposed rule" in first.text) == (
-        True,
-        "",
-        False,
-    )
+    assert "1 proposal" in first.message
+    assert second.message == ""
+    assert "Proposed rule" not in first.text
 
 
 def test_an_overdue_audit_is_mentioned_once_a_day(world, memory):
     assert world.hook().message == ""
     memory.capture("An old rule", kind="redline", created_at="2020-01-01")
-    assert ["audit is overdue" in world.hook().message for _ in range(2)] == [True, False]
+    assert "audit is overdue" in world.hook().message
+    assert world.hook().message == ""
+
+
+def test_a_plain_prompt_reads_no_catalogue(world, agent):
+    agent.capture("Proposed rule", kind="redline")
+    world.hook(session_id="s")  # the reminder is given once
+    arguments = world.hook_arguments()
+    arguments[4] = HOOK.replace("; main(", "; import memcore.messages as m; m.FOLDER = ''; main(")
+    payload = {"cwd": str(world.app), "prompt": PROMPT, "session_id": "s"}
+    assert FACT in finished(arguments, json.dumps(payload).encode()).out
+    assert world.ok("log")[0]["error"] is None
 
 
 OWN_MODULES = """
@@ -243,7 +251,6 @@ def test_the_hook_imports_only_what_is_pinned(world):
             {"cwd": str(world.app), "prompt": PROMPT + " 数据库", "session_id": "s"}
         ).encode(),
     )
-    allowed = imported(
-        [*world.hook_arguments()[:4], f"import {STANDARD_MODULES}{', fcntl' * (os.name != 'nt')}"]
-    )
+    standard = STANDARD_MODULES if os.name == "nt" else f"{STANDARD_MODULES}, fcntl"
+    allowed = imported([*world.hook_arguments()[:4], f"import {standard}"])
     assert used - allowed == {"memcore", *(f"memcore.{name}" for name in OWN_MODULES.split())}

@@ -9,6 +9,7 @@ from memcore import Memory
 
 RULE, FACT = "Never push to main", "The staging database listens on port 6543"
 PASTE = "\n".join(f"Step {number} of the release" for number in range(12))
+WRAPPED_PASTE = f'<pasted_content id="fd">\n{PASTE}\n</pasted_content id="fd">'
 
 
 def calling(tool, prompt):
@@ -188,9 +189,7 @@ def test_an_id_in_the_reason_is_not_acted_on(world, memory, prompt, left):
         ),
         (
             "claude",
-            {
-                "prompt": f'+remember \n\n<pasted_content id="fd">\n{PASTE}\n</pasted_content id="fd">\n'
-            },
+            {"prompt": f"+remember \n\n{WRAPPED_PASTE}\n"},
             PASTE,
         ),
         (

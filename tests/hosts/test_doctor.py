@@ -70,7 +70,8 @@ MENDABLE = [
 def test_fix_mends_what_is_safe(world, spoil, finding):
     spoil(world)
     assert finding in problems(world)
-    assert problems(world, "--fix") == problems(world) == ""
+    assert problems(world, "--fix") == ""
+    assert problems(world) == ""
     assert SECRET_SAUCE in world.hook("tamarind sauce").text
 
 
@@ -114,4 +115,5 @@ def test_a_lost_registry_is_reported_with_the_way_back_to_the_store(world):
     assert "registry.json is damaged" in world.hook().message
     assert folder.name in problems(world, "--fix")
     world.ok("migrate", "--from", folder)
-    assert (problems(world), SECRET_SAUCE in world.hook("tamarind sauce").text) == ("", True)
+    assert problems(world) == ""
+    assert SECRET_SAUCE in world.hook("tamarind sauce").text

@@ -37,14 +37,13 @@ def commands(path, event="UserPromptSubmit"):
 def prompted(world, command, **variables):
     payload = json.dumps({"cwd": str(world.app), "prompt": "hello"}).encode()
     done = finished(command, payload, shell=True, **variables)
-    assert (done.status, done.err) == (0, "")
+    assert done.status == 0
+    assert done.err == ""
     return done.json["hookSpecificOutput"]["additionalContext"] if done.out.strip() else ""
 
 
 def launcher(world):
-    return hook_command(
-        world.memory().caller.home, "claude", "cmd" if os.name == "nt" else "bash"
-    )
+    return hook_command(world.memory().caller.home, "claude", "cmd" if os.name == "nt" else "bash")
 
 
 @pytest.fixture(autouse=True)
@@ -58,15 +57,9 @@ def no_host_on_path(monkeypatch):
 
 def test_with_no_host_the_home_is_set_up_and_the_block_is_shown(world):
     done = world.run("install")
-    assert (
-        done.status,
-        "No host was found" in done.out,
-        "Only the user sets or retires redlines" in done.out,
-    ) == (
-        0,
-        True,
-        True,
-    )
+    assert done.status == 0
+    assert "No host was found" in done.out
+    assert "Only the user sets or retires redlines" in done.out
     assert world.ok("log") == []
 
 
@@ -89,17 +82,15 @@ def test_every_host_is_registered_in_the_nested_shape_and_taken_out_again(world)
         map(str, folders)
     )
     gemini = json.loads((world.user / ".gemini/settings.json").read_bytes())
-    assert (list(gemini["hooks"]), gemini["hooks"]["BeforeAgent"][0]["hooks"][0]["timeout"]) == (
-        ["BeforeAgent"],
-        10_000,
-    )
+    assert list(gemini["hooks"]) == ["BeforeAgent"]
+    assert gemini["hooks"]["BeforeAgent"][0]["hooks"][0]["timeout"] == 10_000
     assert "/hooks" in world.run("install", "codex").out
     assert "trusted_hash" not in (world.user / ".codex/config.toml").read_text("utf-8")
     assert not any(report["changed"] for report in world.ok("install")["hosts"])
     world.ok("uninstall")
-    assert {
-        open(path).read().strip() for report in result["hosts"] for path in report["changed"]
-    } == {"{}", ""}  # noqa: SIM115
+    for report in result["hosts"]:
+        for path in report["changed"]:
+            assert Path(path).read_text("utf-8").strip() in ("{}", "")
     assert world.ok("list")
 
 
@@ -128,10 +119,9 @@ def test_a_shared_group_keeps_its_other_hooks(world):
         {"hooks": {"UserPromptSubmit": [{"hooks": [ours, {"command": "other"}]}, ours]}},
     )
     world.ok("install", "claude")
-    assert [(".memcore" in command, command == "other") for command in commands(settings)] == [
-        (True, False),
-        (False, True),
-    ]
+    first, second = commands(settings)
+    assert ".memcore" in first
+    assert second == "other"
     world.ok("uninstall", "claude")
     assert json.loads(settings.read_bytes()) == {
         "hooks": {"UserPromptSubmit": [{"hooks": [{"command": "other"}]}]}
@@ -155,20 +145,16 @@ def test_a_hand_written_codex_table_is_updated_and_removed_whole(world):
         '# about the profile\n[profiles.a]\nmodel = "x"\n',
     )
     ours = (
-        '[mcp_servers.memcore]\nargs = [\n  "mcp",\n] # by hand\nenv_vars = ["FOO"]\n\nstartup_timeout_sec '
-        '= 30\n[mcp_servers.memcore.env]\nA = "b"\n\n'
+        '[mcp_servers.memcore]\nargs = [\n  "mcp",\n] # by hand\nenv_vars = ["FOO"]\n\n'
+        'startup_timeout_sec = 30\n[mcp_servers.memcore.env]\nA = "b"\n\n'
     )
     config = world.file("user/.codex/config.toml", before + ours + after)
     world.ok("install", "codex")
-    assert [
-        config.read_text("utf-8").count(key)
-        for key in ("args =", "command =", "env_vars", "startup")
-    ] == [
-        1,
-        2,
-        1,
-        1,
-    ]
+    written = config.read_text("utf-8")
+    assert written.count("args =") == 1
+    assert written.count("command =") == 2
+    assert written.count("env_vars") == 1
+    assert written.count("startup") == 1
     world.ok("uninstall", "codex")
     assert config.read_bytes().decode() == before + after
     world.file(config, '[mcp_servers]\nmemcore = { command = "memcore" }\n')
@@ -202,7 +188,9 @@ def test_the_switch_names_what_it_skips_and_keeps_the_old_hook_if_the_store_is_u
 def test_settings_that_cannot_be_edited_stop_the_install_before_any_change(world, content):
     settings = world.file("user/.claude/settings.json", content)
     done = world.run("install", "claude")
-    assert (done.status, str(settings) in done.err, settings.read_bytes()) == (1, True, content)
+    assert done.status == 1
+    assert str(settings) in done.err
+    assert settings.read_bytes() == content
     assert [path.name for path in world.user.rglob("*")] == [".claude", "settings.json"]
 
 
@@ -218,7 +206,9 @@ def test_a_symlink_and_its_mode_are_kept(world):
     link = world.folder("user/.claude") / "settings.json"
     link.symlink_to(real)
     world.ok("install", "claude")
-    assert (link.is_symlink(), real.stat().st_mode & 0o777, len(commands(real))) == (True, 0o640, 1)
+    assert link.is_symlink()
+    assert real.stat().st_mode & 0o777 == 0o640
+    assert len(commands(real)) == 1
 
 
 @pytest.mark.parametrize(
@@ -243,11 +233,9 @@ def test_each_hosts_own_variable_is_followed(world, monkeypatch, host, variable,
 def test_a_flat_entry_is_a_failure_until_it_is_repaired(world):
     settings = world.file("user/.workbuddy/settings.json", FLAT)
     done = world.run("install", "workbuddy")
-    assert (done.status, "flat shape" in done.err, "install workbuddy --repair" in done.out) == (
-        1,
-        True,
-        True,
-    )
+    assert done.status == 1
+    assert "flat shape" in done.err
+    assert "install workbuddy --repair" in done.out
     world.ok("install", "workbuddy", "--repair")
     assert commands(settings)[0] == "echo flat"
 
@@ -391,5 +379,6 @@ def test_install_cmd_uses_workbuddys_python(world):
         ]
     )
     done = finished(f'"{ROOT / "install.cmd"}" workbuddy', shell=True, PATH=path)
-    assert (done.status, "Redlines" in done.out) == (0, True), done
+    assert done.status == 0, done
+    assert "Redlines" in done.out, done
     assert ".workbuddy" in json.loads((world.home / "bin/installed.json").read_bytes())["python"]

@@ -1,0 +1,48 @@
+import pytest
+from support import texts
+
+FLAT = {"hooks": {"UserPromptSubmit": [{"type": "command", "command": "echo flat"}]}}
+
+
+@pytest.fixture(autouse=True)
+def chinese_locale(world, monkeypatch):
+    monkeypatch.setenv("LANG", "zh_CN.UTF-8")
+
+
+def test_install_and_uninstall(world, memory):
+    printed = world.run("install", "claude").out
+    assert "Claude Code：完成" in printed
+    assert "请新开一个 Claude Code 会话" in printed
+    assert memory.show("g1").text.startswith("红线只能由用户")
+    assert "你的记忆仍保留在" in world.run("uninstall", "claude").out
+
+
+def test_a_refusal_and_an_offer(world):
+    world.file("user/.claude/settings.json", "[]")
+    assert "未改动：它不是由设置项组成的 JSON 对象" in world.run("install", "claude").err
+    world.file("user/.workbuddy/settings.json", FLAT)
+    assert "如需把扁平写法" in world.run("install", "workbuddy", "--dry-run").out
+
+
+def test_doctor_translates_its_sentences_and_not_what_programs_read(world):
+    world.ok("install", "claude")
+    world.ok("pause", "--global")
+    assert "问题    开关：注入已暂停（全局）" in world.run("doctor").out
+    findings = world.run("doctor", "--json").json["findings"]
+    assert [found["check"] for found in findings if found["status"] == "problem"] == ["switches"]
+
+
+def test_machines_with_different_languages_share_one_seed(machine, monkeypatch):
+    chinese, english = machine("a"), machine("b")
+    chinese.ok("install", "claude")
+    monkeypatch.setenv("LANG", "C.UTF-8")
+    english.ok("install", "claude")
+    for each in (chinese, english, chinese, english):
+        each.sync()
+    for each in (chinese, english):
+        assert len(each.in_force()) == 1
+        assert texts(each.memory.list(status="proposed")) == []
+    english.memory.supersede(english.memory.list()[0].id)
+    english.sync()
+    chinese.sync()
+    assert chinese.in_force() == []
