@@ -3,7 +3,9 @@ import { execFile } from "node:child_process";
 
 const bin = "@BIN@"; // filled in then, since OpenClaw runs a copy of the plugin from another folder
 const [program, ...words] =
-  process.platform === "win32" ? ["cmd.exe", "/d", "/c", ".\\memcore-hook.cmd"] : ["sh", "memcore-hook"];
+  process.platform === "win32"
+    ? ["cmd.exe", "/d", "/c", ".\\memcore-hook.cmd"]
+    : ["sh", "memcore-hook"];
 
 function replay(payload) {
   return new Promise((resolve) => {
@@ -25,9 +27,10 @@ export default {
   name: "memcore",
   register(api) {
     api.on("before_prompt_build", async (event, ctx) => {
-      const prompt = typeof event.currentUserMessage === "string" ? event.currentUserMessage : event.prompt;
+      const prompt =
+        typeof event.currentUserMessage === "string" ? event.currentUserMessage : event.prompt;
       const text = await replay({ prompt, cwd: ctx.workspaceDir, session_id: ctx.sessionId });
-      // In the user message, so that the system prompt stays the same from turn to turn and stays cached.
+      // In the user message, so that the system prompt stays the same, and stays cached.
       return text ? { prependContext: text } : undefined;
     });
   },

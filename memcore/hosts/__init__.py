@@ -1,1 +1,1 @@
-"""The hosts that memcore registers with. What is particular to each one is in adapters/."""
+"""The hosts that memcore registers with. Each is declared by a file in adapters/."""

@@ -1,4 +1,4 @@
-"""A model on loopback that speaks the hosts' four protocols, plays a script, and records every request."""
+"""A model on loopback: it speaks the hosts' four protocols, plays a script and records requests."""
 
 import json
 import threading

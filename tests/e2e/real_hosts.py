@@ -1,4 +1,4 @@
-"""Runs the hosts that .ci/run installs under $MEMCORE_TOOLS, each with a dummy key and against the mock model."""
+"""Runs the hosts that .ci/run installs in $MEMCORE_TOOLS, with a dummy key and the mock model."""
 
 import json
 import os
@@ -88,7 +88,7 @@ class Host:
 
     @contextmanager
     def conversation(self):
-        """Several turns in one Claude or CodeBuddy process. Gives a function that takes one, as `ask` does."""
+        """Several turns in one Claude or CodeBuddy process. Gives a function that is like `ask`."""
         arguments, environment = self._command(
             "", ["--input-format", "stream-json", "--output-format", "stream-json"]
         )
@@ -195,7 +195,8 @@ class Host:
         ], variables
 
     def _codex(self, prompt, more):
-        provider = f'{{name="mock",base_url="{self.model.url}/v1",wire_api="responses",env_key="MOCK_KEY"}}'
+        url = f"{self.model.url}/v1"
+        provider = f'{{name="mock",base_url="{url}",wire_api="responses",env_key="MOCK_KEY"}}'
         options = [
             'model="mock"',
             'model_provider="mock"',

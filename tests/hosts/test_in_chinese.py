@@ -1,5 +1,4 @@
 import pytest
-from support import texts
 
 FLAT = {"hooks": {"UserPromptSubmit": [{"type": "command", "command": "echo flat"}]}}
 
@@ -32,17 +31,18 @@ def test_doctor_translates_its_sentences_and_not_what_programs_read(world):
     assert [found["check"] for found in findings if found["status"] == "problem"] == ["switches"]
 
 
-def test_machines_with_different_languages_share_one_seed(machine, monkeypatch):
+def test_the_seed_in_another_language_syncs_as_a_proposed_wording(machine, monkeypatch):
     chinese, english = machine("a"), machine("b")
     chinese.ok("install", "claude")
     monkeypatch.setenv("LANG", "C.UTF-8")
     english.ok("install", "claude")
     for each in (chinese, english, chinese, english):
         each.sync()
-    for each in (chinese, english):
-        assert len(each.in_force()) == 1
-        assert texts(each.memory.list(status="proposed")) == []
-    english.memory.supersede(english.memory.list()[0].id)
-    english.sync()
+    assert len(chinese.in_force()) == 1
+    assert len(english.in_force()) == 1
+    [proposal] = chinese.memory.list(status="proposed")
+    chinese.memory.approve(proposal.id)
     chinese.sync()
-    assert chinese.in_force() == []
+    english.sync()
+    assert chinese.in_force() == [proposal.text]
+    assert english.in_force() == [proposal.text]
