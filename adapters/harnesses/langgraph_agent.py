@@ -18,7 +18,7 @@ def memory_for(config: RunnableConfig) -> Memory:
 
 @tool
 def remember(text: str, config: RunnableConfig) -> str:
-    """Save one self-contained fact that will matter in later conversations. Never a credential."""
+    """Save one self-contained fact that later conversations will need. Never a credential."""
     receipt = memory_for(config).capture(text)
     return f"{receipt.decision} {receipt.entry.id}"
 

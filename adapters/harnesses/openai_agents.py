@@ -34,7 +34,7 @@ def with_memory(memory: Memory) -> RunConfig:
 def remember_tool(memory: Memory):
     @function_tool
     def remember(text: str) -> str:
-        """Save one self-contained fact that will matter in later conversations. Never a credential."""
+        """Save one self-contained fact that later conversations will need. Never a credential."""
         receipt = memory.capture(text, source="ai")
         return f"{receipt.decision} {receipt.entry.id}"
 
