@@ -60,8 +60,8 @@ def run_capture(call: Invocation) -> None:
         created_at=options.date,
         propose=_is_unvouched(call, options.kind, options.supersedes),
     )
-    if result.entry.scope == "project" and adapter.in_window(call.memory.caller):
-        result.warnings.append(adapter.STAYS_IN_WINDOW)
+    if result.entry.scope == "project" and adapter.in_window(call.memory):
+        result.warnings.append(adapter.window_warning())
     call.show(result, layout.receipt(call, result))
 
 

@@ -33,16 +33,9 @@ def run_replay(call: Invocation) -> None:
     if options.prompt is None:
         if options.explain or options.session or call.has_terminal:
             call.usage_error("usage.prompt_or_payload")
-        from memcore.hook.run import Run
-        from memcore.hosts.adapter import Adapter
-        from memcore.storage.home import Home
+        from memcore.hook.run import replay as answer_as_the_hook
 
-        adapter = (
-            Adapter.named(options.host)
-            if options.host
-            else Adapter("replay", {"chat_commands": False})
-        )
-        Run(Home(), adapter, registered=False, cwd=options.cwd).serve()
+        answer_as_the_hook(options.host, options.cwd)
     prompt = call.text(options.prompt, _LONGEST_PROMPT)
     replay = call.memory.preview(prompt, session_id=options.session)
     for notice in dict.fromkeys(replay.notices + replay.errors):

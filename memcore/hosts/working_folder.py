@@ -52,8 +52,7 @@ def of_tool_call(memory: Memory, host: Adapter, handle: str | None) -> str:
 def _is_no_project(folder: str, home: Home) -> bool:
     if folders.is_top_level(folder) or folder == os.path.realpath(home.path):
         return True
-    hosts = map(adapter.Adapter.named, adapter.names())
-    return any(os.path.basename(folder) in host.folders for host in hosts)
+    return any(os.path.basename(folder) in host.folders for host in adapter.every())
 
 
 def _may_be_the_apps_own(server: Caller, host: Adapter) -> bool:

@@ -66,8 +66,8 @@ class Tools:
         for old in receipt.replaced:
             yield f"It replaces {old.id}, which is retired."
         if entry.status == "active":
-            if entry.scope == "project" and adapter.in_window(memory.caller):
-                yield f"Tell the user: {adapter.STAYS_IN_WINDOW}"
+            if entry.scope == "project" and adapter.in_window(memory):
+                yield f"Tell the user: {adapter.window_warning()}"
             for other in receipt.similar:
                 advice = "if so, retire that with memory_supersede"
                 yield f"WARN it may repeat or contradict {other.id}; {advice}:"

@@ -27,7 +27,6 @@ if TYPE_CHECKING:
     from memcore.model.types import JsonObject
 
     Row = TypeVar("Row", bound=Mapping[str, Any])
-    Record = dict[str, Any]
 
     class _OfRows(Generic[Row]): ...
 

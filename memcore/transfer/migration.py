@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import os
 from typing import TYPE_CHECKING
 
 from memcore.editing import migrate
 from memcore.editing.transaction import scope_to_write
 from memcore.errors import MemcoreError
-from memcore.storage.home import STORE_FILE
+from memcore.transfer.importing import nm_memory
 
 if TYPE_CHECKING:
     from memcore.editing.types import Migrated
@@ -20,10 +19,8 @@ def run(caller: Caller, origin: str) -> Migrated:
     source = migrate.source_of(caller, origin)
     if source and source.has_store():
         return migrate.migrate(caller, source)
-    if not source:
-        for folder in (origin, os.path.join(origin, ".workbuddy")):
-            if os.path.isfile(path := os.path.join(folder, STORE_FILE)):
-                return _import_loose_store(caller, path)
+    if not source and (path := nm_memory.store_in_project(origin)):
+        return _import_loose_store(caller, path)
     raise MemcoreError("project.nothing_to_migrate", origin=origin)
 
 

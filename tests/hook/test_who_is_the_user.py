@@ -9,6 +9,7 @@ from memcore import Memory
 
 RULE, FACT = "Never push to main", "The staging database listens on port 6543"
 PASTE = "\n".join(f"Step {number} of the release" for number in range(12))
+WRAPPED_PASTE = f'<pasted_content id="fd">\n{PASTE}\n</pasted_content id="fd">'
 
 
 def calling(tool, prompt):
@@ -92,7 +93,7 @@ def test_a_host_that_an_agent_started_carries_out_nothing(world, memory, variabl
 )
 def test_code_or_a_diff_is_never_a_command(world, memory, prompt):
     message = world.hook(prompt).message
-    assert not message or "reads as code" in message
+    assert not message or "diff" in message
     assert memory.list(all=True) == []
     assert memory.where()["name"] is None
 
@@ -188,9 +189,7 @@ def test_an_id_in_the_reason_is_not_acted_on(world, memory, prompt, left):
         ),
         (
             "claude",
-            {
-                "prompt": f'+remember \n\n<pasted_content id="fd">\n{PASTE}\n</pasted_content id="fd">\n'
-            },
+            {"prompt": f"+remember \n\n{WRAPPED_PASTE}\n"},
             PASTE,
         ),
         (

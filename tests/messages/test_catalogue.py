@@ -52,7 +52,9 @@ def test_no_translation_is_a_copy_of_the_english():
 
 def test_both_languages_have_the_same_placeholders():
     differing = [
-        code for code, both in CATALOGUE.items() if placeholders(both["en"]) != placeholders(both["zh"])
+        code
+        for code, both in CATALOGUE.items()
+        if placeholders(both["en"]) != placeholders(both["zh"])
     ]
     assert differing == []
 

@@ -99,13 +99,12 @@ PAYLOADS = documents(
 def test_the_hook_payload(world, memory, payload, host, in_project):
     memory.capture_many([{"text": "A rule", "kind": "redline"}, {"text": "kafka"}])
     run = Run(memory.caller.home, Adapter.named(host), registered=True)
-    run.payload = dict(payload)
     if in_project:
-        run.payload["cwd"] = str(world.app)
-    run.work()
-    if not run.silent:
-        assert "A rule" in json.dumps(run.output())
-    for error in run.replay.errors:
+        payload = {**payload, "cwd": str(world.app)}
+    run.handle(payload)
+    if not run.handler.silent:
+        assert b"A rule" in run.output()
+    for error in run.pipeline.errors:
         assert "Error in memcore" not in error
 
 
@@ -210,8 +209,9 @@ if sys.platform == "linux":
 sys.path.insert(0, sys.argv[1])
 from contextlib import suppress
 from memcore import Memory, MemcoreError
-from memcore.hook import chat_syntax, typed
-from memcore.hosts import adapter, jsonc
+from memcore.hook import user_input
+from memcore.hook.chat import syntax as chat_syntax
+from memcore.hosts import jsonc
 from memcore.model import credentials
 from memcore.storage import salvage
 from memcore.transfer.sources import marked
@@ -228,7 +228,7 @@ for piece in ("a", " ", "a-", "eyJ", "://", "password:", "key ", "aB1", "Ab1! ",
     list(marked.statements(text))
     memory.replay(text)
     salvage.read(text.encode(), "text")
-    typed.Typed(adapter.Adapter.named("workbuddy"), {"prompt": text})
+    user_input.UserInput(text, "", True)
     chat_syntax.parse("+remember: " + text)
     chat_syntax.parse("+rule x\\n" + text)
     with suppress(MemcoreError):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
     from memcore.model.types import JsonObject, Source
 
 STORE_FILE = "memory_store.json"
+PROJECT_STORES = (STORE_FILE, f".workbuddy/{STORE_FILE}")
 _ID = re.compile(r"[gp]\d{1,9}")
 _REDLINE_PREFIX = "g"
 _SOURCE_TAG = re.compile(r"\s*[\[【](用户|AI ?推断|文档)[\]】]")
@@ -38,3 +40,12 @@ def split_source_tag(text: str) -> tuple[Source | None, str]:
     if not tag:
         return None, text
     return source_named(tag[1]), text[tag.end() :]
+
+
+def store_in_project(folder: str) -> str | None:
+    """The store that it kept in a project's own folder, if there is one."""
+    for name in PROJECT_STORES:
+        path = os.path.normpath(os.path.join(folder, name))
+        if os.path.isfile(path):
+            return path
+    return None
