@@ -16,6 +16,8 @@ from memcore.console import api
 from memcore.errors import MemcoreError, describe
 
 if TYPE_CHECKING:
+    from contextlib import AbstractContextManager
+
     from memcore.memory import Memory
     from memcore.model.types import JsonObject
 
@@ -85,6 +87,10 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(body)
 
+    def _speaking(self) -> AbstractContextManager[None]:
+        is_chinese = self.headers.get("Accept-Language", "").startswith("zh")
+        return messages.speaking("zh" if is_chinese else "en")
+
     def _is_from_here(self) -> bool:
         origin = f"http://{self.server.host}"
         return (
@@ -101,8 +107,8 @@ class _Handler(BaseHTTPRequestHandler):
         )
         if self._is_from_here() and has_session and self.path.startswith(self.server.root):
             return self.path[len(self.server.root) :]
-        advice = "\n".join(messages.messages_of("server")["new_link"].values())
-        self._send(HTTPStatus.FORBIDDEN, advice.encode())
+        with self._speaking():
+            self._send(HTTPStatus.FORBIDDEN, messages.say("server.new_link").encode())
         return None
 
     def do_GET(self) -> None:
@@ -124,8 +130,7 @@ class _Handler(BaseHTTPRequestHandler):
         name = self._route()
         if name is None:
             return
-        is_chinese = self.headers.get("Accept-Language", "").startswith("zh")
-        with messages.speaking("zh" if is_chinese else "en"):
+        with self._speaking():
             status, answer = self._answer(name.removeprefix("api/"))
         self._send(status, json.dumps(answer).encode(), "application/json")
 

@@ -10,6 +10,8 @@ from support import ROOT, git, needs_git, texts
 
 from memcore import Memory
 from memcore.storage import injection_log
+from memcore.transfer.sync.exchange import Exchange
+from memcore.transfer.sync.reporting import Reporter
 
 
 @pytest.fixture(params=sorted((ROOT / "tests/fixtures").iterdir()), ids=lambda path: path.name)
@@ -57,6 +59,16 @@ def test_its_backup_restores(world, fixture):
     expected = json.loads((fixture / "expected.json").read_bytes())
     assert_holds(Memory(project="商城").list(all=True), for_a_tenant(expected["named"]))
     assert_holds(Memory(world.app).list(all=True), expected["anywhere"])
+
+
+def test_a_remote_of_format_2_opens_whole(world):
+    files = (ROOT / "tests/fixtures/format-2/remote").iterdir()
+    choice = {"remote": "fixture", "extent": "everything"}
+    reporter = Reporter([choice], dry_run=False)
+    exchange = Exchange(world.memory().caller, choice, reporter)
+    assert exchange.run({path.name: path.read_bytes() for path in files}) == {}
+    assert reporter.report["problems"] == []
+    assert "Edited by hand" in texts(Memory(project="商城").list())
 
 
 SYNCED = ROOT / "tests/fixtures/format-1/synced"
