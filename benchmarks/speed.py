@@ -18,6 +18,7 @@ import common
 
 from memcore import Memory
 from memcore.storage import deploy, injection_log
+from memcore.util import clock
 
 SIZES = (1000, 10_000, 100_000)
 RUNS = 60
@@ -78,6 +79,7 @@ def set_up():
     for number in range(20_000):
         ids = [f"p{number % 500}"] * 5
         run = {"host": "claude", "project": "other", "ids": ids, "bytes": 0, "ms": 0}
+        run["time"] = clock.stamp()
         injection_log.write(memory.caller.home, run)
         if number < 6000:
             memory.replay("", f"earlier-{number}")

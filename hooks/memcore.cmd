@@ -6,7 +6,7 @@ set "MEMCORE_LAUNCHER=%~f0"
 set "PYTHON=@PYTHON@"
 if not exist "%PYTHON%" call "%~dp0find-python.cmd"
 if not defined PYTHON goto missing
-"%PYTHON%" -I -S -c "import sys; sys.path.append(sys.argv.pop(1)); import memcore.cli as c; sys.exit(c.main())" "%~dp0..\lib\@BUILD@" %*
+"%PYTHON%" -I -S -c "import gc, sys; gc.disable(); sys.path.append(sys.argv.pop(1)); from memcore.cli import main; gc.freeze(); gc.enable(); sys.exit(main())" "%~dp0..\lib\@BUILD@" %*
 exit /b %ERRORLEVEL%
 :missing
 echo memcore: found no Python 3.9 or later; install one 1>&2

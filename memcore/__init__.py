@@ -1,7 +1,11 @@
 """Memory for AI agents: standing rules in every prompt, and the few memories that matter."""
 
-from memcore.errors import MemcoreError
-from memcore.version import VERSION
+from memcore import precompiled
+
+precompiled.use()  # before any other module of the package is imported
+
+from memcore.errors import MemcoreError  # noqa: E402
+from memcore.version import VERSION  # noqa: E402
 
 __version__ = VERSION
 __all__ = ["Entry", "MemcoreError", "Memory", "Receipt", "Replay"]

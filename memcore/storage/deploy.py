@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 
 _BUNDLED = ("adapters", "hooks", "seeds")
 _COMPILE = (
-    "import compileall, os, sqlite3, sys; os.umask(0o77); "
-    "sys.exit(not compileall.compile_dir(sys.argv[1], quiet=2))"
+    "import os, sqlite3, sys; os.umask(0o77); sys.path.append(sys.argv[1]); "
+    "from memcore import precompiled; precompiled.write()"
 )
 
 

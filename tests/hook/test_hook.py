@@ -224,6 +224,7 @@ hook.run hook.tables hook.user_input
 hosts hosts.adapter
 messages
 model model.block_words model.entry
+precompiled
 projects projects.caller projects.folders projects.git projects.identity projects.project
 projects.registry
 recall recall.block recall.gate recall.index recall.index.bitmaps recall.index.reader

@@ -382,3 +382,15 @@ def test_install_cmd_uses_workbuddys_python(world):
     assert done.status == 0, done
     assert "Redlines" in done.out, done
     assert ".workbuddy" in json.loads((world.home / "bin/installed.json").read_bytes())["python"]
+
+
+@posix_only
+@pytest.mark.parametrize("kept", [0, 1000, -1], ids=["emptied", "cut short", "less a byte"])
+def test_a_damaged_pack_of_compiled_code_is_passed_over_and_made_again(world, kept):
+    world.ok("install")
+    [pack] = world.home.glob("lib/*/memcore/__pycache__/all.*")
+    size = pack.stat().st_size
+    pack.write_bytes(pack.read_bytes()[:kept])
+    assert finished([world.home / "bin/memcore", "list"]).status == 0
+    world.ok("install")
+    assert pack.stat().st_size == size

@@ -7,7 +7,8 @@ import re
 from memcore.model.credentials import cues, looks
 from memcore.model.credentials.cues import any_of
 
-_LETTER = r"[^\s\"'`,;()\[\]{}<>|=:\x80-\U0010ffff]"
+# Printable ASCII, but no quote, bracket or any of ,;:=|. To exclude a wide range compiles slowly.
+_LETTER = r"[!#-&*+\--9?-Z\\^_a-z~]"
 _RUN_WITH_A_FIGURE = rf"(?={_LETTER}{{0,60}}\d){_LETTER}{{7,300}}"
 _LONG_RUN_WITH_A_CAPITAL = rf"(?={_LETTER}{{2,60}}[A-Z]){_LETTER}{{16,300}}"
 _CANDIDATE = rf"(?<!{_LETTER})(?:{_RUN_WITH_A_FIGURE}|{_LONG_RUN_WITH_A_CAPITAL})"
