@@ -70,6 +70,7 @@ def _written(call: Invocation, report: SyncReport) -> Iterator[str]:
         yield say("sync.done", names=remotes, **report)
         yield from _redlines(call, report)
         yield from _to_settle(call, report)
+    yield from report["notes"]
     for project in report["named"]:
         yield say("sync.took_name", **project)
     for store in report["awaiting"]:
@@ -105,6 +106,8 @@ def _redlines(call: Invocation, report: SyncReport) -> Iterator[str]:
 
 def _to_settle(call: Invocation, report: SyncReport) -> Iterator[str]:
     yield from _by_project("sync.kept", report["kept"])
+    if report["kept"]:
+        yield say("sync.to_follow", command=call.line("supersede", "ID"))
     for group in report["rivals"][:_MOST_SHOWN]:
         yield from _by_project("sync.rivals", group)
     if report["rivals"]:

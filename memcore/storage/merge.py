@@ -25,6 +25,7 @@ _WHAT_KEEPS_A_RULE_IN_FORCE = ("status", "kind", "expires_at")
 class Outcome:
     def __init__(self) -> None:
         self.added: list[Entry] = []
+        self.former_redlines: list[Entry] = []  # updated, and now of another kind
         self.updated: list[Entry] = []
         self.unchanged = 0
         self.purged: list[Entry] = []
@@ -128,6 +129,8 @@ class _Merge:
                 entry = self._localized(merged, ours, ids)
             if entry != ours:
                 outcome.updated.append(entry)
+                if ours.is_redline and not entry.is_redline:
+                    outcome.former_redlines.append(entry)
                 self.store.put(entry)
             elif uid in self.incoming.entries:
                 outcome.unchanged += 1

@@ -103,6 +103,7 @@ class SyncReport(TypedDict):
     rivals: list[list[Entry]]
     awaiting: list[AwaitingStore]
     named: list[NamedProject]  # those that took the name given to them on another machine
+    notes: list[str]  # on origins that have changed
     arriving: list[Entry]  # only in a dry run
     leaving: list[Entry]  # only in a dry run
     problems: list[str]

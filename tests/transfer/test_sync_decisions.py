@@ -312,3 +312,11 @@ def test_purging_an_old_wording_keeps_it_in_force_elsewhere_until_the_new_one_is
     sync(b)
     assert b.in_force() == ["Second wording"]
     assert b"First wording" not in b.everything_stored()
+
+
+def test_a_redline_that_is_made_a_fact_elsewhere_is_named(a, b):
+    a.memory.capture("Squash every merge", kind="redline", scope="project")
+    sync(a, b)
+    b.ok("approve", "--all")
+    b.edit_by_hand('"kind": "redline"', '"kind": "fact"')
+    assert texts(sync(b, a)["redlines"]) == ["Squash every merge"]

@@ -1,7 +1,7 @@
 """Which projects a sync takes for the same one, and which it keeps apart."""
 
 import pytest
-from support import git, needs_git, texts
+from support import delete, git, needs_git, texts
 
 from memcore import Memory
 
@@ -189,3 +189,30 @@ def test_a_sync_says_when_a_project_takes_a_name(a, b):
     a.memory.anchor("acme")
     report = sync(a, b)
     assert report["named"] == [{"folder": str(b.folder), "name": "acme"}]
+
+
+def test_a_mistyped_origin_does_not_merge_two_projects(a, b):
+    repoint(b)
+    a.memory.capture("The app's own")
+    b.memory.capture("The shop's own")
+    sync(a, b, a)
+    repoint(a)
+    [note] = sync(a)["notes"]
+    assert "has other memory" in note
+    repoint(a, a.origin)
+    report = sync(a, b)
+    assert a.in_force() == ["The app's own"]
+    assert b.in_force() == ["The shop's own"]
+    assert report["apart"] == {}
+
+
+def test_another_machines_backup_does_not_stop_the_sync_of_a_project(world, a, b):
+    a.memory.capture("Synced")
+    sync(a, b, b)
+    a.memory.capture("Only in the backup")
+    a.memory.create_backup(world.root / "backup.zip")
+    delete(a.folder)
+    b.memory.restore_backup(world.root / "backup.zip")
+    assert sync(b)["apart"] == {}
+    assert b.in_force() == ["Synced", "Only in the backup"]
+    assert len(b.memory.projects()) == 1

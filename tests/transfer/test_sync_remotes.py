@@ -242,3 +242,11 @@ def test_a_colleague_cannot_end_a_redline_by_way_of_the_users_other_machine(
     me.memory.sync()
     laptop.memory.sync()
     assert "Never deploy on Friday" in laptop.in_force()
+
+
+def test_a_member_whose_origin_becomes_a_fork_stays_in_the_team(me, colleague):
+    share(me, colleague)
+    git(colleague.folder, "remote", "set-url", "origin", "https://example.com/colleague/app")
+    colleague.memory.capture("Written in the fork")
+    share(colleague, me)
+    assert "Written in the fork" in me.in_force()

@@ -82,11 +82,24 @@ class OwnMachines(Pairing):
         claims = []
         for project in self.registry.projects():
             if "name" in project or "awaits" in project or project["id"] in self._places:
-                claim = _Claim(project, self._origins(project))
+                claim = self._unless_taken(_Claim(project, self._origins(project)))
                 has_store = self.home.project(project["id"]).has_store()
                 if has_store or self._is_bound(claim) or self.files_of(claim.origins):
                     claims.append(claim)
         return claims
+
+    def _unless_taken(self, claim: _Claim) -> _Claim:
+        """A new origin that has other memory may be a slip, so the project keeps its old one."""
+        left = self._left_origin(claim)
+        if not left or not any(map(self._has_memory, claim.origins)):
+            return claim
+        if self._destination([left]) in claim.origins:  # another machine has moved it there
+            return claim
+        folder = self._folder(claim.project)
+        self.notes.append(
+            say("sync.origin_is_taken", folder=folder, new=claim.origins[0], old=left)
+        )
+        return _Claim(claim.project, [left])
 
     def _origins(self, project: ProjectRow) -> list[str]:
         if "name" in project:
@@ -131,7 +144,7 @@ class OwnMachines(Pairing):
             is_free = not any(map(self._has_memory, being_left.intersection(claim.origins)))
             if contenders == [claim] and is_free:
                 uncontested.append(claim)
-            elif not claim.is_clone and len(contenders) == 1 and is_free:
+            elif self._has_no_folder_here(claim) and len(contenders) == 1 and is_free:
                 self.moves.append((claim.project["id"], contenders[0].project["id"]))
             elif claim.is_clone and "name" not in claim.project:
                 why = say("sync.second_clone") if claim.origins else say("sync.no_key")
@@ -140,7 +153,18 @@ class OwnMachines(Pairing):
 
     def _strongest(self, rivals: list[_Claim]) -> list[_Claim]:
         clones = [claim for claim in rivals if claim.is_clone] or rivals[:1]
-        return list(filter(self._is_bound, clones)) or clones
+        bound = list(filter(self._is_bound, clones))
+        present = [claim for claim in bound if not self._has_no_folder_here(claim)]
+        return present or bound[:1] or clones
+
+    def _has_no_folder_here(self, claim: _Claim) -> bool:
+        """It waits for a clone, or it is another machine's copy, which a restore has brought."""
+        if not claim.is_clone:
+            return True
+        is_unnamed = "name" not in claim.project
+        return (
+            is_unnamed and self._is_bound(claim) and not os.path.isdir(self._folder(claim.project))
+        )
 
     # Pairing
 
@@ -169,6 +193,8 @@ class OwnMachines(Pairing):
             if not (file.is_signpost or file.is_teams):
                 file.moved_to = origin
                 files.append(file)
+                folder = self._folder(claim.project)
+                self.notes.append(say("sync.moved", folder=folder, new=origin, old=file.subject))
         self.add_pair(self.home.project(claim.project["id"]), origin, *files)
 
     def _take_name(self, project: ProjectRow, name: str) -> None:

@@ -39,6 +39,7 @@ class Pairing:
         self.moves: list[tuple[str, str]] = []  # projects that have turned out to be another one
         self.apart: dict[str, str] = {}  # folder -> why it is not synced, and how to join
         self.named: dict[str, str] = {}  # folder -> the name that it was given elsewhere
+        self.notes: list[str] = []  # for the user
         self._by_origin: dict[str, list[SharedFile]] = defaultdict(list)
         for file in files.values():
             if file.kind == "origin":

@@ -46,6 +46,7 @@ class Reporter:
             "rivals": [],
             "awaiting": [],
             "named": [],
+            "notes": [],
             "arriving": [],
             "leaving": [],
             "problems": [],
@@ -59,6 +60,8 @@ class Reporter:
     def paired(self, pairing: Pairing) -> None:
         self.report["apart"] |= pairing.apart
         self.report["not_synced"] = list(self.report["apart"])
+        for note in pairing.notes:
+            _add_once(self.report["notes"], note)
         for folder, name in pairing.named.items():
             project: NamedProject = {"folder": folder, "name": name}
             _add_once(self.report["named"], project)
@@ -68,7 +71,7 @@ class Reporter:
         report["added"] += len(outcome.added)
         report["updated"] += len(outcome.updated)
         redlines = [entry for entry in outcome.changed if entry.is_redline or entry.held]
-        report["redlines"] += _labelled(pair, redlines)
+        report["redlines"] += _labelled(pair, redlines + outcome.former_redlines)
         self.purged(outcome.purged, pair.label)
         for entry in _labelled(pair, outcome.kept):
             _add_once(report["kept"], entry)

@@ -35,6 +35,9 @@ class Team(Pairing):
 
     def _own_origins(self, project: Project, project_id: str) -> list[str]:
         """Its repository's origins, unless they are another project's. Then it needs a name."""
+        # A member whose origin becomes a fork is still in the team.
+        if binding := self.binding(self.registry.project(project_id)):
+            return [binding]
         is_subfolder = bool(project.place and "within" in project.place)
         origins = project.repository.origins() if project.repository and not is_subfolder else []
         others = [
