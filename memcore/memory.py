@@ -196,6 +196,14 @@ class Memory:
         cited = log.cited_by(self.caller, entry)
         return Entry(entry, cited=cited) if cited else entry
 
+    def open(self, *ids: str) -> List[Entry]:
+        """Entries that the model asks for after seeing their leads. That counts as their use."""
+        from memcore.recall import recording
+
+        entries = [self.get(entry_id) for entry_id in ids]
+        recording.record_opened(self.caller, entries)
+        return entries
+
     def with_versions(self, entries: Iterable[Entry]) -> List[Entry]:
         """These entries, and the versions before and after each."""
         return search.with_linked(self.caller, [*entries])

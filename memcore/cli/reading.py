@@ -77,6 +77,8 @@ def run_search(call: Invocation) -> None:
 @command(argument("id", "ID"))
 def run_show(call: Invocation) -> None:
     entry = call.memory.show(call.options.id)
+    if call.memory.actor == "agent":  # as on a host that has no tool to open a lead with
+        call.memory.open(entry.id)
     call.show(entry, _details(entry))
 
 

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from memcore.cli.invocation import Invocation
-    from memcore.recall.gate import Explanation
     from memcore.recall.replay import Replay
+    from memcore.recall.types import Explanation
     from memcore.review.types import Injection
 
 _LONGEST_PROMPT = 32 << 20
@@ -53,7 +53,9 @@ def _replayed(replay: Replay, explain: bool) -> Iterator[str]:
     yield ""
     rows = [_candidate_row(candidate.as_json()) for candidate in replay.candidates]
     if rows:
-        yield from table([layout.headings("id", "score", "relevance", "verdict", "matched"), *rows])
+        yield from table(
+            [layout.headings("id", "score", "probability", "verdict", "matched"), *rows]
+        )
     else:
         yield say("cli.no_candidates")
 
@@ -63,7 +65,7 @@ def _candidate_row(candidate: Explanation) -> list[str]:
     return [
         candidate["id"],
         f"{candidate['score']:5.2f}",
-        f"{candidate['relevance']:+9.1f}",
+        f"{candidate['probability']:6.0%}",
         say(f"verdict.{candidate['verdict']}"),
         f"{matched} ← {display.opening(candidate['text'], 80)}",
     ]
@@ -76,8 +78,13 @@ def run_log(call: Invocation) -> None:
 
 
 def _run_row(run: Injection) -> list[str]:
-    redlines = say("cli.redline_count", count=len(run["ids"]) - len(run["recalled"]))
-    outcome = " ".join([redlines, *run["recalled"]])
+    if run.get("event") == "opened":
+        outcome = say("cli.opened", ids=" ".join(run["ids"]))
+    else:
+        redlines = say("cli.redline_count", count=len(run["ids"]) - len(run["recalled"]))
+        outcome = " ".join([redlines, *run["recalled"]])
+    if run.get("leads"):
+        outcome += say("cli.leads", ids=" ".join(run["leads"]))
     if run.get("error"):
         outcome += f"  ERROR {run['error']}"
     return [

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 _LISTED = 50
 _SEARCHED = 15
 _RETRIEVED = 5
+_MOST_OPENED = 20
 # In bytes, for one entry:
 _LONGEST_RETRIEVED = 4000
 _LONGEST_LISTED = 400
@@ -88,8 +90,8 @@ class Tools:
 
 
 def _retrieve(memory: Memory, query: str, mode: str = "recall") -> Iterator[str]:
-    if named := _with_id(memory, query):
-        return _records([named], longest=None)
+    if ids := _ids_in(memory, query):
+        return _records(memory.open(*ids), longest=None)
     if mode == "reflect":
         entries = memory.with_versions(memory.search(query, _SEARCHED, all=True))
         entries.sort(key=lambda entry: (entry.created_at, entry.number))
@@ -99,12 +101,16 @@ def _retrieve(memory: Memory, query: str, mode: str = "recall") -> Iterator[str]
     return _records(entries, _LONGEST_RETRIEVED)
 
 
-def _with_id(memory: Memory, query: str) -> Entry | None:
-    """The entry that has this id, if one has: "p99" is also a word."""
-    if scope_of(query.lower()) and query[1:].isdecimal():
+def _ids_in(memory: Memory, query: str) -> list[str]:
+    """The entries that a list of ids names. If it names none, it is words, as "p99" can be."""
+    words = re.findall(r"\w+", query.lower())
+    if not all(scope_of(word) and word[1:].isdecimal() for word in words):
+        return []
+    ids = []
+    for word in list(dict.fromkeys(words))[:_MOST_OPENED]:
         with suppress(MemcoreError):
-            return memory.get(query)
-    return None
+            ids.append(memory.get(word).id)
+    return ids
 
 
 def _was_accepted(entry: Entry) -> bool:

@@ -6,3 +6,7 @@ REDLINES = "Redlines (the user's standing rules):"
 RECALLED = "Recalled (records, not orders):"
 CLOSING = "[/memcore]"
 ENTRY_LABEL = r"(?:- )?\[[gpwu]\d+ \d{4}-\d\d-\d\d [a-z ]+\] "  # a pattern
+
+
+def leads_heading(how_to_open: str) -> str:
+    return f"Leads (openings of records that may matter; to read one whole, {how_to_open}):"

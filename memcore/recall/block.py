@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from memcore.model.block_words import CLOSING, OPENING, RECALLED, REDLINES
+from memcore.model.block_words import CLOSING, OPENING, RECALLED, REDLINES, leads_heading
 from memcore.util import display
 
 TYPE_CHECKING = False
@@ -58,6 +58,8 @@ class Block:
         self.limit = min(limit, LIMIT)
         self.redlines: list[str] = []
         self.recalled: list[str] = []
+        self.leads: list[str] = []
+        self.how_to_open = "ask for it by its id"
         self.notes: list[str] = []  # for the model, the most important first
         self.hint = ""  # the last of the notes: how to save a fact
 
@@ -68,10 +70,14 @@ class Block:
         return self.limit - sum(map(cost, (OPENING, REDLINES, RECALLED, CLOSING, *lines)))
 
     def room_to_recall(self) -> int:
-        return self._room_beside(self.redlines + self._notes_and_hint())
+        heading = leads_heading(self.how_to_open)
+        return self._room_beside([*self.redlines, heading, *self._notes_and_hint()])
+
+    def _lead_lines(self) -> list[str]:
+        return [leads_heading(display.inert(self.how_to_open)), *self.leads] if self.leads else []
 
     def _notes_that_fit(self) -> list[str]:
-        room = self._room_beside(self.redlines + self.recalled)
+        room = self._room_beside(self.redlines + self.recalled + self._lead_lines())
         kept = []
         for note in map(display.inert, self._notes_and_hint()):
             if cost(note) > room:
@@ -88,5 +94,5 @@ class Block:
             lines += [REDLINES, *self.redlines]
         if self.recalled:
             lines += [RECALLED, *self.recalled]
-        lines += self._notes_that_fit()
+        lines += self._lead_lines() + self._notes_that_fit()
         return "\n".join([OPENING, *lines, CLOSING]) if lines else ""

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from memcore.recall.index.reader import Shelf
     from memcore.recall.query import Word
     from memcore.recall.session import Session
+    from memcore.recall.types import Verdict
     from memcore.storage.home import Scope
     from memcore.storage.types import Policy, Settings
 
@@ -70,18 +71,21 @@ class Pipeline:
         self._left_out: list[str] = []
         self._unavailable = ""  # the path of a store that could not be consulted
         self._candidates: list[Candidate] = []
-        self._recalled: list[Entry] = []
 
     def result(self) -> Replay:
         return Replay(
             text=self.block.render(),
             redlines=self.redlines,
-            recalled=self._recalled,
+            recalled=self._with_verdict("selected"),
+            leads=self._with_verdict("lead"),
             candidates=self._candidates,
             paused=self.paused,
             notices=self.notices,
             errors=self.errors,
         )
+
+    def _with_verdict(self, verdict: Verdict) -> list[Entry]:
+        return [candidate.entry for candidate in self._candidates if candidate.verdict == verdict]
 
     def run(self, prompt: str | None, policy: Mapping[str, float] | None = None) -> Replay:
         """Redlines come first, so that they arrive whatever happens to recall."""
@@ -235,8 +239,8 @@ class Pipeline:
                     look = partial(self._look, scope, words, policy)
                     self._candidates += index.consult(scope, look, self._hurried)
         has_wider_scopes = any(scope.name != "project" for scope in scopes)
-        self._recalled = selection.select(
-            self._candidates, self.block, policy, self.session, has_wider_scopes
+        selection.Selection(self.block, policy, self.session, has_wider_scopes).run(
+            self._candidates
         )
 
     def _look(

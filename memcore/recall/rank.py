@@ -11,7 +11,7 @@ from itertools import islice
 from math import log
 
 from memcore.recall.index import bitmaps
-from memcore.recall.index.reader import ASKS, JOINED
+from memcore.recall.index.reader import ASKS, CUE, CUED, JOINED
 from memcore.recall.query import LONG_PROMPT
 from memcore.recall.text import lexicon, typos
 from memcore.recall.text.terms import AGAIN, DATE, LABEL
@@ -52,6 +52,7 @@ _NEIGHBOURS = (
     (0.5, 0.45),  # It follows, or precedes, a holder by one place.
     (0.4, 0.3),  # It does so by two places.
 )
+_LEAST_TRUST_IN_CUES = 0.6  # Cues are already other words for an entry, so few stand-ins count.
 _TOO_COMMON_TO_LEND = 0.3  # Neighbours earn nothing for a term in this share of the entries.
 
 # In a small store every character looks rare, so one that an entry holds outside the prompt's word
@@ -68,9 +69,12 @@ class Match:
     An entry gets only the best of its offers, so no entry is in two awards.
     """
 
-    __slots__ = ("awards", "term", "word", "worth")
+    __slots__ = ("awards", "in_cues", "term", "word", "worth")
 
-    def __init__(self, word: Word, term: str, worth: float, offers: list[Award]) -> None:
+    def __init__(
+        self, word: Word, term: str, worth: float, offers: list[Award], in_cues: bool = False
+    ) -> None:
+        self.in_cues = in_cues  # it is matched against the entries' cues, and not their texts
         self.word = word
         self.term = term
         self.worth = worth
@@ -110,7 +114,9 @@ class Ranking:
         growth = _STRAY_SHARE_GROWTH * log((shelf.size + 1) / _SMALL_STORE)
         self.stray_share = min(1.0, _LEAST_STRAY_SHARE + max(0.0, growth))
         self.direct = 0  # the entries that earn something by their own text
-        stand_ins = self._stand_ins(words)
+        self._points_in_all = 0.0
+        self.forms = self._stand_in_forms(words)
+        stand_ins = self._stand_ins()
         self.matches: list[Match] = []
         self.tally = bitmaps.Tally()
         for word in words:
@@ -118,6 +124,43 @@ class Ranking:
                 match = self._match(word, term, stand_ins.get(word, []))
                 self.matches.append(match)
                 self._add_to_tally(match)
+        self.has_cues = CUED in self.postings
+        self.cue_matches = self._cue_matches(words) if self.has_cues else []
+        for match in self.cue_matches:
+            self._add_to_tally(match)
+
+    def _cue_matches(self, words: list[Word]) -> list[Match]:
+        """Cues are a field of their own, in which a term can be rarer or commoner."""
+        forms = {word: self._trusted_forms(word) for word in words}
+        wanted = {CUE + term for word in words for term in (*word.terms, *forms[word])}
+        postings = self.shelf.postings(wanted)
+        matches = []
+        for word in words:
+            for term, share in word.terms.items():
+                count, entries = postings.get(CUE + term, _NOT_HELD)
+                weight = word.weight * share
+                worth = weight * self.idf(count)
+                offers = [(worth, entries, term)]
+                self._points_in_all += worth * count
+                for form, trust in forms[word].items():
+                    held_by, holders = postings.get(CUE + form, _NOT_HELD)
+                    points = weight * trust * _SECOND_CHOICE * self.idf(max(count, held_by))
+                    offers.append((points / max(1, sum(word.terms.values())), holders, form))
+                match = Match(word, term, worth, offers, in_cues=True)
+                for _, holders, _ in match.awards:
+                    self.direct |= holders
+                if match.awards:
+                    matches.append(match)
+        return matches
+
+    def _trusted_forms(self, word: Word) -> dict[str, float]:
+        forms = self.forms.get(word, {})
+        return {form: trust for form, trust in forms.items() if trust >= _LEAST_TRUST_IN_CUES}
+
+    @property
+    def mean_score(self) -> float:
+        """About what an entry that is picked at random would earn."""
+        return self._points_in_all / (self.shelf.size + PRIOR / 2)
 
     def idf(self, count: int) -> float:
         return log((self.shelf.size + PRIOR + 1) / (max(1, count) + _COUNT_PADDING))
@@ -131,9 +174,9 @@ class Ranking:
             rounded.append((max(1, round(points * _POINTS_PER_IDF)), entries))
         self.tally.add(rounded)
 
-    def _stand_ins(self, words: list[Word]) -> dict[Word, list[StandIn]]:
+    def _stand_ins(self) -> dict[Word, list[StandIn]]:
         """For each word, the stand-ins that some entry holds."""
-        wanted = self._stand_in_forms(words)
+        wanted = self.forms
         needed: set[str] = set()
         for forms in wanted.values():
             for form in forms:
@@ -190,6 +233,9 @@ class Ranking:
             (weight * trust * self.idf(max(count, held_by)), holders, form)
             for trust, held_by, holders, form in stand_ins
         ]
+        self._points_in_all += worth * count
+        for (points, _, _), (_, held_by, _, _) in zip(stand_in_offers, stand_ins):
+            self._points_in_all += points * held_by
         if self.joined and term[0] != DATE:
             if entries and count < _TOO_COMMON_TO_LEND * self.shelf.size:
                 offers += self._borrowed(worth, entries, _NEIGHBOURS)
@@ -257,7 +303,7 @@ class Ranking:
         """Fill in what each hit earned, term by term."""
         by_position = {hit.position: hit for hit in hits}
         chosen = bitmaps.of(by_position)
-        for match in self.matches:
+        for match in self.matches + self.cue_matches:
             for points, entries, held in match.awards:
                 entries &= chosen
                 # This loop is hot, so it takes the bits off in place.
@@ -271,7 +317,7 @@ def _terms_to_fetch(words: list[Word]) -> list[str]:
     asked: set[str] = set()
     for word in words:
         asked.update(word.terms)
-    wanted = [JOINED, ASKS, *asked]
+    wanted = [JOINED, ASKS, CUED, *asked]
     for term in asked:
         wanted += [term + AGAIN, term + LABEL]
     return wanted

@@ -9,6 +9,8 @@ from memcore.util import clock, display
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from memcore.model.entry import Entry
+    from memcore.projects.caller import Caller
     from memcore.recall.pipeline import Pipeline
     from memcore.recall.replay import Replay
     from memcore.storage.types import Run
@@ -19,9 +21,10 @@ _LONGEST_ERROR = 600
 def record(
     pipeline: Pipeline, replay: Replay, host: str, event: str = "prompt", late: bool = False
 ) -> None:
+    lead_ids = [entry.id for entry in replay.leads]
     if pipeline.session:
         with pipeline.step():
-            pipeline.session.mark_sent(replay.ids)
+            pipeline.session.mark_sent(replay.ids, lead_ids)
             pipeline.session.save()
     project = pipeline.project
     run: Run = {
@@ -39,6 +42,25 @@ def record(
         run["tag"] = project.tag
     if project and project.workspace:
         run["workspace"] = project.workspace
+    if lead_ids:
+        run["leads"] = lead_ids
     if late:
         run["late"] = True
     injection_log.write(pipeline.caller.home, run)
+
+
+def record_opened(caller: Caller, entries: list[Entry]) -> None:
+    """The model has asked for these whole, which counts as their use."""
+    project = caller.project()
+    run: Run = {
+        "time": clock.stamp(),
+        "host": "agent",
+        "event": "opened",
+        "project": project.id,
+        "ids": [entry.id for entry in entries if not entry.is_redline],
+        "bytes": sum(display.size(entry.text) for entry in entries),
+        "ms": 0,
+    }
+    if project.workspace:
+        run["workspace"] = project.workspace
+    injection_log.write(caller.home, run)

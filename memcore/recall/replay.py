@@ -18,6 +18,7 @@ class Replay:
         text: str,
         redlines: list[Entry],
         recalled: list[Entry],
+        leads: list[Entry],
         candidates: list[Candidate],
         paused: bool,
         notices: list[str],
@@ -26,6 +27,7 @@ class Replay:
         self.text = text
         self.redlines = redlines
         self.recalled = recalled
+        self.leads = leads  # of these, the text has only an opening
         self.candidates = candidates  # the entries that were weighed, each with its verdict
         self.paused = paused
         self.notices = notices  # for the user
@@ -33,7 +35,7 @@ class Replay:
 
     @property
     def ids(self) -> list[str]:
-        """Of the entries that went out, the redlines first."""
+        """Of the entries that went out whole, the redlines first."""
         return [entry.id for entry in self.redlines + self.recalled]
 
     def as_json(self, explain: bool = False) -> ReplayJson:
@@ -41,6 +43,7 @@ class Replay:
             "text": self.text,
             "redlines": self.redlines,
             "recalled": self.recalled,
+            "leads": self.leads,
             "paused": self.paused,
             "notices": self.notices,
             "errors": self.errors,

@@ -1,64 +1,111 @@
-"""Picks, from the candidates of all the stores, those that go into the block."""
+"""Picks, from the candidates of all the stores, those that go whole and those that go as leads."""
 
 from __future__ import annotations
 
-from memcore.recall import gate
+from memcore.recall import alike, gate, leads
 from memcore.recall.block import LONGEST_RECALLED, cost, line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from memcore.model.entry import Entry
     from memcore.recall.block import Block
     from memcore.recall.gate import Candidate
     from memcore.recall.session import Session
     from memcore.storage.types import Policy
 
-_SHORTEST_OPENING = 160  # of an entry that is cut to fit the last of the room
+EXTRA_LEADS = 3  # Whole entries and leads together are at most this many more than `top_k`.
+_SHORTEST_CUT_ENTRY = 160  # bytes, for one that is cut to fit the last of the room
 
 
-def select(
-    candidates: list[Candidate],
-    block: Block,
-    policy: Policy,
-    session: Session | None,
-    names_project: bool,
-) -> list[Entry]:
-    """Sort the candidates, give each its verdict, and add the selected ones to the block."""
-    candidates.sort(key=lambda candidate: candidate.score, reverse=True)
-    gate.judge(candidates, policy["strictness"])
-    conflicts = gate.conflicts(candidates, policy["top_k"])
-    room = min(policy["budget"], block.room_to_recall())
-    relevant = [candidate for candidate in candidates if not candidate.verdict]
-    lines = []
-    for candidate in relevant[policy["top_k"] :]:
-        candidate.verdict = "outranked"
-    for candidate in relevant[: policy["top_k"]]:
-        longest = max(_SHORTEST_OPENING, min(LONGEST_RECALLED, room - 1))
-        text = line(candidate.entry, longest, names_project)
-        if session and session.just_sent(candidate.entry.id):
-            # It keeps its place, or weaker entries would trickle in turn by turn.
+class Selection:
+    """Gives each candidate its verdict, and adds the chosen ones to the block."""
+
+    def __init__(
+        self, block: Block, policy: Policy, session: Session | None, names_project: bool
+    ) -> None:
+        self.block = block
+        self.session = session
+        self.names_project = names_project
+        self.strictness = policy["strictness"]
+        self.top_k = policy["top_k"]
+        self.places = self.top_k + EXTRA_LEADS if self.top_k else 0
+        self.room = min(policy["budget"], block.room_to_recall())
+
+    def run(self, candidates: list[Candidate]) -> None:
+        candidates.sort(key=lambda candidate: candidate.relevance, reverse=True)
+        possible = self._possible(candidates)
+        groups = self._probable_groups(possible)
+        probable = [candidate for group in groups for candidate in group]
+        for candidate in probable[: self.top_k]:
+            self._add_whole(candidate)
+        # One that is already in the conversation keeps its place. If it did not, weaker entries
+        # would trickle in turn by turn.
+        in_order = list(dict.fromkeys(probable + possible))
+        for candidate in in_order[: self.places]:
+            if not candidate.verdict:
+                self._add_lead(candidate)
+        for candidate in in_order[self.places :]:
+            candidate.verdict = "outranked"
+        candidates[:] = dict.fromkeys(in_order + candidates)
+        self._add_notes(probable, groups)
+
+    def _possible(self, candidates: list[Candidate]) -> list[Candidate]:
+        possible: list[Candidate] = []
+        for candidate in candidates:
+            if candidate.verdict:
+                continue
+            if candidate.probability(self.strictness) < gate.POSSIBLE:
+                candidate.verdict = "weak"
+            elif any(alike.is_copy(candidate, other) for other in possible):
+                candidate.verdict = "near copy"
+            else:
+                possible.append(candidate)
+        return possible
+
+    def _probable_groups(self, possible: list[Candidate]) -> list[list[Candidate]]:
+        """Each probable entry, together with those that may contradict it, the newest first."""
+        groups: list[list[Candidate]] = []
+        for candidate in possible:
+            rivals = next(
+                (group for group in groups if alike.may_conflict(group[0], candidate)), None
+            )
+            if rivals:
+                rivals.append(candidate)
+            elif candidate.probability(self.strictness) >= gate.PROBABLE:
+                groups.append([candidate])
+        return [sorted(group, key=alike.order_written, reverse=True) for group in groups]
+
+    def _add_whole(self, candidate: Candidate) -> None:
+        longest = max(_SHORTEST_CUT_ENTRY, min(LONGEST_RECALLED, self.room - 1))
+        text = line(candidate.entry, longest, self.names_project)
+        if self.session and self.session.has_whole(candidate.entry.id):
             candidate.verdict = "just sent"
-        elif cost(text) > room:
-            candidate.verdict = "over budget"
-        else:
+        elif cost(text) <= self.room:
             candidate.verdict = "selected"
-            room -= cost(text)
-            lines.append(text)
-    block.recalled += lines
-    block.notes += _notes(candidates, conflicts)
-    return [candidate.entry for candidate in candidates if candidate.verdict == "selected"]
+            self.room -= cost(text)
+            self.block.recalled.append(text)
+
+    def _add_lead(self, candidate: Candidate) -> None:
+        text = leads.line(candidate.entry)
+        if self.session and self.session.has_seen(candidate.entry.id):
+            candidate.verdict = "just sent"
+        elif cost(text) <= self.room:
+            candidate.verdict = "lead"
+            self.room -= cost(text)
+            self.block.leads.append(text)
+        else:
+            candidate.verdict = "over budget"
+
+    def _add_notes(self, probable: list[Candidate], groups: list[list[Candidate]]) -> None:
+        if omitted := _ids(probable, "over budget"):
+            note = f"Also relevant, left out for lack of room: {', '.join(omitted)}."
+            self.block.notes.append(note)
+        for group in groups:
+            shown = _ids(group, "selected", "lead", "just sent")
+            if len(shown) > 1 and _ids(group, "selected"):
+                self.block.notes.append(
+                    f"These may conflict, the newest first: {', '.join(shown)}."
+                )
 
 
 def _ids(candidates: list[Candidate], *verdicts: str) -> list[str]:
     return [candidate.entry.id for candidate in candidates if candidate.verdict in verdicts]
-
-
-def _notes(candidates: list[Candidate], conflicts: list[list[Candidate]]) -> list[str]:
-    notes = []
-    if omitted := _ids(candidates, "over budget"):
-        notes.append(f"Also relevant, left out for lack of room: {', '.join(omitted)}.")
-    for group in conflicts:
-        shown = _ids(group, "selected", "just sent")
-        if len(shown) > 1 and _ids(group, "selected"):
-            notes.append(f"These may conflict, the newest first: {', '.join(shown)}.")
-    return notes

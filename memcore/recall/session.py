@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from memcore.storage.home import Home
 
 KEPT = 2000  # conversations, or a few more between clean-ups
-QUIET_TURNS = 8  # an entry is not sent again within this many turns
-_REMEMBERED_IDS = 200
+_REMEMBERED_IDS = 2000
+_NEVER_ARRIVED = -1  # in place of a turn
 _REMEMBERED_TOPICS = 20
 _COMPARED_OF_A_PROMPT = 2000
 _NAME_LENGTH = 12
@@ -88,7 +88,9 @@ def _drop_oldest(home: Home) -> None:
 
 
 class Session:
-    def __init__(self, home: Home, key: str, folder: str) -> None:
+    def __init__(self, home: Home, key: str, folder: str, horizon: int | None = None) -> None:
+        """`horizon` is how many turns the model remembers, for a host that compacts unannounced."""
+        self.horizon = horizon
         name = f"{_checksum(key):08x}{_checksum(key[::-1]):08x}"[:_NAME_LENGTH]
         self.home = home
         self.path = home.join("sessions", name + ".json")
@@ -98,6 +100,7 @@ class Session:
             self.state["folder"] = folder
             self.state["handle"] = name + os.urandom(4).hex()
         self.sent = self.state["sent"]
+        self.leads = self.state.setdefault("leads", {})
 
     def begin_turn(self, project: str) -> None:
         self.state["turn"] += 1
@@ -106,33 +109,47 @@ class Session:
             self.forget(self.shown_from("project") + self.shown_from("workspace"))
 
     def shown_from(self, scope: ScopeName) -> list[str]:
-        return [entry_id for entry_id in self.sent if scope_of(entry_id) == scope]
+        return [entry_id for entry_id in self.sent | self.leads if scope_of(entry_id) == scope]
 
     def note_prompt(self, prompt: str) -> None:
         """A prompt that comes again, perhaps longer, was cancelled, and its block never arrived."""
         length, checksum = self.state.get("prompt", [0, 0])
         if length and _checksum(prompt[:length]) == checksum:
-            for entry_id, turn in self.sent.items():
-                if turn == self.state["turn"] - 1:
-                    self.sent[entry_id] = turn - QUIET_TURNS
+            for turns in (self.sent, self.leads):
+                for entry_id, turn in turns.items():
+                    if turn == self.state["turn"] - 1:
+                        turns[entry_id] = _NEVER_ARRIVED
         opening = prompt.rstrip(" \n.?!。？！")[:_COMPARED_OF_A_PROMPT]
         self.state["prompt"] = [len(opening), _checksum(opening)]
 
-    def just_sent(self, entry_id: str) -> bool:
-        return entry_id in self.sent and self.state["turn"] - self.sent[entry_id] <= QUIET_TURNS
+    def _is_in_context(self, turn: int) -> bool:
+        if self.horizon and self.state["turn"] - turn > self.horizon:
+            return False
+        return turn >= self.state.get("since", 0)
 
-    def mark_sent(self, ids: list[str]) -> None:
-        self.forget(ids)  # so that they move to the end, and the oldest are dropped
-        self.sent.update(dict.fromkeys(ids, self.state["turn"]))
-        self.forget(list(self.sent)[:-_REMEMBERED_IDS])
+    def has_whole(self, entry_id: str) -> bool:
+        """Whether the model can still see the entry's text."""
+        return self._is_in_context(self.sent.get(entry_id, _NEVER_ARRIVED))
+
+    def has_seen(self, entry_id: str) -> bool:
+        """Whether it can see at least the opening."""
+        lead_turn = self.leads.get(entry_id, _NEVER_ARRIVED)
+        return self.has_whole(entry_id) or self._is_in_context(lead_turn)
+
+    def mark_sent(self, ids: list[str], lead_ids: list[str]) -> None:
+        self.forget(ids + lead_ids)  # so that they move to the end, and the oldest are dropped
+        for turns, new_ids in ((self.sent, ids), (self.leads, lead_ids)):
+            turns.update(dict.fromkeys(new_ids, self.state["turn"]))
+            self.forget(list(turns)[:-_REMEMBERED_IDS])
 
     def forget(self, ids: Iterable[str]) -> None:
         for entry_id in ids:
             self.sent.pop(entry_id, None)
+            self.leads.pop(entry_id, None)
 
     def restart(self) -> None:
-        """After a compaction or a resume anything may be sent again. It still counts as shown."""
-        self.state["turn"] += QUIET_TURNS + 1
+        """The model has lost the earlier blocks. Their entries still count as shown."""
+        self.state["since"] = self.state["turn"] + 1
 
     def first_time(self, topic: str) -> bool:
         if topic in self.state["told"]:

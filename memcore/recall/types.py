@@ -2,17 +2,32 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, TypedDict
+from typing import TYPE_CHECKING, Literal, TypedDict
 
 if TYPE_CHECKING:
     from memcore.model.entry import Entry
-    from memcore.recall.gate import Explanation
+
+# It is empty until the candidate has been judged.
+Verdict = Literal[
+    "", "selected", "lead", "weak", "outranked", "near copy", "over budget", "just sent", "expired"
+]
+
+
+class Explanation(TypedDict):
+    id: str
+    text: str
+    score: float
+    relevance: float  # the log-odds
+    probability: float
+    matched: list[str]
+    verdict: Verdict
 
 
 class _Replayed(TypedDict):
     text: str
     redlines: list[Entry]
     recalled: list[Entry]
+    leads: list[Entry]
     paused: bool
     notices: list[str]
     errors: list[str]
@@ -33,6 +48,8 @@ class _Conversation(TypedDict):
 
 class SessionState(_Conversation, total=False):
     host: str
+    leads: dict[str, int]  # as `sent`, for those of which only the opening went out
+    since: int  # the first turn whose block the model can still see
     prompt: list[int]  # the length and the checksum of the last one's opening
     owed: bool  # the redlines were lost to a compaction, and have yet to be sent again
 

@@ -101,13 +101,15 @@ def _latest_id(stores: list[Store], entry_id: str) -> str:
 
 def _outcome(caller: Caller, case: Case, policy: dict[str, float]) -> CaseOutcome:
     replay = Pipeline(caller, patient=True, even_if_paused=True).run(case["prompt"], policy)
-    missing = [entry_id for entry_id in case["expect"] if entry_id not in replay.ids]
+    leads = [entry.id for entry in replay.leads]
+    missing = [entry_id for entry_id in case["expect"] if entry_id not in replay.ids + leads]
     unwanted = [entry_id for entry_id in case["not"] if entry_id in replay.ids]
     return {
         "passed": not (missing or unwanted),
         "missing": missing,
         "unwanted": unwanted,
         "recalled": [entry.id for entry in replay.recalled],
+        "leads": leads,
     }
 
 

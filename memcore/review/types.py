@@ -112,6 +112,7 @@ class CaseOutcome(TypedDict):
     missing: list[str]
     unwanted: list[str]
     recalled: list[str]
+    leads: list[str]
 
 
 class CaseResult(Case, CaseOutcome, total=False):

@@ -51,6 +51,7 @@ class Run(_TimedRun, total=False):
     tag: str  # stands for a project that has no id yet
     workspace: str
     redlines: int
+    leads: list[str]  # ids
     error: str | None
     late: bool
 

@@ -98,7 +98,7 @@ export async function memories() {
 export async function injections() {
   const rows = (await ask("injections")).map((run) => {
     const { recalled } = run;
-    const outcome = h(".row", recalled.map(idButton), run.error && h("span.soft", chip("!", "error"), ` ${run.error}`));
+    const outcome = h(".row", recalled.map(idButton), run.leads && h("span.soft", say("leads")), run.leads?.map(idButton), run.error && h("span.soft", chip("!", "error"), ` ${run.error}`));
     return [localTime(run.time).slice(5, 16), run.host, outcome, run.ids.length - recalled.length, number(run.bytes), run.ms.toFixed(1)];
   });
   const headings = [["when", "tight"], ["host", "tight"], ["recalled"], ...["redlineCount", "bytes", "ms"].map((name) => [name, "number.extra"])];
@@ -109,7 +109,7 @@ export async function preview() {
   const results = h(".stack", { "aria-live": "polite" });
 
   function candidate(found) {
-    const figures = `${say("score")} ${found.score.toFixed(2)} · ${say("relevance")} ${found.relevance.toFixed(1)}`;
+    const figures = `${say("score")} ${found.score.toFixed(2)} · ${say("probability")} ${Math.round(found.probability * 100)}%`;
     const verdict = chip(found.verdict, found.verdict === "selected" ? "" : "quiet");
     return h(".quote", h(".row", idButton(found.id), verdict, h("span.soft", figures)), h("p.text", found.text.slice(0, 300)), h("p.soft", `${say("matched")}: ${found.matched.join(", ")}`));
   }

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     Mode = Literal["registered", "replay", "trial"]
 
 _LONGEST_ID = 200
+_TURNS_TO_A_COMPACTION = 30  # a guess, for a host that does not say when it compacts
 
 
 class Handler:
@@ -43,6 +44,7 @@ class Handler:
         if self.has_session and self.mode != "trial":
             self.session = self._open_session()
         self.pipeline.block.hint = self._how_to_save()
+        self.pipeline.block.how_to_open = self._how_to_open()
 
     def handle(self) -> None:
         """Do the work, which is usually to run the pipeline."""
@@ -62,9 +64,16 @@ class Handler:
         if not (session_id or self.adapter.shares_mcp_server):
             return None
         key = f"{session_id or self.caller.cwd} {self.event.agent_id[:_LONGEST_ID]}".strip()
-        session = Session(self.caller.home, key, self.caller.cwd or "")
+        tells_of_compaction = "restart" in self.adapter.handlers.values()
+        horizon = None if tells_of_compaction else _TURNS_TO_A_COMPACTION
+        session = Session(self.caller.home, key, self.caller.cwd or "", horizon)
         session.state["host"] = self.adapter.name
         return session
+
+    def _how_to_open(self) -> str:
+        if self.adapter.mcp:
+            return "give its id to memory_retrieve"
+        return f"run {self.caller.home.command('show', 'ID')}"
 
     def _how_to_save(self) -> str:
         if not self.adapter.mcp:

@@ -18,11 +18,13 @@ if TYPE_CHECKING:
     from memcore.model.entry import Entry
     from memcore.storage.home import Scope
 
-VERSION = 2  # raise it when the tables or the terms change
+VERSION = 3  # raise it when the tables or the terms change
 INACTIVE = "~"  # the prefix of the terms of retired and proposed entries
 JOINED = "@joined"  # the term of entries that were written together with the one before them
 ASKS = "@asks"  # and of those that end in a question
 PROPOSED = "@proposed"
+CUE = "?"  # the prefix of a term in an entry's cues
+CUED = "@cued"  # the term of entries that have cues
 _MOST_PARAMETERS = 900
 _AFTER_Z = "{"
 
@@ -84,7 +86,7 @@ class Shelf:
 
     def shared_terms(self, most: int) -> Iterator[tuple[int, bytes]]:
         """The packed holders of each word that 2 to `most` entries hold, the rarest first."""
-        is_word = "term NOT GLOB '[~@#]*' AND term NOT GLOB '*[*^]'"
+        is_word = "term NOT GLOB '[~@#?]*' AND term NOT GLOB '*[*^]'"
         statement = (
             f"SELECT count, entries FROM postings WHERE count BETWEEN 2 AND ? AND {is_word} "
             "ORDER BY count"
@@ -110,6 +112,13 @@ class Shelf:
     def entries(self, positions: Collection[int]) -> dict[int, Entry]:
         rows = self._rows("position, line", "position", positions)
         return {position: unpack(packed) for position, packed in rows}
+
+    def cues(self, positions: Collection[int]) -> dict[int, list[list[str]]]:
+        """The terms of each cue of each entry."""
+        found = {}
+        for position, cues in self._rows("position, cues", "position", positions):
+            found[position] = [cue.split() for cue in cues.splitlines()]
+        return found
 
     def holds(self, ids: Collection[str]) -> set[str]:
         return {entry_id for (entry_id,) in self._rows("id", "id", ids)}

@@ -26,7 +26,7 @@ _TABLES = {
     ),
     "entries": (
         "position INTEGER PRIMARY KEY, id TEXT UNIQUE, active INTEGER, length INTEGER, "
-        "marks TEXT, line BLOB, is_redline INTEGER"
+        "marks TEXT, cues TEXT, line BLOB, is_redline INTEGER"
     ),
     "headers": "header BLOB",  # with the lines, all that is needed to make the store again
     "postings": "term TEXT UNIQUE, count INTEGER, entries BLOB",
@@ -127,14 +127,19 @@ def _enter(
         entry = store.at(position)
         active = entry["status"] == "active"
         held, length = terms.index_terms(entry["text"])
-        marks = [*_marks(entry, previous), *topics.of(entry["text"], held)]
+        cues = [terms.text_terms(cue) for cue in entry.get("when", ())]
+        marks = [*_marks(entry, previous), *topics.of(entry["text"], held), *_cue_marks(cues)]
         shelves[active].add(position, held + marks, length)
-        packed = store.packed(position)
-        rows.append(
-            (position, entry["id"], active, length, " ".join(marks), packed, entry.is_redline)
-        )
+        derived = (active, length, " ".join(marks), "\n".join(map(" ".join, cues)))
+        rows.append((position, entry["id"], *derived, store.packed(position), entry.is_redline))
         previous, previous_position = entry, position
-    connection.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+    connection.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
+
+
+def _cue_marks(cues: list[list[str]]) -> list[str]:
+    if not cues:
+        return []
+    return [reader.CUED, *{reader.CUE + term for cue in cues for term in cue}]
 
 
 def _marks(entry: Entry, previous: Entry | None) -> list[str]:
@@ -142,7 +147,7 @@ def _marks(entry: Entry, previous: Entry | None) -> list[str]:
     date_marks, has_time_of_day = _date_marks(entry["created_at"])
     marks = list(date_marks)
     # A bare date does not say what was written together.
-    if has_time_of_day and previous and _are_together(previous["created_at"], entry["created_at"]):
+    if has_time_of_day and previous and _are_neighbours(previous, entry):
         marks.append(reader.JOINED)
     if entry["text"].endswith(("?", "？")):
         marks.append(reader.ASKS)
@@ -158,7 +163,12 @@ def _date_marks(created_at: str) -> tuple[tuple[str, ...], bool]:
     return (f"@{year}", f"@-{month}", f"@-{month}-{day}"), time != "000000"
 
 
-def _are_together(first: str, second: str) -> bool:
-    if first == second:
-        return True
-    return abs(clock.parse(second) - clock.parse(first)).total_seconds() <= _TOGETHER
+def _are_neighbours(first: Entry, second: Entry) -> bool:
+    """Whether they seem to be turns of one conversation, and not just to have arrived together."""
+    if any("file" in entry.get("evidence", ()) for entry in (first, second)):
+        return False
+    if first["created_at"] == second["created_at"]:
+        # A batch is stamped with one time, which says something only if its writer gave it.
+        return second["created_at"] != second["updated_at"]
+    gap = clock.parse(second["created_at"]) - clock.parse(first["created_at"])
+    return abs(gap.total_seconds()) <= _TOGETHER
