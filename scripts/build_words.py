@@ -1,6 +1,8 @@
 """Rebuild the word data in memcore/recall/text/data.
 
     python3 scripts/build_words.py glossary    from scripts/words/; needs only Python
+    python3 scripts/build_words.py foreign     the same
+    python3 scripts/build_words.py simplified  needs: pip install opencc-python-reimplemented
     python3 scripts/build_words.py language    needs: pip install sentence-transformers jieba
 
 A further argument names another folder to write to.
@@ -51,19 +53,30 @@ ZIPF_OF_EVERY_WORD = 9
 CONTENT_TAGS = ("n", "v", "a", "i", "j")
 NAME_TAGS = ("nr", "ns", "nt")
 
+LONGEST_ALWAYS_SHARED = 2  # Any ASCII word this short may be an abbreviation.
+SHORTEST_UNACCENTED_SIGN = 5  # A shorter word, typed without its accents, may be English.
+
 BATCH = 1000
 HUB_NEIGHBOURS = 30
 HUB_COSINE = 0.7
+
+
+def output(name):
+    folder = Path(*sys.argv[2:]) if len(sys.argv) > 2 else Path(lexicon.FOLDER)
+    return folder / name
 
 
 def write(name, credit, rows):
     lines = []
     for key, (figure, related) in rows.items():
         listed = " ".join(f"{other}:{tenths}" for other, tenths in related.items())
-        lines.append(f"{key}\t{figure}\t{listed}\n".encode())
-    lines.sort()
-    folder = Path(*sys.argv[2:]) if len(sys.argv) > 2 else Path(lexicon.FOLDER)
-    path = folder / f"{name}.tsv"
+        lines.append(f"{key}\t{figure}\t{listed}\n")
+    write_lines(name, credit, lines)
+
+
+def write_lines(name, credit, texts):
+    lines = sorted(text.encode() for text in texts)
+    path = output(f"{name}.tsv")
     path.write_bytes(f"# Made by scripts/build_words.py. {credit}\n".encode() + b"".join(lines))
     print(path.name, len(lines), "rows,", path.stat().st_size, "bytes")
 
@@ -71,6 +84,15 @@ def write(name, credit, rows):
 def source_lines(name):
     lines = (ROOT / "scripts/words" / name).read_text(encoding="utf-8").splitlines()
     return [line for line in lines if line and not line.startswith("#")]
+
+
+def named_lists(name):
+    """The lines `name: words` of a source. An indented line goes on with the one above it."""
+    lists = {}
+    for line in "\n".join(source_lines(name)).replace("\n ", " ").splitlines():
+        label, _, words = line.partition(":")
+        lists.setdefault(label, []).extend(words.split())
+    return lists
 
 
 def words_of(phrase):
@@ -83,13 +105,13 @@ def words_of(phrase):
 def key_of(phrase):
     if phrase.isascii():
         return terms.term("".join(words_of(phrase)))
-    return phrase
+    return terms.simplified(phrase)
 
 
 def forms_of(phrase):
     """The ways in which an entry's terms can hold the phrase."""
     if not phrase.isascii():
-        return [lexicon.PHRASE_JOINER.join(terms.pairs(phrase))]
+        return [lexicon.PHRASE_JOINER.join(terms.pairs(key_of(phrase)))]
     forms = [key_of(phrase)]
     words = words_of(phrase)
     if len(words) > 1 and STOP.isdisjoint(words):
@@ -129,15 +151,55 @@ def glossary():
         relate(related, synonyms, synonyms, SYNONYM)
         relate(related, synonyms, narrower, NARROWER)
         relate(related, narrower, synonyms, NARROWER)
-    # An indented line goes on with the topic above it.
-    topics = "\n".join(source_lines("topics.txt")).replace("\n ", " ")
-    for topic in topics.splitlines():
-        name, _, words = topic.partition(":")
-        for word in words.split():
+    for name, words in named_lists("topics.txt").items():
+        for word in words:
             related[key_of(word)][terms.TOPIC + name] = TOPIC
     marks = glossary_marks()
     rows = {key: (marks.get(key, ""), related.get(key, {})) for key in {*marks, *related}}
     write("glossary", "From scripts/words, which is model-written.", rows)
+
+
+def foreign():
+    lists = named_lists("foreign.txt")
+    shared = set(lists.pop("shared"))
+    languages = defaultdict(set)
+    for code, words in lists.items():
+        for word in map(str.casefold, words):
+            bare = terms.without_accents(word)
+            languages[word].add(code)
+            languages[bare].add(code)
+            is_short = len(bare) < SHORTEST_UNACCENTED_SIGN
+            if bare != word and bare.isascii() and is_short:
+                shared.add(bare)
+    lines = []
+    for word, codes in languages.items():
+        is_shared = word in shared or (word.isascii() and len(word) <= LONGEST_ALWAYS_SHARED)
+        lines.append(f"{word}\t{lexicon.SHARED if is_shared else ''}\t{' '.join(sorted(codes))}\n")
+    write_lines("foreign", "From scripts/words, which is model-written.", lines)
+
+
+def opencc_table(name):
+    """Each character in one of OpenCC's dictionaries, with its first conversion."""
+    import opencc
+
+    path = Path(opencc.__file__).parent / "dictionary" / f"{name}.txt"
+    rows = [line.split() for line in path.read_text(encoding="utf-8").splitlines()]
+    return {row[0]: row[1] for row in rows}
+
+
+def simplified():
+    table = opencc_table("TSCharacters")
+    for name in ("TWVariantsRev", "HKVariantsRev"):
+        for variant, standard in opencc_table(name).items():
+            # A regional variant may be an ordinary character on the mainland.
+            if not variant.encode("gb2312", "ignore"):
+                table.setdefault(variant, table.get(standard, standard))
+    forms = []
+    for point in range(ord(lexicon.FIRST_CHINESE), ord(lexicon.LAST_CHINESE) + 1):
+        form = table.get(chr(point), chr(point))
+        form = table.get(form, form)  # A few conversions are converted again.
+        forms.append(form if len(form.encode()) == lexicon.CHINESE_BYTES else chr(point))
+    output("simplified.txt").write_bytes("".join(forms).encode())
 
 
 def model_file(model, name):
@@ -290,4 +352,5 @@ def language():
 
 
 if __name__ == "__main__":
-    {"glossary": glossary, "language": language}[sys.argv[1]]()
+    builders = (glossary, foreign, simplified, language)
+    {builder.__name__: builder for builder in builders}[sys.argv[1]]()

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from memcore.recall.text import lexicon, terms, typos
-from memcore.recall.text.grammar import MONTHS, STOP
+from memcore.recall.text import cutting, dates, foreign, lexicon, terms, typos
+from memcore.recall.text.grammar import STOP
 from memcore.recall.text.lexicon import FIGURE, GENERIC, RELATED, TERM
 
 TYPE_CHECKING = False
@@ -29,6 +29,7 @@ _SEAM_SHARE = 0.15  # two characters of neighbouring words
 # How far a related term is trusted, by where it is listed.
 _GLOSSARY_TRUST = 0.92
 _LANGUAGE_TRUST = 0.6
+_BROADER_TENTHS = 7  # for `3.12` in place of `3.12.4`
 
 # A word weighs 1 up to this Zipf frequency, and loses some weight for each unit above it.
 _RARE_ZIPF = 3.8
@@ -41,20 +42,12 @@ _ASCII_GENERIC_WEIGHT = 0.35
 _OTHER_GENERIC_WEIGHT = 0.5
 _MIDDLE_WEIGHT = 0.7
 
-# Text without spaces is cut into the words whose costs add up to the least.
-_STOP_CHARACTER_COST = 2.5
-_CHARACTER_COST = 4.5
-_GLOSSARY_WORD_COST = 3.5
-_LANGUAGE_WORD_COST = 9  # less the word's Zipf frequency
-_LONGEST_UNSPACED_WORD = 5
-
 _CLAUSE_ENDS = (". ", "? ", "! ", "; ", ", ", ": ", "。", "？", "！", "；", "，", "：")
 _INJECTED_BLOCKS = {
     "<system-reminder": "</system-reminder>",
     "<hook_context>": "</hook_context>",
     "[memcore]": "[/memcore]",
 }
-_ORDINAL_LETTERS = "stndrh"  # as in 1st, 2nd, 3rd and 4th
 
 
 class Word:
@@ -85,13 +78,24 @@ class Word:
         mark = glossary[FIGURE] if glossary else ""
         # A steering word, which has another mark, is generic too but keeps its weight.
         self.generic = bool(mark)
-        if mark == GENERIC or _is_too_short(self.text):
-            self.generic = True
-            self.weight *= _ASCII_GENERIC_WEIGHT if self.text.isascii() else _OTHER_GENERIC_WEIGHT
+        if mark == GENERIC or _is_too_short(self.text) or foreign.is_hiragana(self.text):
+            self._make_generic()
         if language and language[RELATED] and not self.generic:
             self.related.append((language[RELATED], _LANGUAGE_TRUST))
         if glossary and glossary[RELATED]:
             self.related.append((glossary[RELATED], _GLOSSARY_TRUST))
+
+    def take_as_function_word(self) -> None:
+        """It is another language's, so what the word data says of its spelling does not hold."""
+        if not self.generic:
+            self._make_generic()
+        self.is_name = False
+        self.known = True
+        self.related = []
+
+    def _make_generic(self) -> None:
+        self.generic = True
+        self.weight *= _ASCII_GENERIC_WEIGHT if self.text.isascii() else _OTHER_GENERIC_WEIGHT
 
 
 def _weight_by_frequency(text: str, zipf: float) -> float:
@@ -144,6 +148,10 @@ def parse(prompt: str) -> list[Word]:
         for word in _clause_words(clause):
             first_use = words.setdefault(" ".join(word.terms), word)
             first_use.clauses.add(number)
+    function_words = foreign.function_words([word.text for word in words.values()])
+    for word in words.values():
+        if word.text in function_words:
+            word.take_as_function_word()
     if len(words) > LONG_PROMPT:
         outer_clauses = {0, 1, last - 1, last}
         for word in words.values():
@@ -221,6 +229,8 @@ def _spaced_words(chunk: str, is_name: bool) -> list[Word]:
 def _looked_up(text: str, term: str, share: float) -> Word:
     word = Word(text, {term: share})
     word.describe(lexicon.row("glossary", term), lexicon.row("language", term))
+    for broader in terms.broader(term):
+        word.related.append((f"{broader}:{_BROADER_TENTHS}", 1.0))
     return word
 
 
@@ -250,7 +260,7 @@ def _phrase(chunks: tuple[str, ...]) -> Word | None:
     if not (joined.isascii() and joined.isalpha() and len(joined) <= _MAX_PHRASE):
         return None
     # Stemming is slow and changes only the last letters, so the start rules most phrases out first.
-    if not lexicon.rows("glossary", joined[: len(chunks[0]) + 2]):
+    if not lexicon.has_start("glossary", joined[: len(chunks[0]) + 2]):
         return None
     term = terms.term(joined)
     row = lexicon.row("glossary", term)
@@ -266,60 +276,24 @@ def _phrase(chunks: tuple[str, ...]) -> Word | None:
 
 
 def _unspaced_words(run: str) -> list[Word]:
-    """Cut a run into its likeliest words.
+    """The likeliest words of a run, and the pairs of characters between them.
 
     The index holds characters and pairs, so a wrong cut costs little.
     """
-    pairs = terms.pairs(run)
-    glossary = _rows_starting("glossary", pairs)
-    language = _rows_starting("language", pairs)
-    starts = _word_starts(run, glossary, language)
-    words: list[Word] = []  # from the last word back to the first
-    end = len(run)
-    while end:
-        start = starts[end]
-        text = run[start:end]
-        if len(text) > 1:
-            shares = {character: _CHARACTER_SHARE for character in text if character not in STOP}
-            word = Word(text, shares | dict.fromkeys(terms.pairs(text), _PAIR_SHARE))
-            word.describe(glossary.get(text), language.get(text))
-            words.append(word)
-        elif text not in STOP:
-            words.append(_looked_up(text, text, _CHARACTER_SHARE))
-        seam = run[end - 1 : end + 1]
-        if end < len(run) and STOP.isdisjoint(seam):
-            words.insert(len(words) - 1, _seam_word(seam, words[-2:]))
-        end = start
-    words.reverse()
+    words: list[Word] = []
+    before = None
+    for text, glossary, language in cutting.cut(run):
+        if text in STOP:
+            before = None
+            continue
+        shares = {character: _CHARACTER_SHARE for character in text if character not in STOP}
+        word = Word(text, shares | dict.fromkeys(terms.pairs(text), _PAIR_SHARE))
+        word.describe(glossary, language)
+        if before and STOP.isdisjoint(seam := before.text[-1] + text[0]):
+            words.append(_seam_word(seam, [before, word]))
+        words.append(word)
+        before = word
     return words
-
-
-def _rows_starting(table: str, prefixes: list[str]) -> dict[str, Row]:
-    rows = {}
-    for prefix in prefixes:
-        for row in lexicon.rows(table, prefix):
-            rows[row[TERM]] = row
-    return rows
-
-
-def _word_starts(run: str, glossary: dict[str, Row], language: dict[str, Row]) -> list[int]:
-    """For each n, where the last word starts in the cheapest cut of the first n characters."""
-    costs = [0.0]
-    starts = [0]
-    for end in range(1, len(run) + 1):
-        alone = _STOP_CHARACTER_COST if run[end - 1] in STOP else _CHARACTER_COST
-        options = [(costs[-1] + alone, end - 1)]
-        for start in range(max(0, end - _LONGEST_UNSPACED_WORD), end - 1):
-            text = run[start:end]
-            if text in glossary:
-                options.append((costs[start] + _GLOSSARY_WORD_COST, start))
-            elif text in language:
-                word_cost = _LANGUAGE_WORD_COST - lexicon.zipf(language[text])
-                options.append((costs[start] + word_cost, start))
-        cost, start = min(options)
-        costs.append(cost)
-        starts.append(start)
-    return starts
 
 
 def _seam_word(seam: str, neighbours: list[Word]) -> Word:
@@ -333,7 +307,7 @@ def _seam_word(seam: str, neighbours: list[Word]) -> Word:
 
 def _dates(chunks: list[str]) -> list[Word]:
     """A date in the prompt, as the terms that file entries by the day they were written."""
-    year, month, day = _find_date(chunks)
+    year, month, day = dates.find(chunks)
     words = []
     if year:
         words.append(_date_word(str(year)))
@@ -346,49 +320,3 @@ def _dates(chunks: list[str]) -> list[Word]:
 
 def _date_word(date: str) -> Word:
     return Word(date.lstrip("-"), {terms.DATE + date: 1.0})
-
-
-def _find_date(chunks: list[str]) -> tuple[int, int, int]:
-    """The year, month and day that were mentioned last, with 0 for any that was not."""
-    year = month = day = 0
-    lowered = [chunk.lower() for chunk in chunks]
-    for index, chunk in enumerate(lowered):
-        if chunk[:2] == "20" and chunk[:4].isdecimal() and chunk[4:5] in ("", "-"):
-            year = int(chunk[:4])
-            month, day = _iso_month_and_day(chunk) or (month, day)
-        elif chunk in MONTHS and not _is_the_verb_may(chunks, index):
-            month = MONTHS[chunk]
-            day = _day_among(lowered[max(0, index - 1) : index + 2])
-        elif chunk[0] == "月" and index > 0 and _is_small_number(lowered[index - 1]):
-            month = int(lowered[index - 1])
-            day = 0
-            if chunk == "月" and index + 1 < len(lowered) and _is_small_number(lowered[index + 1]):
-                day = int(lowered[index + 1])
-    return year, month, day
-
-
-def _iso_month_and_day(date: str) -> tuple[int, int] | None:
-    fields = date.split("-")[1:3]
-    numbers = [int(field[:2]) for field in fields if field[:2].isdecimal()]
-    if not numbers:
-        return None
-    if len(numbers) == 1:
-        return numbers[0], 0
-    return numbers[0], numbers[1]
-
-
-def _is_the_verb_may(chunks: list[str], index: int) -> bool:
-    """Only a capital in the middle of a clause shows that the month is meant."""
-    return chunks[index].lower() == "may" and (index == 0 or chunks[index] != "May")
-
-
-def _day_among(chunks: list[str]) -> int:
-    for chunk in chunks:
-        number = chunk.rstrip(_ORDINAL_LETTERS)
-        if _is_small_number(number):
-            return int(number)
-    return 0
-
-
-def _is_small_number(chunk: str) -> bool:
-    return chunk.isdecimal() and len(chunk) <= 2

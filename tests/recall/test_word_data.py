@@ -7,7 +7,7 @@ from support import ROOT
 from memcore.recall.text import lexicon
 
 
-@pytest.mark.parametrize("name", ["glossary", "language"])
+@pytest.mark.parametrize("name", ["glossary", "language", "foreign"])
 def test_every_row_of_the_word_data_can_be_found(name):
     table = (ROOT / f"memcore/recall/text/data/{name}.tsv").read_bytes().decode()
     for line in table.splitlines()[1:]:

@@ -1,8 +1,10 @@
 """The shipped word data: sorted text files, searched in place and never loaded whole.
 
-There are two tables, "glossary" and "language". A row is a term, a figure, and its related forms,
-each as `form:tenths`. In the glossary the figure marks a generic or a steering word. In the
-language table it is the Zipf frequency in tenths. scripts/build_words.py writes both.
+In the tables "glossary" and "language", a row is a term, a figure, and its related forms, each as
+`form:tenths`. In the glossary the figure marks a generic or a steering word. In the language table
+it is the Zipf frequency in tenths. In the table "foreign", a row is the spelling of a function
+word, a mark if English shares it, and its languages. "simplified" has no rows: it is the Simplified
+form of each Chinese character, in the order of Unicode. scripts/build_words.py writes them all.
 """
 
 from __future__ import annotations
@@ -21,13 +23,16 @@ FOLDER = os.path.join(os.path.dirname(os.path.abspath(__file__)), "data")
 TERM, FIGURE, RELATED = range(3)  # the columns of a row
 GENERIC = "g"  # the figures of the glossary
 STEERING = "s"
+SHARED = "e"  # the figure of a foreign word that is also an English or a programming word
+FIRST_CHINESE, LAST_CHINESE = "\u4e00", "\u9fff"
+CHINESE_BYTES = 3  # of each of those characters in UTF-8
 PHRASE_JOINER = "+"  # between the terms of a related form that has several
 _PLAIN_SEARCH_BYTES = 4096
 
 
 @cache
-def _table(name: str) -> mmap.mmap:
-    with open(os.path.join(FOLDER, name + ".tsv"), "rb") as file:
+def _table(name: str, extension: str = ".tsv") -> mmap.mmap:
+    with open(os.path.join(FOLDER, name + extension), "rb") as file:
         return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
 
 
@@ -36,10 +41,17 @@ def edition() -> int:
     return len(_table("glossary"))
 
 
-def rows(name: str, prefix: str) -> list[Row]:
-    """The rows that start with `prefix`, as columns."""
-    table = _table(name)
-    wanted = prefix.encode("utf-8", "replace")
+@cache
+def simplified(character: str) -> str:
+    """The Simplified form of a Traditional Chinese character. Any other is returned as it is."""
+    if not FIRST_CHINESE <= character <= LAST_CHINESE:
+        return character
+    start = (ord(character) - ord(FIRST_CHINESE)) * CHINESE_BYTES
+    return _table("simplified", ".txt")[start : start + CHINESE_BYTES].decode()
+
+
+def _first_row(table: mmap.mmap, wanted: bytes) -> int:
+    """Where the first row that starts with `wanted` is, or 0 if there is none."""
     size = len(wanted)
     find = table.find  # This runs several times for each word of a prompt, so it stays tight.
     low, high = 0, len(table)
@@ -50,10 +62,22 @@ def rows(name: str, prefix: str) -> list[Row]:
             low = middle
         else:
             high = middle
-    start = find(b"\n" + wanted, low, high + size + 1) + 1
+    return find(b"\n" + wanted, low, high + size + 1) + 1
+
+
+def has_start(name: str, prefix: str) -> bool:
+    """Whether any row starts with `prefix`."""
+    return _first_row(_table(name), prefix.encode("utf-8", "replace")) > 0
+
+
+def rows(name: str, prefix: str) -> list[Row]:
+    """The rows that start with `prefix`, as columns."""
+    table = _table(name)
+    wanted = prefix.encode("utf-8", "replace")
+    start = _first_row(table, wanted)
     found = []
-    while start and table[start : start + size] == wanted:
-        end = find(b"\n", start)
+    while start and table[start : start + len(wanted)] == wanted:
+        end = table.find(b"\n", start)
         found.append(table[start:end].decode().split("\t"))
         start = end + 1
     return found

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cache
 
 from memcore.recall.text import lexicon
-from memcore.recall.text.terms import TOPIC
+from memcore.recall.text.terms import TOPIC, simplified
 
 
 @cache
@@ -27,6 +27,8 @@ def _topics_by_term() -> dict[str, list[tuple[str, str]]]:
 
 def of(text: str, terms: list[str]) -> set[str]:
     topics = _topics_by_term()
+    if not text.isascii():
+        text = simplified(text)
     found = set()
     for term in topics.keys() & terms:
         for whole_word, topic in topics[term]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from memcore.recall.text.stem import stem
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memcore.recall.index.reader import Shelf
@@ -13,6 +15,7 @@ _LONGEST_WORD = 19
 _MAX_RESPELLINGS = 4  # for one word
 _SHORTEST_TERM = 4
 _LONGEST_ENDING = 5  # letters that a word may have beyond its stem
+_LONGEST_FREE_ENDING = 2  # After a slip, a longer ending must be one that English has.
 _LONGEST_COMPLETION = 4  # letters that a term may have beyond its abbreviation
 
 
@@ -54,7 +57,12 @@ def is_slip(word: str, term: str) -> bool:
     longest_ending = _longest_ending(term)
     for word_rest, term_rest in rests:
         if word_rest.startswith(term_rest) and len(word_rest) - len(term_rest) <= longest_ending:
-            return True
+            ending = word_rest[len(term_rest) :]
+            if len(ending) <= _LONGEST_FREE_ENDING or word.startswith(term):
+                return True
+            # `instagram` is not `instal` with a wrong letter, because `ram` is no ending.
+            if stem(term + ending) == term:
+                return True
     return False
 
 
