@@ -44,10 +44,11 @@ def do_supersede(
     text: str | None = None,
     reason: str | None = None,
     *,
+    when: list[str] | str | None = None,
     home: Path | None = None,
     actor: Actor = "user",
 ) -> Receipt:
-    return Memory(cwd, home, actor=actor).supersede(id, text, reason)
+    return Memory(cwd, home, actor=actor).supersede(id, text, reason, when=when)
 
 
 def do_migrate(

@@ -219,6 +219,7 @@ class Memory:
 
         The other fields are `supersedes`, `reason`, `key`, `external_id`, `tags`, `created_at`,
         `expires_at`, `evidence` and `scope`. `propose=True` holds it for the user's approval.
+        `when` lists its cues: short phrases that a request which needs it would contain.
         """
         fields.update(text=text, kind=kind, source=source)
         return capture.capture(self.caller, fields)
@@ -239,6 +240,8 @@ class Memory:
     ) -> Receipt:
         """Retire an entry. `text` writes its successor at once; `by` names one that exists."""
         if text is None:
+            if fields.get("when"):
+                raise MemcoreError("entry.cues_without_text")
             return lifecycle.retire(self.caller.within(scope), id, by, reason)
         if by:
             raise MemcoreError("entry.text_and_successor")

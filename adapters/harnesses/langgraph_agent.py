@@ -17,9 +17,13 @@ def memory_for(config: RunnableConfig) -> Memory:
 
 
 @tool
-def remember(text: str, config: RunnableConfig) -> str:
-    """Save one self-contained fact that later conversations will need. Never a credential."""
-    receipt = memory_for(config).capture(text)
+def remember(text: str, when: list[str], config: RunnableConfig) -> str:
+    """Save one self-contained fact that later conversations will need. Never a credential.
+
+    In `when`, give 5 to 10 short phrases that a request needing the fact would contain, above
+    all words that the text lacks: symptoms, tasks, synonyms, file or tool names.
+    """
+    receipt = memory_for(config).capture(text, when=when)
     return f"{receipt.decision} {receipt.entry.id}"
 
 

@@ -33,9 +33,13 @@ def with_memory(memory: Memory) -> RunConfig:
 
 def remember_tool(memory: Memory):
     @function_tool
-    def remember(text: str) -> str:
-        """Save one self-contained fact that later conversations will need. Never a credential."""
-        receipt = memory.capture(text, source="ai")
+    def remember(text: str, when: list[str]) -> str:
+        """Save one self-contained fact that later conversations will need. Never a credential.
+
+        In `when`, give 5 to 10 short phrases that a request needing the fact would contain, above
+        all words that the text lacks: symptoms, tasks, synonyms, file or tool names.
+        """
+        receipt = memory.capture(text, source="ai", when=when)
         return f"{receipt.decision} {receipt.entry.id}"
 
     return remember

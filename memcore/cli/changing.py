@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _SOURCE = argument("--source", "S")
 _REASON = argument("--reason", "R")
+_WHEN = argument("--when", "PHRASE", action="append")
 _PROPOSALS = (argument("ids", "ID", nargs="*"), flag("--all"), argument("--batch", "BATCH"))
 _MOST_IDS_NAMED = 10
 
@@ -41,6 +42,7 @@ def _is_unvouched(call: Invocation, kind: str | None, replaced_id: str | None) -
     argument("--external-id", "X"),
     argument("--expires", "DATE"),
     argument("--tag", "T", action="append"),
+    _WHEN,
     argument("--date"),
     argument("--scope", choices=tuple(ID_PREFIXES)),
 )
@@ -57,6 +59,7 @@ def run_capture(call: Invocation) -> None:
         scope=options.scope,
         expires_at=options.expires,
         tags=options.tag,
+        when=options.when,
         created_at=options.date,
         propose=_is_unvouched(call, options.kind, options.supersedes),
     )
@@ -69,13 +72,16 @@ def run_capture(call: Invocation) -> None:
     argument("id", "ID"),
     argument("--with", "TEXT", dest="text"),
     argument("--by", "ID"),
+    _WHEN,
     _REASON,
     _SOURCE,
 )
 def run_supersede(call: Invocation) -> None:
     options = call.options
     if options.text is None:
-        result = call.memory.supersede(options.id, reason=options.reason, by=options.by)
+        result = call.memory.supersede(
+            options.id, reason=options.reason, by=options.by, when=options.when
+        )
         call.show(result, layout.receipt(call, result, "retired"))
         return
     if options.by:
@@ -85,6 +91,7 @@ def run_supersede(call: Invocation) -> None:
         call.text(options.text),
         options.reason,
         source=options.source,
+        when=options.when,
         propose=_is_unvouched(call, None, options.id),
     )
     call.show(result, layout.receipt(call, result))

@@ -99,6 +99,8 @@ def _written(field: str, value: object) -> str:
         return clock.local(str(value), "%Y-%m-%d %H:%M")
     if field == "tags" and isinstance(value, list):
         return ", ".join(value)
+    if field == "when" and isinstance(value, list):
+        return "; ".join(value)
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 

@@ -11,7 +11,7 @@ from memcore.editing.transaction import changing
 from memcore.editing.writing import external_uid
 from memcore.errors import MemcoreError
 from memcore.messages import say
-from memcore.model import changes
+from memcore.model import changes, cues
 from memcore.projects.registry import Registry
 from memcore.storage import scrub, settings, versions
 from memcore.storage.home import STORE_FILE
@@ -181,11 +181,22 @@ def _may_hear_of(caller: Caller, own: Scope, path: str) -> bool:
 
 
 def _other_entries_with(store: Store, text: str, named: list[str]) -> Iterator[str]:
+    cued = [other.id for other in store.having("when") if _is_among_cues(text, other)]
+    for other_id in cued:
+        yield say("purge.cue_of_entry", id=other_id)
     for other in store.quoting(text):
         if other.text == text:
             yield say("purge.active_twin", id=other.id)
-        elif len(text) >= _TELLING and other.id not in named:
+        elif len(text) >= _TELLING and other.id not in (*named, *cued):
             yield say("purge.quoting_entry", id=other.id)
+
+
+def _is_among_cues(text: str, other: Entry) -> bool:
+    wanted = cues.plain(text)
+    phrases = map(cues.plain, other.when or ())
+    if len(wanted) < _TELLING:
+        return wanted in phrases
+    return any(wanted in phrase for phrase in phrases)
 
 
 def _other_files_with(caller: Caller, own: Scope, text: str) -> Iterator[str]:

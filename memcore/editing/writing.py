@@ -5,7 +5,7 @@ from __future__ import annotations
 from memcore.editing import budget, decisions
 from memcore.editing.receipts import receipt
 from memcore.errors import MemcoreError
-from memcore.model import changes, validation
+from memcore.model import changes, cues, validation
 from memcore.model.entry import Entry
 from memcore.storage.store import new_uid
 from memcore.util import clock
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from memcore.projects.caller import Caller
     from memcore.storage.store import Store
 
-INHERITED = ("key", "tags", "expires_at")
+INHERITED = ("key", "tags", "when", "expires_at")
 
 
 def write(caller: Caller, store: Store, draft: Draft) -> Receipt:
@@ -84,6 +84,8 @@ class _Write:
         if old and old != twin:
             if self.is_proposal:
                 return self._add(old)
+            if when := with_more_cues(self.store, twin, self.draft):
+                twin = self.store.change(twin, when=when)
             return replace(self.store, [old], twin, self.draft.get("reason"))
         if self.is_proposal:
             return receipt(self.store, "unchanged", twin)
@@ -99,7 +101,7 @@ class _Write:
         return result
 
     def _annotate(self, twin: Entry) -> Receipt:
-        """A repeat changes nothing, unless it brings a key, tag or expiry that the entry lacks."""
+        """A repeat changes nothing, unless it brings a new key, tag, cue or expiry."""
         draft, store = self.draft, self.store
         if "external_id" in draft:
             store.header.setdefault("external_ids", {})[draft["external_id"]] = twin.id
@@ -111,6 +113,8 @@ class _Write:
         tags = {*(twin.tags or ()), *draft.get("tags", ())}
         if tags != set(twin.tags or ()):
             news["tags"] = sorted(tags)
+        if when := with_more_cues(store, twin, draft):
+            news["when"] = when
         if not news:
             return receipt(store, "unchanged", twin)
         return receipt(store, "updated", store.change(twin, **news))
@@ -130,6 +134,25 @@ class _Write:
         if leaving:
             return replace(store, leaving, entry, reason)
         return receipt(store, "created", entry, ["supersede", entry.id])
+
+
+def with_more_cues(store: Store, entry: Entry, draft: Draft) -> list[str] | None:
+    """The entry's cues followed by the draft's, or None if the draft brings none that is new."""
+    if "when" not in draft:
+        return None
+    own = cues.distinct(entry.when or ())
+    # Only the user puts back a cue that the user took out.
+    barred = set() if store.author == changes.USER else changes.removed_cues(entry.changes or ())
+    new = cues.distinct(draft["when"], barred.union(map(cues.mark, own)))
+    if store.author == changes.IMPORT:  # a file's cues may be older than those they would push out
+        del new[max(0, cues.MOST - len(own)) :]
+    if not new:
+        return None
+    # Those that the draft says again are the last to make room.
+    repeated = set(map(cues.plain, draft["when"]))
+    spare = sorted(own, key=lambda cue: cues.plain(cue) in repeated)
+    leaving = spare[: max(0, len(own) + len(new) - cues.MOST)]
+    return [cue for cue in own if cue not in leaving] + new
 
 
 def new_fields(store: Store, draft: Draft, old: Entry | None = None) -> Entry:

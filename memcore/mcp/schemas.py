@@ -18,14 +18,17 @@ INSTRUCTIONS = (
 
 
 class Parameter(NamedTuple):
-    """Every parameter is a string."""
+    """A parameter is a string, or else a list of strings."""
 
     description: str
     choices: tuple[str, ...] = ()
     required: bool = False
+    is_list: bool = False
 
     def as_json(self) -> dict[str, object]:
         schema: dict[str, object] = {"type": "string", "description": self.description}
+        if self.is_list:
+            schema.update(type="array", items={"type": "string"})
         if self.choices:
             schema["enum"] = list(self.choices)
         return schema
@@ -62,7 +65,7 @@ class Tool:
             },
         }
 
-    def checked(self, arguments: JsonObject) -> dict[str, str]:
+    def checked(self, arguments: JsonObject) -> JsonObject:
         """The arguments that have a value."""
         given = {field: value for field, value in arguments.items() if value not in (None, "")}
         for field, value in given.items():
@@ -72,7 +75,8 @@ class Tool:
             choices = self.parameters[field].choices
             if choices and value not in choices:
                 raise MemcoreError("mcp.not_a_choice", field=field, choices=" or ".join(choices))
-            if not isinstance(value, str):
+            # The engine checks a list, and takes one string in its place.
+            if not (isinstance(value, str) or self.parameters[field].is_list):
                 raise MemcoreError("mcp.not_a_string", field=field)
         for field in self.required:
             if field not in given:
@@ -102,6 +106,12 @@ _REMEMBER = Tool(
     "A redline is a standing rule of conduct, not a matter of style; "
     "from here it is only a proposal, which the user approves.",
     text=Parameter("One self-contained statement, in the user's language.", required=True),
+    when=Parameter(
+        "Search cues: 5 to 10 short phrases, in the user's language, that a future request needing "
+        "this would contain. Above all, words NOT in the text: symptoms, tasks, synonyms, file or "
+        'tool names. For "Use pnpm": ["add a dependency", "npm install", "lockfile conflict"].',
+        is_list=True,
+    ),
     kind=Parameter("Default: fact.", KINDS),
     source=Parameter(
         "user: they said it. doc: from a document. ai (default): your inference.",
@@ -119,6 +129,7 @@ _SUPERSEDE = Tool(
     "For a redline this is only a proposal.",
     id=Parameter("The entry's id, as memcore gave it.", required=True),
     text=Parameter("The corrected statement, whole. Leave it out to retire only."),
+    when=Parameter("Cues for text, as in memory_remember. Default: the old ones.", is_list=True),
     reason=Parameter("Why it no longer holds."),
 )
 _LIST = Tool(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from memcore.errors import MemcoreError
 from memcore.hosts import adapter, working_folder
@@ -48,13 +48,18 @@ class Tools:
         project = display.inert(memory.where()["project"])
         return "\n".join([f"Project: {project}", *lines, *warnings])
 
-    def _remember(self, memory: Memory, **fields: str) -> Iterator[str]:
+    def _remember(self, memory: Memory, **fields: Any) -> Iterator[str]:
         return self._receipt(memory, memory.capture(**fields))
 
     def _supersede(
-        self, memory: Memory, id: str, text: str | None = None, reason: str | None = None
+        self,
+        memory: Memory,
+        id: str,
+        text: str | None = None,
+        reason: str | None = None,
+        when: object = None,
     ) -> Iterator[str]:
-        return self._receipt(memory, memory.supersede(id, text, reason))
+        return self._receipt(memory, memory.supersede(id, text, reason, when=when))
 
     def _receipt(self, memory: Memory, receipt: Receipt) -> Iterator[str]:
         entry = receipt.entry

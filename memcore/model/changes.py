@@ -11,6 +11,7 @@ from __future__ import annotations
 import json
 import zlib
 
+from memcore.model import cues
 from memcore.model.entry import Entry
 from memcore.util import clock
 
@@ -29,7 +30,9 @@ ASPECTS: dict[Aspect, tuple[str, ...]] = {
     "tags": ("tags",),
     "expires_at": ("expires_at",),
     "created_at": ("created_at",),
+    "when": ("when",),
 }
+_UNITED = ("tags", "when")  # rival changes to these add up, so they are never in dispute
 
 FORMAT_1: Author = "format 1"  # which recorded only when an entry had last changed
 IMPORT: Author = "import"
@@ -54,23 +57,45 @@ def on(known: Iterable[Change], aspect: Aspect) -> list[Change]:
 
 
 def adding(
-    known: Iterable[Change], aspect: Aspect, value: JsonObject, author: Author, at: str, salt: str
+    known: Iterable[Change],
+    aspect: Aspect,
+    value: JsonObject,
+    author: Author,
+    at: str,
+    salt: str,
+    had: Iterable[str] = (),
 ) -> list[Change]:
     """The changes, with a new one in place of those on its aspect.
 
-    Two homes that give the same salt make the same change.
+    Two homes that give the same salt make the same change. For a change of cues, `had` are the
+    marks of those that it removes unless they are in its value.
     """
     others = []
     overridden: set[str] = set()
+    removed = set(had)
     for change in known:
         if change["of"] != aspect:
             others.append(change)
         elif change["by"] != FORMAT_1:
             overridden.update((change["ref"], *change["over"]))
+            removed.update(change.get("removed", ()))
     over = sorted(overridden)
     ref = f"{zlib.crc32(canonical([salt, aspect, over]).encode()):08x}"
     new: Change = {"ref": ref, "of": aspect, "to": value, "by": author, "at": at, "over": over}
+    removed.difference_update(map(cues.mark, value.get("when", ())))
+    if removed:
+        new["removed"] = sorted(removed)
     return sorted([*others, new], key=_place)
+
+
+def removed_cues(known: Iterable[Change]) -> set[str]:
+    """The marks of the cues that the user has taken out, and has not put back."""
+    return {mark for change in on(known, "when") for mark in change.get("removed", ())}
+
+
+def has_more_than_cues(entry: Entry) -> bool:
+    """Whether a change has decided anything about the entry. A cue only helps to find it."""
+    return any(change["of"] != "when" for change in entry.changes or ())
 
 
 def retirement(
@@ -140,6 +165,10 @@ def outcome(known: list[Change], aspect: Aspect, is_redline: bool = False) -> Js
     if aspect == "tags":
         tags = sorted({tag for change in rivals for tag in change["to"].get("tags", ())})
         return {"tags": tags} if tags else {}
+    if aspect == "when":
+        lists = [change["to"].get("when", []) for change in rivals]
+        when = cues.united(lists, removed_cues(rivals))
+        return {"when": when} if when else {}
     # Until the user settles it, a redline too many does less harm than one too few.
     favoured = "active" if is_redline else ""
     return max(rivals, key=lambda change: _strength(change, favoured))["to"]
@@ -175,7 +204,7 @@ def disputed(entry: Entry) -> list[Aspect]:
     for change in entry.changes or ():
         if change["by"] == DELETION:
             return []
-        if change["by"] == USER and change["of"] != "tags":
+        if change["by"] == USER and change["of"] not in _UNITED:
             verdicts.setdefault(change["of"], set()).add(_verdict(change))
     return [aspect for aspect, different in verdicts.items() if len(different) > 1]
 

@@ -94,6 +94,7 @@ class Entry(Fields):
     reason: str | None
     key: str | None
     tags: list[str] | None
+    when: list[str] | None  # its cues, which are searched and never injected
     expires_at: str | None
     external_id: str | None
     evidence: JsonObject | None

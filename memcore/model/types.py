@@ -11,7 +11,7 @@ ScopeName = Literal["global", "project", "workspace", "personal"]
 Decision = Literal["created", "updated", "unchanged", "proposed", "refused"]
 Verdict = Literal["overruled", "helpful", "distinct"]
 Author = Literal["format 1", "import", "agent", "user", "deletion"]
-Aspect = Literal["kind", "status", "source", "key", "tags", "expires_at", "created_at"]
+Aspect = Literal["kind", "status", "source", "key", "tags", "expires_at", "created_at", "when"]
 
 # JSON as it comes in, before anything has checked its shape; or a part that its owner shapes.
 JsonObject = dict[str, Any]
@@ -39,6 +39,7 @@ class _RecordedChange(TypedDict):
 
 class Change(_RecordedChange, total=False):
     team: bool  # it came from a colleague
+    removed: list[str]  # the marks of the cues that the user has taken out
     text_checksum: str  # of a version whose text is no longer there
 
 
@@ -54,6 +55,7 @@ class Draft(_Statement, total=False):
     key: str
     external_id: str
     tags: list[str]
+    when: list[str]
     created_at: str
     expires_at: str | None  # None says that it never expires, whatever it replaces
     evidence: JsonObject

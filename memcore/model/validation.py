@@ -7,7 +7,7 @@ import re
 
 from memcore.errors import MemcoreError, SecretError
 from memcore.messages import say
-from memcore.model import block_words, credentials
+from memcore.model import block_words, credentials, cues
 from memcore.model.entry import ID_PREFIXES, KINDS, STATUSES, TEAM, source_named
 from memcore.util import clock, display
 
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 MAX_TEXT = 16 * 1024
 MAX_LABEL = 1024
+MAX_CUE = 200
 FIELDS = (
     "text",
     "kind",
@@ -28,6 +29,7 @@ FIELDS = (
     "key",
     "external_id",
     "tags",
+    "when",
     "created_at",
     "expires_at",
     "evidence",
@@ -67,6 +69,23 @@ def checked_label(value: object, field: str) -> str | None:
     if value in (None, ""):
         return None
     return checked_text(str(value), field, MAX_LABEL)
+
+
+def checked_cues(when: object) -> list[str]:
+    """From a list of phrases, or from one."""
+    given = [when] if isinstance(when, str) else when
+    if not isinstance(given, (list, tuple)) or not all(isinstance(cue, str) for cue in given):
+        raise MemcoreError("entry.bad_cues")
+    lines = (" ".join(cue.replace("\ufeff", "").split()) for cue in given)
+    phrases = cues.distinct(filter(None, lines))
+    if len(phrases) > cues.MOST:
+        raise MemcoreError("entry.too_many_cues", count=len(phrases), limit=cues.MOST)
+    for phrase in phrases:
+        checked_text(phrase, "cue", MAX_CUE)
+    # A password's name and its value can be two phrases.
+    for joint in (" ", ": "):
+        _refuse_credential(credentials.find(joint.join(phrases)), "cues")
+    return phrases
 
 
 def checked_kind(kind: object) -> Kind:
@@ -117,6 +136,8 @@ def _add_labels(draft: Draft, given: Mapping[str, Any]) -> None:
         tags = [tags]
     if labels := {label for tag in tags if (label := checked_label(tag, "tag"))}:
         draft["tags"] = sorted(labels)
+    if "when" in given and (phrases := checked_cues(given["when"])):
+        draft["when"] = phrases
 
 
 def _add_details(draft: Draft, given: Mapping[str, Any]) -> None:
@@ -160,6 +181,9 @@ def check_stored(entry: Entry) -> None:
     """Put an entry that comes whole from another store through the checks of any write."""
     given = {name: entry[name] for name in (*FIELDS, "reason") if name in entry}
     others = {name: entry[name] for name in entry.keys() - given.keys() - set(_BOOKKEEPING)}
+    # A hand edit or a merge can leave cues in a number or an order that no write would take.
+    for cue in given.pop("when", ()):
+        _refuse_credential(credentials.find(cue), "cue")
     if entry.source == TEAM:
         del given["source"]
     checked(given, agent=False)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import zlib
 
-from memcore.model import changes
+from memcore.model import changes, cues
 from memcore.util import clock
 
 TYPE_CHECKING = False
@@ -20,16 +20,32 @@ if TYPE_CHECKING:
 
 EDITED, DELETED = "edited by hand", "deleted by hand"
 _TEXT_DIGITS, _ASPECT_DIGITS = 8, 4
-_DIGITS = _TEXT_DIGITS + _ASPECT_DIGITS * len(changes.ASPECTS)
+# Stores hold fingerprints of this width, so cues have a part of their own.
+_FIXED_ASPECTS = [aspect for aspect in changes.ASPECTS if aspect != "when"]
+_DIGITS = _TEXT_DIGITS + _ASPECT_DIGITS * len(_FIXED_ASPECTS)
 
 
 def fingerprint(entry: Entry) -> str:
-    """The uid, a checksum of the text, and a shorter one of each aspect."""
-    parts = [entry["uid"], text_checksum(entry["text"])]
-    for fields in changes.ASPECTS.values():
-        value = ascii([*map(entry.get, fields)])
-        parts.append(f"{zlib.crc32(value.encode()) & 0xFFFF:04x}")
-    return "".join(parts)
+    """The uid, a checksum of the text and a shorter one of each aspect. Cues follow in brackets."""
+    fixed = entry["uid"] + _checksums(entry)
+    return f"{fixed}({_of_cues(entry)})" if entry.get("when") else fixed
+
+
+def _checksums(entry: Entry) -> str:
+    parts = [_of_aspect(entry, aspect) for aspect in _FIXED_ASPECTS]
+    return text_checksum(entry["text"]) + "".join(parts)
+
+
+def _of_aspect(entry: Entry, aspect: Aspect) -> str:
+    value = ascii([*map(entry.get, changes.ASPECTS[aspect])])
+    return f"{zlib.crc32(value.encode()) & 0xFFFF:04x}"
+
+
+def _of_cues(entry: Entry) -> str:
+    """A checksum of them all, and then the mark of each, which tells which one an edit removed."""
+    if not entry.get("when"):
+        return ""
+    return _of_aspect(entry, "when") + "".join(map(cues.mark, entry["when"]))
 
 
 def text_checksum(text: str) -> str:
@@ -40,7 +56,12 @@ class Edits:
     """The edits of one file. Every reader must find the same changes, whenever it reads."""
 
     def __init__(self, fingerprints: list[str], checksum: str, saved: datetime) -> None:
-        self.written = {mark[:-_DIGITS]: mark[-_DIGITS:] for mark in fingerprints}
+        self.written: dict[str, str] = {}
+        self.written_cues: dict[str, str] = {}
+        for mark in fingerprints:
+            fixed, _, of_cues = mark[:-1].rpartition("(") if mark.endswith(")") else (mark, "", "")
+            self.written[fixed[:-_DIGITS]] = fixed[-_DIGITS:]
+            self.written_cues[fixed[:-_DIGITS]] = of_cues
         self.written.pop("", None)
         self.salt = checksum  # it names the version that was edited
         self.at = clock.stamp(saved, "milliseconds")
@@ -51,16 +72,16 @@ class Edits:
         If the file is not whole, what is missing was lost, and not deleted.
         """
         absent = self._deletions(entries) if is_whole else {}
-        edited = [(entry, self._changed_aspects(entry)) for entry in entries]
+        edited = [(entry, entry["uid"], self._changed_aspects(entry)) for entry in entries]
         for entry in entries:
             old_uid = entry["uid"]
             before = self.written.get(old_uid)
             if before and not before.startswith(text_checksum(entry["text"])):
                 absent[old_uid] = self._correct(entry)
         uids = {entry["id"]: entry["uid"] for entry in entries}
-        for entry, aspects in edited:
+        for entry, written_uid, aspects in edited:
             for aspect in aspects:
-                self._change(entry, aspect, uids)
+                self._change(entry, aspect, uids, written_uid)
         for uid, known in absent.items():
             for change in known:
                 change["text_checksum"] = self.written[uid][:_TEXT_DIGITS]
@@ -77,11 +98,13 @@ class Edits:
         before = self.written.get(entry["uid"])
         if before is None:
             return _contradicted(entry)
-        now = fingerprint(entry)[-_DIGITS:]
+        found: list[Aspect] = []
+        if _of_cues(entry) != self.written_cues[entry["uid"]]:
+            found.append("when")
+        now = _checksums(entry)
         if now == before:
-            return []
-        found = []
-        for number, aspect in enumerate(changes.ASPECTS):
+            return found
+        for number, aspect in enumerate(_FIXED_ASPECTS):
             start = _TEXT_DIGITS + number * _ASPECT_DIGITS
             part = slice(start, start + _ASPECT_DIGITS)
             if now[part] != before[part]:
@@ -97,7 +120,7 @@ class Edits:
         value = {"status": "retired", "reason": EDITED, "superseded_by": entry.uid}
         return changes.adding(known, "status", value, changes.USER, self.at, self.salt + entry.uid)
 
-    def _change(self, entry: Entry, aspect: Aspect, uids: dict[str, str]) -> None:
+    def _change(self, entry: Entry, aspect: Aspect, uids: dict[str, str], written_uid: str) -> None:
         if aspect == "status":
             entry.pop("held", None)
             entry.pop("replaces", None)
@@ -106,8 +129,14 @@ class Edits:
             value["superseded_by"] = successor
         salt = self.salt + changes.canonical(value)
         known = entry.changes or ()
-        entry["changes"] = changes.adding(known, aspect, value, changes.USER, self.at, salt)
+        had = self._cue_marks(written_uid) if aspect == "when" else []
+        entry["changes"] = changes.adding(known, aspect, value, changes.USER, self.at, salt, had)
         entry["updated_at"] = self.at
+
+    def _cue_marks(self, uid: str) -> list[str]:
+        marks = self.written_cues.get(uid, "")
+        starts = range(_ASPECT_DIGITS, len(marks), cues.MARK_DIGITS)
+        return [marks[start : start + cues.MARK_DIGITS] for start in starts]
 
 
 def _contradicted(entry: Entry) -> list[Aspect]:

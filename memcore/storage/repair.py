@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _TEXT_FIELDS = ("id", "uid", "kind", "source", "status", "reason", "key", "external_id", "edit_of")
 _SHAPES: dict[str, type] = {
     **dict.fromkeys((*_TEXT_FIELDS, *LINKS), str),
-    **dict.fromkeys(("tags", "replaces", "replaced_purged", "feedback", "changes"), list),
+    **dict.fromkeys(("tags", "when", "replaces", "replaced_purged", "feedback", "changes"), list),
     "evidence": dict,
 }
 _HEADER_LISTS = (
@@ -91,8 +91,11 @@ def fill(record: JsonObject, is_redline: bool, written: str) -> Entry:
     A value that cannot be given one moves to `<field>_unread`.
     """
     entry = Entry(record)
-    if isinstance(entry.get("tags"), str):
-        entry["tags"] = [entry["tags"]]
+    for field in ("tags", "when"):
+        if isinstance(entry.get(field), str):
+            entry[field] = [entry[field]]
+    if entry.get("when") in ([], [""]):
+        entry["when"] = None
     for field in record:
         if (field in _SHAPES or field in TIMES) and not _mend(entry, field):
             value = entry.pop(field)
@@ -169,6 +172,7 @@ def _is_change(change: object) -> bool:
         change["by"] in changes.AUTHORS
         and _is_time(change.get("at"))
         and change.get("over") == _strings(change.get("over"))
+        and change.get("removed", []) == _strings(change.get("removed"))
         and all(_mend(value, field) for field in list(value))
     )
 

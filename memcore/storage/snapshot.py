@@ -6,7 +6,7 @@ order end up the same.
 
 from __future__ import annotations
 
-from memcore.model import changes
+from memcore.model import changes, cues
 from memcore.model.entry import LINKS, TEAM, Entry
 from memcore.storage import repair
 from memcore.util import clock
@@ -187,7 +187,15 @@ def _join(first: Entry, second: Entry) -> Entry:
         both = [*first.get(field, ()), *second.get(field, ())]
         distinct = {changes.canonical(item): item for item in both}
         entry[field] = [distinct[key] for key in sorted(distinct)]
+    if first.when and second.when and first.when != second.when:
+        entry["when"] = cues.distinct(sorted([*first.when, *second.when], key=_cue_order))[
+            -cues.MOST :
+        ]
     return changes.applied(entry, changes.joined(first.changes or (), second.changes or ()))
+
+
+def _cue_order(cue: str) -> tuple[str, str]:
+    return cues.plain(cue), cue
 
 
 def _status_strength(value: JsonObject) -> tuple[int, str]:

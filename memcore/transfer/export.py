@@ -61,6 +61,9 @@ def _markdown(project: str, entries: list[Entry]) -> Iterator[str]:
             for line in entry.text.splitlines():
                 yield f"  > {_literal(line)}".rstrip()
             yield ""
+            if entry.when:
+                cues = _literal(" ".join("; ".join(entry.when).split()))
+                yield f"  {say('transfer.export_cues', cues=cues)}\n"
 
 
 def _facts(entry: Entry) -> Iterator[str]:

@@ -52,6 +52,7 @@ class _Extracted(TypedDict):
 
 class Statement(_Extracted, total=False):
     source: Source
+    when: list[str]
 
 
 class Skipped(TypedDict):

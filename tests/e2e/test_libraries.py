@@ -49,7 +49,10 @@ def test_the_openai_agents_sdk(agent):
     text = ResponseOutputText(type="output_text", text="Done.", annotations=[])
     replies = [
         ResponseFunctionToolCall(
-            type="function_call", call_id="1", name="remember", arguments=f'{{"text": "{FACT}"}}'
+            type="function_call",
+            call_id="1",
+            name="remember",
+            arguments=f'{{"text": "{FACT}", "when": ["connection refused"]}}',
         ),
         ResponseOutputMessage(
             type="message", id="2", role="assistant", status="completed", content=[text]
@@ -91,7 +94,7 @@ def test_langgraph_keeps_each_users_memory_apart():
             return super().invoke(messages)
 
     calls = [
-        {"name": "remember", "args": {"text": text}, "id": text}
+        {"name": "remember", "args": {"text": text, "when": ["connection refused"]}, "id": text}
         for text in (FACT, "password: hunter2")
     ]
     model = Fake(messages=iter([AIMessage("", tool_calls=calls), "Done.", "Done."]))

@@ -158,3 +158,13 @@ def test_a_server_that_starts_outside_the_workspace_goes_by_the_hosts_conversati
 def test_a_word_that_reads_as_an_id_is_searched_for(world, memory, start):
     memory.capture("Alert when p99 latency is over 200 ms")
     assert "Alert when" in start(world.app).call("retrieve", query="p99")
+
+
+def test_cues_are_a_list_or_one_string(start, world, memory):
+    server = start(world.app)
+    server.call("remember", text=FACT, when=["connection refused"])
+    assert "updated p1" in server.call("remember", text=FACT, when="psql")
+    assert memory.get("p1").when == ["connection refused", "psql"]
+    server.call("supersede", id="p1", text="Staging listens on port 7654", when=["timeout"])
+    assert memory.get("p2").when == ["timeout"]
+    assert server.call("remember", text=FACT, when=[1]).startswith("Refused")

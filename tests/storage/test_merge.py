@@ -5,7 +5,7 @@ import itertools
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memcore.model import changes
+from memcore.model import changes, cues
 from memcore.model.entry import Entry
 from memcore.storage import merge
 from memcore.storage.home import Home
@@ -22,6 +22,8 @@ FEEDBACK = st.sets(st.sampled_from(["helpful", "overruled"]), min_size=1).map(
         {"at": "2026-01-01T00:00:00Z", "verdict": verdict} for verdict in sorted(verdicts)
     ]
 )
+MANY_CUES = [[f"{letter}{number}" for number in range(12)] for letter in "mn"]
+CUE_LISTS = st.sampled_from([["x"], ["X"], ["y", "x"], ["x", "z"], *MANY_CUES])
 # As format 1 or an import wrote them: one uid can have any status, time and successor on each side.
 WRITTEN = st.fixed_dictionaries(
     {"status": STATUSES, "updated_at": TIMES, "created_at": TIMES},
@@ -30,16 +32,19 @@ WRITTEN = st.fixed_dictionaries(
         "feedback": FEEDBACK,
         "reviewed_at": TIMES,
         "tags": st.just(["ops"]),
+        "when": CUE_LISTS,
     },
 )
 RETIRED = st.fixed_dictionaries({"status": st.just("retired"), "superseded_by": UIDS})
 KEYS = st.fixed_dictionaries({}, optional={"key": st.sampled_from("kl")})
 TAGS = st.fixed_dictionaries({}, optional={"tags": st.sampled_from([["x"], ["y"]])})
+CUES = st.fixed_dictionaries({}, optional={"when": CUE_LISTS})
 VALUES = st.one_of(
     st.tuples(st.just("status"), st.fixed_dictionaries({"status": STATUSES})),
     st.tuples(st.just("status"), RETIRED),
     st.tuples(st.just("key"), KEYS),
     st.tuples(st.just("tags"), TAGS),
+    st.tuples(st.just("when"), CUES),
 )
 SIDES = st.integers(0, 2)
 STEPS = st.one_of(
@@ -60,7 +65,9 @@ def delete_by_hand(snapshot, change_id, uid, at):
 def change(snapshot, change_id, uid, new_value, author, at):
     entry = snapshot.entries[uid]
     aspect, value = new_value
-    known = changes.adding(entry.get("changes", ()), aspect, value, author, at, change_id)
+    is_by_hand = aspect == "when" and author == changes.USER
+    had = map(cues.mark, entry.when or ()) if is_by_hand else ()
+    known = changes.adding(entry.get("changes", ()), aspect, value, author, at, change_id, had)
     snapshot.entries[uid] = changes.applied(entry, known)
 
 
@@ -94,6 +101,15 @@ def test_joining_is_commutative_associative_and_idempotent(snapshots):
     assert vars(a.joined(b)) == vars(b.joined(a))
     assert vars(a.joined(b).joined(c)) == vars(a.joined(b.joined(c)))
     assert vars(a.joined(a)) == vars(a)
+
+
+@given(three_snapshots())
+def test_joined_cues_are_within_the_limit_and_lack_those_that_were_removed(snapshots):
+    a, b, c = snapshots
+    for entry in a.joined(b).joined(c).entries.values():
+        marks = [cues.mark(cue) for cue in entry.when or ()]
+        assert len(marks) <= cues.MOST
+        assert changes.removed_cues(entry.changes or ()).isdisjoint(marks)
 
 
 @given(three_snapshots(endings="xyz"))

@@ -89,6 +89,7 @@ async function showEntry(id) {
     h("p.text.large", entry.text),
     facts(entry),
     h(".row", actions(entry)),
+    section("cues", entry.when ? [h("p.soft", entry.when.join(" · "))] : []),
     section("evidence", evidence.filter(Boolean)),
     section("feedback", feedback.map((item) => h("p.soft", [localDate(item.at), say(item.verdict), item.note].filter(Boolean).join(" · ")))),
     entry.history.length > 1 && section("history", entry.history.map((version) => quote(version, version.reason && h("p.soft", `“${version.reason}”`)))),

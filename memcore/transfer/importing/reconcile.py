@@ -118,8 +118,21 @@ class _Reconciliation:
             if piece in self.arriving and entry.status == "retired":
                 return self.destination.bring_back(entry, piece.status, old)
             outcome = self._follow_status(piece, draft, entry)
+        if self._add_cues(draft, entry):
+            outcome = "updated"
         self._note_repeat(draft["uid"], entry)
         return outcome
+
+    def _add_cues(self, draft: Draft, entry: Entry) -> bool:
+        """Returns whether the file has cues that the entry lacked."""
+        if "when" not in draft or (entry.is_redline and self.destination.caller.agent):
+            return False
+        entry = self.store.get(entry.id)  # this import may have changed it
+        when = writing.with_more_cues(self.store, entry, draft)
+        if not when or entry.status != "active":
+            return False
+        self.by_text[entry.text] = self.store.change(entry, when=when)
+        return True
 
     def _reason_to_keep_out(self, draft: Draft) -> str | None:
         if self.destination.revive_purged:

@@ -1,6 +1,6 @@
 """Reads records that each hold one memory: JSON, JSON Lines, CSV, mem0 and nm-memory.
 
-A record has a text, and perhaps a kind, source, date, tags, status and successor.
+A record has a text, and perhaps a kind, source, date, tags, cues, status and successor.
 """
 
 from __future__ import annotations
@@ -67,6 +67,7 @@ def _piece(lines: Lines, row: JsonObject, text: str, is_nm_memory: bool) -> Piec
         "created_at": as_time(first(row, *_CREATION_FIELDS)),
         "expires_at": as_time(first(row, "expires_at", "expires", "expiration_date")),
         "tags": _tags(row),
+        "when": _cues(row),
         "key": first(row, "key"),
         "external_id": first(row, "external_id"),
     }
@@ -121,6 +122,16 @@ def _tags(row: JsonObject) -> object:
     if isinstance(tags, str):
         return [tag.strip() for tag in re.split("[,;|，；、]", tags)]
     return tags
+
+
+def _cues(row: JsonObject) -> list[str]:
+    """Other tools put a time under `when`, and that is no cue."""
+    when = first(row, "when", "cues", "线索词")
+    if not isinstance(when, str):
+        return fields.strings(when)
+    if re.fullmatch(r"\d{4}[-/]\d\d?[-/]\d\d?([T ][\d:.+Z-]+)?|\d{10,13}", when):
+        return []
+    return re.split("[,;|，；、\n]", when)
 
 
 def _status(row: JsonObject) -> Status:
