@@ -14,7 +14,6 @@ from memcore.editing.transaction import scope_to_write
 from memcore.errors import MemcoreError
 from memcore.model import cues
 from memcore.storage import settings
-from memcore.transfer.importing.fields import strings
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -122,7 +121,8 @@ def _statement(item: JsonObject) -> Statement:
     if item.get("kind") in ("decision", "lesson", "preference"):  # never a redline
         statement["kind"] = item["kind"]
     when = item.get("when")
+    given = when if isinstance(when, list) else [when]
     # A model that gives too many cues cannot be asked again, and its statement is still good.
-    if phrases := strings([when] if isinstance(when, str) else when):
+    if phrases := [cue for cue in given if isinstance(cue, str)]:
         statement["when"] = phrases[: cues.MOST]
     return statement
