@@ -5,7 +5,9 @@ from __future__ import annotations
 import os
 
 from memcore.editing.transaction import changing, scope_to_write
+from memcore.editing.writing import with_more_cues
 from memcore.errors import MemcoreError
+from memcore.model import changes
 from memcore.model.entry import Entry
 from memcore.projects import folders, identity
 from memcore.projects.registry import folder_of
@@ -31,6 +33,7 @@ _PLAIN = {
     "updated_at",
     "evidence",
     "copied",
+    "when",
 }
 
 
@@ -74,12 +77,30 @@ def bring(
         for uid in incoming.entries.keys() - held if as_copies else ():
             incoming.entries[uid] = Entry(incoming.entries[uid], copied=True)
         outcome = merge.absorb(store, incoming, own_copy=source)
+        repeats = [entry for uid, entry in theirs.entries.items() if uid not in incoming.entries]
+        cued = sum(_hand_over_cues(store, repeat) for repeat in repeats)
     return {
         "copied": len(outcome.added),
-        "updated": len(outcome.updated),
-        "unchanged": outcome.unchanged + len(theirs.entries) - len(incoming.entries),
+        "updated": len(outcome.updated) + cued,
+        "unchanged": outcome.unchanged + len(repeats) - cued,
         "store": target.store,
     }
+
+
+def _hand_over_cues(store: Store, repeat: Entry) -> bool:
+    """Returns whether the entry that stands for a repeat has gained any."""
+    for entry in store.where("text", repeat.text) if repeat.when else ():
+        if entry.status != "active" or entry.is_redline != repeat.is_redline:
+            continue
+        with store.acting_as(changes.IMPORT):
+            if when := with_more_cues(store, entry, repeat.when):
+                store.change(entry, when=when)
+                return True
+    return False
+
+
+def _is_plain(entry: Entry) -> bool:
+    return entry.keys() - {"changes"} <= _PLAIN and not changes.has_more_than_cues(entry)
 
 
 def _without_repeats(theirs: Snapshot, store: Store, held: set[str]) -> Snapshot:
@@ -91,7 +112,7 @@ def _without_repeats(theirs: Snapshot, store: Store, held: set[str]) -> Snapshot
     left_out_before = store.absent
     new, absent = {}, dict(theirs.absent)
     for uid, entry in theirs.entries.items():
-        is_plain = entry.keys() <= _PLAIN and entry["status"] == "active" and uid not in successors
+        is_plain = _is_plain(entry) and entry["status"] == "active" and uid not in successors
         original_uid = lasting.get((entry["text"], entry.is_redline))
         if is_plain and original_uid and uid not in held:
             absent[uid] = late_arrivals.as_repeat(entry, original_uid)

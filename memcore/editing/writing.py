@@ -84,7 +84,7 @@ class _Write:
         if old and old != twin:
             if self.is_proposal:
                 return self._add(old)
-            if when := with_more_cues(self.store, twin, self.draft):
+            if when := with_more_cues(self.store, twin, self.draft.get("when")):
                 twin = self.store.change(twin, when=when)
             return replace(self.store, [old], twin, self.draft.get("reason"))
         if self.is_proposal:
@@ -113,7 +113,7 @@ class _Write:
         tags = {*(twin.tags or ()), *draft.get("tags", ())}
         if tags != set(twin.tags or ()):
             news["tags"] = sorted(tags)
-        if when := with_more_cues(store, twin, draft):
+        if when := with_more_cues(store, twin, draft.get("when")):
             news["when"] = when
         if not news:
             return receipt(store, "unchanged", twin)
@@ -136,20 +136,20 @@ class _Write:
         return receipt(store, "created", entry, ["supersede", entry.id])
 
 
-def with_more_cues(store: Store, entry: Entry, draft: Draft) -> list[str] | None:
-    """The entry's cues followed by the draft's, or None if the draft brings none that is new."""
-    if "when" not in draft:
+def with_more_cues(store: Store, entry: Entry, given: list[str] | None) -> list[str] | None:
+    """The entry's cues followed by those given, or None if none of those is new."""
+    if not given:
         return None
     own = cues.distinct(entry.when or ())
     # Only the user puts back a cue that the user took out.
     barred = set() if store.author == changes.USER else changes.removed_cues(entry.changes or ())
-    new = cues.distinct(draft["when"], barred.union(map(cues.mark, own)))
+    new = cues.distinct(given, barred.union(map(cues.mark, own)))
     if store.author == changes.IMPORT:  # a file's cues may be older than those they would push out
         del new[max(0, cues.MOST - len(own)) :]
     if not new:
         return None
-    # Those that the draft says again are the last to make room.
-    repeated = set(map(cues.plain, draft["when"]))
+    # Those that are given again are the last to make room.
+    repeated = set(map(cues.plain, given))
     spare = sorted(own, key=lambda cue: cues.plain(cue) in repeated)
     leaving = spare[: max(0, len(own) + len(new) - cues.MOST)]
     return [cue for cue in own if cue not in leaving] + new

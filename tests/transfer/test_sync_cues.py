@@ -115,3 +115,13 @@ def test_migration_copies_cues(world, memory):
     world.memory(other).capture(FACT, when=["psql"])
     memory.migrate(other)
     assert memory.get("p1").when == ["psql"]
+
+
+def test_a_migrated_repeat_gives_its_cues_to_the_entry_that_is_there(world, memory):
+    other = world.memory(world.folder("work/other"))
+    other.capture(FACT, when=["psql"])
+    other.capture(FACT, when=["tunnel"])
+    memory.capture(FACT, when=["timeout"])
+    assert memory.migrate(other.cwd)["updated"] == 1
+    assert [entry.when for entry in memory.list()] == [["timeout", "psql", "tunnel"]]
+    assert memory.migrate(other.cwd)["updated"] == 0

@@ -128,7 +128,7 @@ class _Reconciliation:
         if "when" not in draft or (entry.is_redline and self.destination.caller.agent):
             return False
         entry = self.store.get(entry.id)  # this import may have changed it
-        when = writing.with_more_cues(self.store, entry, draft)
+        when = writing.with_more_cues(self.store, entry, draft["when"])
         if not when or entry.status != "active":
             return False
         self.by_text[entry.text] = self.store.change(entry, when=when)
