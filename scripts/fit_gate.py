@@ -24,9 +24,10 @@ import labelled
 from memcore.recall import gate
 
 # How much a candidate counts, by what it is to its prompt. Real prompts are few, and matter most.
-REAL = {"needed": 36, "acceptable": 6, "other": 6, "chatter": 48, "near": 6}
+REAL = {"needed": 48, "acceptable": 6, "other": 6, "chatter": 80, "near": 6}
+REAL_WITH_CUES = REAL | {"needed": 31}  # there, the leads catch most of what is not sent whole
 OTHERS = {"needed": 2, "other": 0.3, "chatter": 16, "far": 6, "near": 6}
-DIRECT = OTHERS | {"needed": 12}
+DIRECT = OTHERS | {"needed": 24}
 WORTH_OF_ACCEPTABLE = 0.6  # where a needed entry is worth 1
 RIDGE = 10
 SAMPLED = 250  # of each set's prompts with an answer, and of those without
@@ -59,9 +60,9 @@ def rows_of(project, queries, weights, name=""):
 
 def rows_of_real_set(projects):
     for data in projects:
-        for with_cues in (False, True):
+        for with_cues, weights in ((False, REAL), (True, REAL_WITH_CUES)):
             project = labelled.Project(data["memories"], with_cues=with_cues)
-            yield from rows_of(project, data["queries"], REAL, data["project"])
+            yield from rows_of(project, data["queries"], weights, data["project"])
 
 
 def rows_of_other_set(projects, weights, chance):

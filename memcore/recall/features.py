@@ -64,7 +64,8 @@ class _Evidence:
 class Features:
     """Compares the entries of one ranking with its prompt."""
 
-    def __init__(self, ranking: Ranking) -> None:
+    def __init__(self, ranking: Ranking, is_question: bool) -> None:
+        self._is_question = is_question
         self.unit = ranking.idf(1)
         self._mean_score = ranking.mean_score / self.unit
         self._store_size = log(ranking.shelf.size + PRIOR)
@@ -79,7 +80,7 @@ class Features:
         for match in ranking.matches:
             share = _FOREIGN_SHARE if is_foreign and not match.term.isascii() else 1
             self._add_asked(match, share * match.worth / self.unit)
-        self._is_terse = _is_one_everyday_word(ranking)
+        self._is_terse = not is_question and _is_one_everyday_word(ranking)
 
     def _add_asked(self, match: Match, worth: float) -> None:
         word = match.word
@@ -90,8 +91,8 @@ class Features:
             if not word.generic and max(word.terms.values()) >= _LEAST_SHARE_OF_A_WORD:
                 self._telling_words[clause].add(word)
 
-    def of(self, hit: Hit, text: str, cues: list[list[str]], is_best: bool) -> dict[str, float]:
-        """`cues` are the terms of each of the entry's cues."""
+    def of(self, hit: Hit, text: str, cues: list[list[str]], rank: int) -> dict[str, float]:
+        """`cues` are the terms of each of the entry's cues, and the best `rank` is 0."""
         evidence = _Evidence(hit, self.unit, text)
         total = evidence.total + _PADDING
         clause = self._best_clause(evidence.by_clause)
@@ -99,12 +100,15 @@ class Features:
         share_of_prompt = min(1.0, evidence.total / (self._asked + _LONG_PADDING))
         share_of_entry = (evidence.terms_held + 0.5) / (min(hit.length, _LONGEST_ENTRY) + 3)
         telling = self._telling_words[clause]
+        is_complete = bool(telling) and telling <= evidence.words
         return {
             # How much of the prompt it matches
             "unanswered_in_clause": (1 - answered) * self._crowding,
             "answered_in_clause_squared": answered**2,
             "share_of_prompt": share_of_prompt * self._store_size,
-            "best_and_complete": float(is_best and len(telling) > 1 and telling <= evidence.words),
+            "best_and_complete": float(rank == 0 and is_complete and len(telling) > 1),
+            "answers_the_question": self._is_question * is_complete / (rank + 1),
+            "best_for_the_question": float(self._is_question and rank == 0),
             # How much that means
             "lift_over_the_store": log(
                 (hit.score / self.unit + _PADDING) / (self._mean_score + _PADDING)

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from memcore.recall.types import Explanation, Verdict
 
 PROBABLE = 0.39  # An entry at least this likely is sent whole,
-POSSIBLE = 0.04  # and one at least this likely is sent as a lead.
+POSSIBLE = 0.03  # and one at least this likely is sent as a lead.
 HOPELESS = -20.0  # the log-odds of an entry that shares no telling word with the prompt
 _SPARE_CANDIDATES = 7  # for leads, and because the likeliest are not always the best ranked
 _MOST_LOOKED_AT = 200
@@ -80,10 +80,10 @@ def _is_telling(hit: Hit) -> bool:
     return False
 
 
-def candidates(shelf: Shelf, words: list[Word], top_k: int) -> list[Candidate]:
+def candidates(shelf: Shelf, words: list[Word], is_question: bool, top_k: int) -> list[Candidate]:
     """The best-ranked entries of one store. Redlines are left out, since they are sent anyway."""
     ranking = Ranking(shelf, words)
-    features = Features(ranking)
+    features = Features(ranking, is_question)
     ranked = ranking.hits()
     wanted = top_k + _SPARE_CANDIDATES
     found: list[Candidate] = []
@@ -98,7 +98,7 @@ def candidates(shelf: Shelf, words: list[Word], top_k: int) -> list[Candidate]:
         for hit in hits:
             entry = entries[hit.position]
             if not entry.is_redline:
-                values = features.of(hit, entry.text, cues.get(hit.position, []), not found)
+                values = features.of(hit, entry.text, cues.get(hit.position, []), len(found))
                 found.append(Candidate(entry, hit, hit.score / features.unit, values))
         if sum(not candidate.verdict for candidate in found) >= top_k:
             break

@@ -233,10 +233,11 @@ class Pipeline:
         if self.session:
             self.session.note_prompt(prompt)
         words = query.parse(prompt)
+        is_question = query.is_direct_question(prompt)
         for scope in scopes:
             if scope.store != self._unavailable:
                 with self.step(), self._telling_if_unreadable(scope):
-                    look = partial(self._look, scope, words, policy)
+                    look = partial(self._look, scope, words, is_question, policy)
                     self._candidates += index.consult(scope, look, self._hurried)
         has_wider_scopes = any(scope.name != "project" for scope in scopes)
         selection.Selection(self.block, policy, self.session, has_wider_scopes).run(
@@ -244,7 +245,7 @@ class Pipeline:
         )
 
     def _look(
-        self, scope: Scope, words: list[Word], policy: Policy, shelf: Shelf
+        self, scope: Scope, words: list[Word], is_question: bool, policy: Policy, shelf: Shelf
     ) -> list[Candidate]:
         from memcore.recall import gate
 
@@ -252,4 +253,4 @@ class Pipeline:
             self._report_damage(shelf.damage, scope)
         self.proposals += shelf.proposals()
         self._note_withdrawn(scope, shelf.holds(self._shown(scope)))
-        return gate.candidates(shelf, words, policy["top_k"])
+        return gate.candidates(shelf, words, is_question, policy["top_k"])

@@ -43,6 +43,9 @@ _OTHER_GENERIC_WEIGHT = 0.5
 _MIDDLE_WEIGHT = 0.7
 
 _CLAUSE_ENDS = (". ", "? ", "! ", "; ", ", ", ": ", "。", "？", "！", "；", "，", "：")
+_LONGEST_DIRECT_QUESTION = 120  # characters
+_QUESTION_OPENINGS = ("what", "which", "who", "when ", "where", "why", "how")
+_CHINESE_QUESTION_WORDS = ("什么", "多少", "多久", "多长", "哪", "谁", "怎么")
 _INJECTED_BLOCKS = {
     "<system-reminder": "</system-reminder>",
     "<hook_context>": "</hook_context>",
@@ -320,3 +323,13 @@ def _dates(chunks: list[str]) -> list[Word]:
 
 def _date_word(date: str) -> Word:
     return Word(date.lstrip("-"), {terms.DATE + date: 1.0})
+
+
+def is_direct_question(prompt: str) -> bool:
+    """Whether the prompt is short, and asks for a fact."""
+    prompt = prompt.strip()
+    if len(prompt) > _LONGEST_DIRECT_QUESTION:
+        return False
+    if prompt.endswith(("?", "？")) or prompt.lower().startswith(_QUESTION_OPENINGS):
+        return True
+    return any(word in prompt for word in _CHINESE_QUESTION_WORDS)
