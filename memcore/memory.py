@@ -63,6 +63,10 @@ def _settle(caller: Caller) -> None:
     moves.settle(caller)
 
 
+def _as_list(ids: Iterable[str] | str) -> list[str]:
+    return [ids] if isinstance(ids, str) else list(ids)
+
+
 class Memory:
     """One project's memory, and the user's redlines.
 
@@ -72,7 +76,8 @@ class Memory:
     share between threads.
 
     A project that is opened by name is a tenant: its redlines are its own. It is given the home's
-    too, and changes one of those only with `scope="global"`.
+    too, and changes one of those only with `scope="global"`. It is refused whatever concerns the
+    whole home.
     """
 
     def __init__(
@@ -144,13 +149,22 @@ class Memory:
         pipeline = self._pipeline(session_id, patient=False)
         replay = pipeline.run(prompt if isinstance(prompt, str) else "")
         recording.record(pipeline, replay, "library")
-        return replay
+        return self._with_redlines_in_view(replay)
 
     def preview(
         self, prompt: str, policy: Mapping[str, float] | None = None, session_id: str | None = None
     ) -> Replay:
         """As `replay`, but it records nothing, and it waits for an index that is being rebuilt."""
-        return self._pipeline(session_id, patient=True).run(prompt, policy)
+        policy = {name: settings.checked(name, value) for name, value in (policy or {}).items()}
+        replay = self._pipeline(session_id, patient=True).run(prompt, policy)
+        return self._with_redlines_in_view(replay)
+
+    def _with_redlines_in_view(self, replay: Replay) -> Replay:
+        replay.redlines = self._in_view(replay.redlines)
+        return replay
+
+    def _in_view(self, entries: Iterable[Entry]) -> List[Entry]:
+        return [*map(self._caller.view_of, entries)]
 
     def _pipeline(self, session_id: str | None, patient: bool) -> Pipeline:
         from memcore.recall.pipeline import Pipeline
@@ -169,7 +183,8 @@ class Memory:
         self, query: str, limit: int = 5, *, all: bool = False, **filters: Unpack[Filters]
     ) -> List[Entry]:
         """The best entries first, with no relevance gate. The filters are those of `list`."""
-        return search.search(self.caller, query, limit, Filter(all, **filters), self._warn)
+        found = search.search(self.caller, query, limit, Filter(all, **filters), self._warn)
+        return self._in_view(found)
 
     def list(
         self,
@@ -183,22 +198,23 @@ class Memory:
         if limit is not None and (not isinstance(limit, int) or limit < 0):
             raise MemcoreError("recall.bad_limit")
         entries = search.listing(self.caller, Filter(all, **filters), self._warn, newest_first)
-        return [*islice(entries, limit)]
+        return self._in_view(islice(entries, limit))
 
     def get(self, id: str) -> Entry:
-        return search.entry(self.caller, id)
+        return self._caller.view_of(search.entry(self.caller, id))
 
     def show(self, id: str) -> Entry:
         """An entry, with all its versions under `history`, and its source under `cited`."""
         from memcore.transfer.sources import log
 
-        entry = search.show(self.caller, id)
+        entry = self._caller.view_of(search.show(self.caller, id))
+        entry["history"] = self._in_view(entry["history"])
         cited = log.cited_by(self.caller, entry)
         return Entry(entry, cited=cited) if cited else entry
 
     def with_versions(self, entries: Iterable[Entry]) -> List[Entry]:
         """These entries, and the versions before and after each."""
-        return search.with_linked(self.caller, [*entries])
+        return self._in_view(search.with_linked(self.caller, [*entries]))
 
     def proposals(self, batch: str | None = None) -> List[Entry]:
         """Those that wait for the user, or only the ones that an import batch brought."""
@@ -294,12 +310,14 @@ class Memory:
         """Every project in the home, the last used first."""
         from memcore.review import project_list
 
+        self._caller.require_owner()
         return project_list.projects(self._caller.home)
 
     def other_projects(self) -> dict[str, Memory]:
         """The home's other projects by id, each opened as the home's owner sees it."""
         from memcore.review import project_list
 
+        self._caller.require_owner()
         others = {}
         for project_id, caller in project_list.others(self.caller).items():
             others[project_id] = Memory(".", self.home, on_warning=self._warn)
@@ -325,6 +343,8 @@ class Memory:
         """Each value of the recall policy, and where it is set."""
         from memcore.review import whereabouts
 
+        if everywhere:
+            self._caller.require_owner()
         return whereabouts.policy(self.caller, everywhere, self._warn)
 
     def set_policy(self, name: str, value: float | str | None, *, everywhere: bool = False) -> None:
@@ -335,8 +355,9 @@ class Memory:
     def _set(self, name: str, value: object, everywhere: bool) -> None:
         from memcore.editing import configure
 
-        caller = self.caller.within("global" if everywhere else None)
-        configure.set_value(caller, name, value, everywhere)
+        if everywhere:
+            self._caller.require_owner()
+        configure.set_value(self.caller, name, value, everywhere)
 
     # Review
 
@@ -349,6 +370,8 @@ class Memory:
         """The latest injections, the newest first."""
         from memcore.review import stats
 
+        if all_projects:
+            self._caller.require_owner()
         return stats.injections(self.caller, limit, all_projects)
 
     def audit(self) -> review.AuditReport:
@@ -367,13 +390,13 @@ class Memory:
         self,
         section: review.Section,
         action: review.Answer,
-        ids: List[str],
+        ids: List[str] | str,
         text: str | None = None,
     ) -> Receipt:
         """Keep, reword or retire the first of an item's entries."""
         from memcore.review import audit_answers
 
-        return audit_answers.decide(self.caller, section, action, ids, text)
+        return audit_answers.decide(self.caller, section, action, _as_list(ids), text)
 
     def finish_audit(self) -> None:
         from memcore.review import audit_answers
@@ -386,7 +409,7 @@ class Memory:
         """Save the ids that a prompt should, and should not, recall."""
         from memcore.review import cases
 
-        return cases.add(self.caller, prompt, expect, unwanted)
+        return cases.add(self.caller, prompt, _as_list(expect), _as_list(unwanted))
 
     def cases(self) -> List[Case]:
         from memcore.review import cases
@@ -450,12 +473,14 @@ class Memory:
 
     def extractor(self) -> Endpoint | None:
         """The model that `flush_sources` asks by default, if the user has chosen one."""
+        self._caller.require_owner()
         return settings.read(self._caller.home.redlines).get("extractor")
 
     def set_extractor(self, url: str | None, model: str = "", key_env: str | None = None) -> None:
         """Choose an OpenAI-compatible API for the whole home, or with None stop using one."""
         from memcore.transfer.sources import endpoint
 
+        self._caller.require_owner()
         chosen: Endpoint | None = {"url": url, "model": model, "key_env": key_env} if url else None
         endpoint.choose(self.caller, chosen)
 
@@ -469,17 +494,20 @@ class Memory:
         """Pack the whole home into a new zip file."""
         from memcore.transfer.backup import archive
 
+        self._caller.require_owner()
         return archive.create(self.caller, os.fspath(path))
 
     def verify_backup(self, path: Path) -> transfer.VerifiedBackup:
         from memcore.transfer.backup import archive
 
+        self._caller.require_owner()
         return archive.verify(os.fspath(path))
 
     def restore_backup(self, path: Path) -> transfer.RestoredBackup:
         """Merge a backup into the home. Nothing that is there is destroyed."""
         from memcore.transfer.backup import restore
 
+        self._caller.require_owner()
         return restore.run(self.caller, os.fspath(path))
 
     def sync(
@@ -492,4 +520,6 @@ class Memory:
         """Share "everything", or this "project", through a git remote. The choice is remembered."""
         from memcore.transfer import sync
 
+        if extent == "everything":
+            self._caller.require_owner()
         return sync.run(self.caller, os.fspath(remote) if remote else None, extent, dry_run)

@@ -138,7 +138,7 @@ def _add_details(draft: Draft, given: Mapping[str, Any]) -> None:
 
 def _checked_evidence(evidence: object) -> JsonObject:
     try:
-        size = display.size(json.dumps(evidence, ensure_ascii=False))
+        size = display.size(json.dumps(evidence, ensure_ascii=False, allow_nan=False))
     except (TypeError, ValueError, RecursionError):
         raise MemcoreError("entry.bad_evidence") from None
     if not isinstance(evidence, dict) or size > MAX_TEXT:

@@ -6,7 +6,7 @@ import os
 
 from memcore.errors import MemcoreError
 from memcore.messages import say
-from memcore.model.entry import ID_PREFIXES, scope_of
+from memcore.model.entry import ID_PREFIXES, Entry, scope_of
 from memcore.projects import identity
 from memcore.projects.registry import Registry
 from memcore.storage import settings
@@ -16,7 +16,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from contextlib import AbstractContextManager
 
-    from memcore.model.entry import Entry
     from memcore.projects.project import Project
     from memcore.storage.home import Home, Scope
     from memcore.storage.types import Settings
@@ -49,6 +48,11 @@ class Caller:
         if self.agent:
             raise MemcoreError("caller.not_the_user", action=say(f"action.{action}"))
 
+    def require_owner(self) -> None:
+        """For what concerns the whole home."""
+        if self.tenant:
+            raise MemcoreError("caller.whole_home")
+
     @property
     def reaches_home(self) -> bool:
         """Whether it may see the home's proposals, and act on the home's redlines."""
@@ -74,6 +78,12 @@ class Caller:
 
     def sees(self, entry: Entry) -> bool:
         return self.reaches_home or entry.scope != "global" or entry.status == "active"
+
+    def view_of(self, entry: Entry) -> Entry:
+        """The feedback on a global redline is other people's, so a tenant is not shown it."""
+        if self.reaches_home or entry.scope != "global":
+            return entry
+        return Entry({name: value for name, value in entry.items() if name != "feedback"})
 
     # Where it is
 

@@ -127,6 +127,8 @@ def _pairs(store: Store, entries: list[Entry]) -> list[tuple[Entry, ...]]:
 
 
 def _last_audit(caller: Caller) -> str | None:
+    if caller.tenant:
+        return settings.read(caller.project_scope()).get("tenant_audited_at")
     return settings.read(caller.home.redlines).get("audited_at")
 
 

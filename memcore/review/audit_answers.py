@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from memcore.editing import capture, lifecycle, writing
-from memcore.editing.transaction import scope_to_write
+from memcore.editing.transaction import holding, scope_to_write
 from memcore.errors import MemcoreError
 from memcore.review.audit import SECTIONS
 from memcore.storage import settings
@@ -26,9 +26,13 @@ def decide(
 ) -> Receipt:
     """Keep, reword or retire the first of an item's entries."""
     caller.require_user("audit")
-    is_known = section in SECTIONS and answer in ("keep", "reword", "retire")
-    if not is_known or len(ids) != (2 if section == "pairs" else 1):
+    if section not in SECTIONS:
+        raise MemcoreError("review.bad_section", sections=", ".join(SECTIONS))
+    if answer not in ("keep", "reword", "retire"):
         raise MemcoreError("review.bad_answer")
+    count = 2 if section == "pairs" else 1
+    if len(ids) != count:
+        raise MemcoreError("review.bad_ids", section=section, count=count)
     if section == "proposals":
         return _decide_proposal(caller, answer, ids[0], text)
     if section == "pairs":
@@ -38,7 +42,11 @@ def decide(
 
 def finish(caller: Caller) -> None:
     caller.require_user("audit")
-    settings.write(scope_to_write(caller, "global"), "audited_at", clock.stamp())
+    if caller.tenant:
+        with holding(caller, scope_to_write(caller, "project")) as scope:
+            settings.write(scope, "tenant_audited_at", clock.stamp())
+    else:
+        settings.write(scope_to_write(caller, "global"), "audited_at", clock.stamp())
 
 
 def _decide_entry(

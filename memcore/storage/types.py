@@ -24,6 +24,7 @@ class Settings(TypedDict, total=False):
     remote: str
     earlier_remotes: list[str]
     audited_at: str
+    tenant_audited_at: str  # apart from the owner's, whose folders can share the tenant's project
     top_k: int
     budget: int
     strictness: float

@@ -24,7 +24,7 @@ _GROUPS = (*KINDS, "other", "proposed", "retired")
 
 def run(caller: Caller, format: ExportFormat) -> bytes:
     redlines = Store(caller.home.redlines)
-    entries = list(filter(caller.sees, redlines.entries()))
+    entries = [caller.view_of(entry) for entry in redlines.entries() if caller.sees(entry)]
     header: dict[str, object] = {
         "project": caller.project().label,
         "exported_at": clock.stamp(),

@@ -88,3 +88,79 @@ def test_two_tenants_conversations_of_one_id_are_apart(alice, bob):
 def test_a_missing_name_is_refused_and_not_taken_for_the_working_folder():
     with pytest.raises(MemcoreError, match="name is None"):
         Memory(project=None)
+
+
+def test_a_tenant_undoes_only_its_own_import(world, alice, bob):
+    batch = alice.import_files(world.file("notes.md", "- The staging port is 6543"))["batch"]
+    with pytest.raises(MemcoreError, match="another project"):
+        bob.undo_import(batch)
+    assert alice.undo_import(batch)["retired"] == 1
+
+
+def test_a_batch_of_global_redlines_is_the_owners_in_any_folder(world, memory, bob):
+    batch = memory.import_files(world.file("rules.md", f"## Redlines\n\n- {RULE}"))["batch"]
+    with pytest.raises(MemcoreError, match="whole home"):
+        bob.undo_import(batch)
+    assert world.memory(world.folder("other")).undo_import(batch)["retired"] == 1
+
+
+@pytest.mark.parametrize(
+    ("method", "arguments"),
+    [
+        ("pause", {"everywhere": True}),
+        ("resume", {"everywhere": True}),
+        ("policy", {"everywhere": True}),
+        ("set_policy", {"name": "top_k", "value": 1, "everywhere": True}),
+        ("projects", {}),
+        ("other_projects", {}),
+        ("log", {"all_projects": True}),
+        ("extractor", {}),
+        ("set_extractor", {"url": None}),
+        ("create_backup", {"path": "backup.zip"}),
+        ("verify_backup", {"path": "backup.zip"}),
+        ("restore_backup", {"path": "backup.zip"}),
+        ("sync", {"remote": "remote.git", "extent": "everything"}),
+    ],
+)
+def test_a_tenant_is_refused_what_concerns_the_whole_home(bob, method, arguments):
+    with pytest.raises(MemcoreError, match="opened on a folder"):
+        getattr(bob, method)(**arguments)
+
+
+def test_a_tenants_audit_is_dated_for_it_alone(memory, alice, bob):
+    bob.finish_audit()
+    assert bob.audit()["audited_at"]
+    assert memory.audit()["audited_at"] is None
+    memory.finish_audit()
+    assert alice.audit()["audited_at"] is None
+
+
+@pytest.mark.parametrize(
+    "read",
+    [
+        lambda memory: memory.show("g1"),
+        lambda memory: memory.get("g1"),
+        lambda memory: memory.list(),
+        lambda memory: memory.search("billing"),
+        lambda memory: memory.with_versions(memory.list()),
+        lambda memory: memory.export(),
+        lambda memory: memory.replay("billing").as_json(explain=True),
+        lambda memory: memory.preview("billing").as_json(explain=True),
+    ],
+)
+def test_a_tenant_does_not_see_the_feedback_on_a_global_redline(memory, alice, bob, read):
+    memory.capture(RULE, kind="redline")
+    alice.feedback("g1", "overruled", "for the merger", scope="global")
+    assert "merger" in str(read(memory))
+    assert "merger" not in str(read(bob))
+
+
+def test_a_tenant_imports_an_export_without_its_global_redlines(world, memory, alice, bob):
+    memory.capture("For every project", kind="redline")
+    memory.purge(memory.capture("Purged since", kind="redline").entry.id)
+    alice.capture("The staging port is 6543")
+    report = bob.import_files(world.file("alice.json", alice.export()))
+    [skipped] = report["files"][0]["skipped"]
+    assert report["ok"]
+    assert "global redline" in skipped["reason"]
+    assert texts(bob.list(all=True)) == ["For every project", "The staging port is 6543"]

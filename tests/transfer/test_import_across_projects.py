@@ -5,7 +5,7 @@ from memcore import Memory
 FACT = "The staging database listens on port 6543"
 
 
-def test_an_import_is_undone_in_its_own_project_from_any_folder(world):
+def test_an_import_is_undone_only_in_its_own_project(world):
     notes = world.file("notes.md", FACT)
     first, second = world.folder("first"), world.folder("second")
     batch = world.ok("import", notes, "--cwd", first)["batch"]
@@ -13,6 +13,7 @@ def test_an_import_is_undone_in_its_own_project_from_any_folder(world):
     Memory(project="shop").capture("In the shop")
     Memory(first).anchor("shop")
     assert "another project" in world.run("approve", "--batch", batch, "--cwd", second).err
-    world.ok("import", "--undo", batch, "--cwd", second)
+    assert "another project" in world.run("import", "--undo", batch, "--cwd", second).err
+    world.ok("import", "--undo", batch, "--cwd", first)
     assert texts(Memory(first).list()) == ["In the shop"]
     assert texts(Memory(second).list()) == [FACT]

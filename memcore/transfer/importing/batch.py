@@ -10,7 +10,7 @@ from memcore.editing.transaction import changing
 from memcore.errors import MemcoreError
 from memcore.messages import say
 from memcore.model import changes
-from memcore.transfer.importing import discover, history
+from memcore.transfer.importing import discover, formats, history
 from memcore.transfer.importing.prepared import prepare
 from memcore.transfer.importing.writer import Writer
 from memcore.transfer.sources import log as sources
@@ -58,6 +58,9 @@ def run(
     progress: Callable[[str], object] = _tell_nobody,
 ) -> ImportReport:
     """Import files and folders. A file that cannot be read does not stop the others."""
+    if format and format not in formats.FORMATS:
+        known = ", ".join(formats.FORMATS)
+        raise MemcoreError("importing.unknown_format", format=format, formats=known)
     if revive_purged:
         caller.require_user("revive_purged")
     project = caller.project()
@@ -124,9 +127,6 @@ def _has_failed(report: FileReport) -> bool:
 def added_by(caller: Caller, batch_id: str) -> set[str]:
     """The uids of what a batch added."""
     row = history.find(caller, batch_id)
-    # Another project can hold the same uids, from an import of its own.
-    if "project" in row["changes"] and history.project_of(caller, row).id != caller.project().id:
-        raise MemcoreError("importing.other_project", id=row["id"])
     uids: set[str] = set()
     for store_changes in row["changes"].values():
         uids.update(store_changes["added"])

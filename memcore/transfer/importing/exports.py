@@ -16,6 +16,7 @@ from memcore.util import clock
 
 if TYPE_CHECKING:
     from memcore.model.types import JsonObject, ScopeName
+    from memcore.projects.caller import Caller
     from memcore.transfer.importing.contents import Contents
     from memcore.transfer.importing.destination import Destination
     from memcore.transfer.importing.types import Tally
@@ -28,14 +29,16 @@ def is_export(document: object) -> bool:
     return isinstance(entries, list) and not nm_memory.has_its_entries(entries)
 
 
-def snapshots(export: JsonObject, contents: Contents) -> dict[ScopeName, Snapshot]:
+def snapshots(caller: Caller, export: JsonObject, contents: Contents) -> dict[ScopeName, Snapshot]:
     """What the export brings to each store here. Refused entries are reported to `contents`."""
-    entries = _entries_by_scope(export, contents)
+    entries = _entries_by_scope(caller, export, contents)
     redlines = {"purged": export.get("purged_redlines"), "absent": export.get("absent_redlines")}
     own = {"purged": export.get("purged"), "absent": export.get("absent")}
     headers: dict[ScopeName, JsonObject] = {"global": redlines, "project": own}
     if entries["global"] and not entries["project"] and "purged_redlines" not in export:
         headers = {"global": own}  # it is a home's own store of redlines
+    if not caller.reaches_home:
+        del headers["global"]
     result = {}
     for name, header in headers.items():
         if entries[name] or any(header.values()):
@@ -43,7 +46,9 @@ def snapshots(export: JsonObject, contents: Contents) -> dict[ScopeName, Snapsho
     return result
 
 
-def _entries_by_scope(export: JsonObject, contents: Contents) -> dict[ScopeName, list[Entry]]:
+def _entries_by_scope(
+    caller: Caller, export: JsonObject, contents: Contents
+) -> dict[ScopeName, list[Entry]]:
     entries: dict[ScopeName, list[Entry]] = {"global": [], "project": []}
     now = clock.stamp()
     for line, record in enumerate(export["entries"], 2):
@@ -58,6 +63,8 @@ def _entries_by_scope(export: JsonObject, contents: Contents) -> dict[ScopeName,
             continue
         if entry.is_redline and scope_of(str(record.get("id", ""))) != "project":
             entries["global"].append(entry)
+            if not caller.reaches_home:
+                contents.skip(line, say("importing.global_redline"))
         else:
             entries["project"].append(entry)
     return entries

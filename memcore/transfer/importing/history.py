@@ -39,7 +39,12 @@ def record(caller: Caller, changes: dict[ScopeName, StoreChanges], source_ids: l
 
 
 def find(caller: Caller, batch_id: str) -> BatchRow:
+    """A batch belongs to its project, or to the home's owner if it holds only global redlines."""
     for row in RecordFile["BatchRow"](caller.home.imports).find("id", batch_id.lower()):
+        if "project" not in row["changes"] and not row["sources"]:
+            caller.require_owner()
+        elif project_of(caller, row).id != caller.project().id:
+            raise MemcoreError("importing.other_project", id=row["id"])
         return row
     raise MemcoreError("importing.no_such_batch", id=batch_id[:40], kept=KEPT_BATCHES)
 

@@ -45,7 +45,7 @@ def prepare(
         if file.contents.format in ("memcore", "nm-memory"):
             caller.require_user("move_memory")
         if file.contents.export:
-            file.snapshots = exports.snapshots(file.contents.export, file.contents)
+            file.snapshots = exports.snapshots(caller, file.contents.export, file.contents)
     except MemcoreError as error:
         file.contents = Contents(file.contents.format)
         file.error = str(error)

@@ -69,7 +69,9 @@ class _Flush:
         if text == scrub.MARK:
             return
         try:
-            items = [_as_fields(item) for item in extractor(text) or ()]
+            found = extractor(text) or ()
+            statements = [found] if isinstance(found, (str, Mapping)) else found
+            items = [_as_fields(item) for item in statements]
         except Exception as error:
             values = {"position": position, "cause": describe(error), "cursor": self.cursor}
             raise MemcoreError("source.extractor_failed", **values) from error
