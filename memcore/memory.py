@@ -10,7 +10,7 @@ from itertools import islice
 
 from memcore.editing import capture, lifecycle
 from memcore.errors import MemcoreError
-from memcore.model.entry import Entry
+from memcore.model.entry import Entry, kind_named
 from memcore.projects import folders
 from memcore.projects.caller import Caller
 from memcore.projects.registry import checked_name
@@ -61,6 +61,12 @@ def _settle(caller: Caller) -> None:
     from memcore.editing import moves
 
     moves.settle(caller)
+
+
+def _filter(all: bool, filters: Filters) -> Filter:
+    if kind := kind_named(filters.get("kind")):
+        filters = {**filters, "kind": kind}
+    return Filter(all, **filters)
 
 
 def _as_list(ids: Iterable[str] | str) -> list[str]:
@@ -183,7 +189,7 @@ class Memory:
         self, query: str, limit: int = 5, *, all: bool = False, **filters: Unpack[Filters]
     ) -> List[Entry]:
         """The best entries first, with no relevance gate. The filters are those of `list`."""
-        found = search.search(self.caller, query, limit, Filter(all, **filters), self._warn)
+        found = search.search(self.caller, query, limit, _filter(all, filters), self._warn)
         return self._in_view(found)
 
     def list(
@@ -197,7 +203,7 @@ class Memory:
         """Redlines, then the other entries. `all` adds the retired and the proposed ones."""
         if limit is not None and (not isinstance(limit, int) or limit < 0):
             raise MemcoreError("recall.bad_limit")
-        entries = search.listing(self.caller, Filter(all, **filters), self._warn, newest_first)
+        entries = search.listing(self.caller, _filter(all, filters), self._warn, newest_first)
         return self._in_view(islice(entries, limit))
 
     def get(self, id: str) -> Entry:

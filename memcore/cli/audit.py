@@ -50,7 +50,12 @@ def _figures(stats: Stats) -> Iterator[str]:
     headings = {status: say(f"standing.{status}") for status in STATUSES}
     rows = [[stats["project"], *headings.values()]]
     for kind, counts in stats["entries"].items():
-        rows.append([kind, *(f"{counts[status]:{width(headings[status])}}" for status in STATUSES)])
+        rows.append(
+            [
+                layout.term(kind),
+                *(f"{counts[status]:{width(headings[status])}}" for status in STATUSES),
+            ]
+        )
     yield from table(rows)
     yield from ("", say("cli.prompt_count", **stats))
     if stats["bytes"] and stats["ms"]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from memcore.cli import layout
 from memcore.cli.columns import table
 from memcore.messages import say
 from memcore.util import clock, display
@@ -31,7 +32,7 @@ def item_lines(entries: list[Entry]) -> Iterator[str]:
 
 
 def _facts(entry: Entry) -> Iterator[str]:
-    yield from (entry.date, entry.source, say("audit.facts", **entry))
+    yield from (entry.date, layout.term(entry.source), say("audit.facts", **entry))
     if entry.status == "retired":
         yield say("interview.is_retired")
     if entry.status == "proposed":
@@ -47,9 +48,9 @@ def written(report: AuditReport) -> Iterator[str]:
     for section, total in report["totals"].items():
         if not total:
             continue
-        heading = f"{say(f'audit.section.{section}')} ({total})"
+        heading = say("cli.counted", label=say(f"audit.section.{section}"), count=total)
         if section == "redlines":
-            heading += f": {say('audit.questions')}"
+            heading = layout.labelled(heading, say("audit.questions"))
         yield from ("", heading)
         items = report["pairs"] if section == "pairs" else [[entry] for entry in report[section]]
         for entries in items:

@@ -78,7 +78,11 @@ def _verdict(outcome: CaseOutcome) -> str:
         faults.append(say("cli.case_missing", ids=" ".join(outcome["missing"])))
     if outcome["unwanted"]:
         faults.append(say("cli.case_unwanted", ids=" ".join(outcome["unwanted"])))
-    return say("cli.case_fails", faults=", ".join(faults)) if faults else say("cli.case_passes")
+    return (
+        say("cli.case_fails", faults=say("cli.comma").join(faults))
+        if faults
+        else say("cli.case_passes")
+    )
 
 
 def _results(report: CaseReport) -> Iterator[str]:
@@ -94,5 +98,5 @@ def _compared(report: CaseReport) -> Iterator[str]:
             [case["id"], _verdict(case), _verdict(case["candidate"]), change, case["prompt"]]
         )
     yield from table(rows)
-    yield f"{say('column.candidate')}: {say('cli.score', **report['candidate'])}"
-    yield f"{say('column.in_force')}: {say('cli.score', **report)}"
+    yield layout.labelled(say("column.candidate"), say("cli.score", **report["candidate"]))
+    yield layout.labelled(say("column.in_force"), say("cli.score", **report))

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from memcore.cli import layout
-from memcore.cli.declaring import argument, command, flag
+from memcore.cli.declaring import KIND, argument, command, flag
 from memcore.errors import MemcoreError
 from memcore.hosts import adapter
 from memcore.messages import say
-from memcore.model.entry import ID_PREFIXES, KINDS
+from memcore.model.entry import ID_PREFIXES
 from memcore.util import display
 
 TYPE_CHECKING = False
@@ -33,7 +33,7 @@ def _is_unvouched(call: Invocation, kind: str | None, replaced_id: str | None) -
 
 @command(
     argument("text", "TEXT"),
-    argument("--kind", choices=KINDS),
+    KIND,
     _SOURCE,
     argument("--supersedes", "ID"),
     _REASON,

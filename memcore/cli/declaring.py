@@ -5,7 +5,8 @@ from __future__ import annotations
 import argparse
 import re
 
-from memcore.messages import messages_of, say
+from memcore.messages import language, messages_of, say
+from memcore.model.entry import KINDS, kind_named
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,6 +37,7 @@ def flag(name: str, **details: Any) -> Argument:
     return name, {"action": "store_true", **details}
 
 
+KIND = argument("--kind", choices=KINDS, type=lambda label: kind_named(label) or label)
 _COMMON = (argument("--cwd", "DIR"), flag("--json"))
 
 
@@ -55,8 +57,16 @@ def _formatter(prog: str) -> argparse.HelpFormatter:
     return argparse.HelpFormatter(prog, max_help_position=30, width=100)
 
 
+def _parser_class() -> type[argparse.ArgumentParser]:
+    if language() == "en":
+        return argparse.ArgumentParser
+    from memcore.cli.translated_parser import TranslatedParser
+
+    return TranslatedParser
+
+
 def parser_for(name: str, declared: Command) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = _parser_class()(
         prog=f"memcore {name}",
         description=say(f"help.{name}"),
         allow_abbrev=False,

@@ -46,7 +46,9 @@ def run_import(call: Invocation) -> int:
     call.show(report, _imported(call, report))
     for file in report["files"]:
         if fault := _first_fault(file):
-            print(display.visible(f"memcore: {file['path']}: {fault}"), file=sys.stderr)
+            print(
+                "memcore:", display.visible(layout.labelled(file["path"], fault)), file=sys.stderr
+            )
     return 0 if report["ok"] else 1
 
 
@@ -85,18 +87,20 @@ def _import(call: Invocation, paths: list[str]) -> ImportReport:
 
 
 def _first_fault(file: FileReport) -> str | None:
-    faults = [f"{item['where']}: {item['reason']}" for item in file["skipped"] if item["fault"]]
+    faults = [
+        layout.labelled(item["where"], item["reason"]) for item in file["skipped"] if item["fault"]
+    ]
     return file["error"] or next(iter(faults), None)
 
 
 def _counts(report: Mapping[str, object]) -> str:
     counts = [say(f"count.{name}", count=report[name]) for name in batch.COUNTS if report[name]]
-    return ", ".join(counts) or say("cli.nothing_to_store")
+    return say("cli.comma").join(counts) or say("cli.nothing_to_store")
 
 
 def _file_lines(file: FileReport) -> Iterator[str]:
-    outcome = say("cli.failed") if file["error"] else f"{file['format']}; {_counts(file)}"
-    yield f"{file['path']}: {outcome}"
+    outcome = say("cli.format_and_counts", format=file["format"], counts=_counts(file))
+    yield layout.labelled(file["path"], say("cli.failed") if file["error"] else outcome)
     lines_by_reason: dict[str, list[str]] = {}
     for item in file["skipped"]:
         lines_by_reason.setdefault(item["reason"], []).append(str(item["line"]))
@@ -129,7 +133,7 @@ def _imported(call: Invocation, report: ImportReport) -> Iterator[str]:
 def run_source_add(call: Invocation) -> None:
     added = call.memory.add_source(call.options.id, call.text(call.options.text))
     verb = say(f"verb.{added['decision']}")
-    call.show(added, [f"{verb}: {say('source.position', position=added['position'])}"])
+    call.show(added, [layout.labelled(verb, say("source.position", position=added["position"]))])
 
 
 @command()

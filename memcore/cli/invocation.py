@@ -63,7 +63,7 @@ class Invocation:
         return self.memory.command(*arguments)
 
     def warn(self, notice: str) -> None:
-        print("WARN", display.visible(notice), file=sys.stderr)
+        print(say("cli.warning", notice=display.visible(notice)), file=sys.stderr)
 
     def ask(self, question: str) -> str:
         """The answer in lower case, or "" if nobody is at a terminal."""

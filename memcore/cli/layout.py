@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from memcore.cli.columns import padded, table
-from memcore.messages import say
+from memcore.messages import name_of, say
 from memcore.util import clock
 
 TYPE_CHECKING = False
@@ -17,6 +17,19 @@ if TYPE_CHECKING:
 def detail(label: str, value: str) -> str:
     """A line under a result, such as its store. `label` names a message in `label.json`."""
     return f"  {padded(say(f'label.{label}'), 8)} {value}"
+
+
+def term(value: object) -> str:
+    """A kind, source, status or verdict, in the user's language."""
+    return name_of(f"term.{value}")
+
+
+def labelled(label: str, text: str) -> str:
+    return say("cli.labelled", label=label, text=text)
+
+
+def warning(notice: str) -> str:
+    return say("cli.warning", notice=notice)
 
 
 def headings(*names: str) -> list[str]:
@@ -53,7 +66,7 @@ def _row(entry: Entry) -> tuple[str, ...]:
     text = entry["text"] + "".join(f" #{tag}" for tag in entry.get("tags", ()))
     # A dry run of a sync lists what a purge would take.
     status = say("standing.purged") if entry["status"] == "purged" else standing(entry)
-    return entry["id"], entry.date, entry["kind"], entry["source"], status, text
+    return entry["id"], entry.date, term(entry["kind"]), term(entry["source"]), status, text
 
 
 def receipt(call: Invocation, result: Receipt, verb: str | None = None) -> Iterator[str]:
@@ -61,23 +74,27 @@ def receipt(call: Invocation, result: Receipt, verb: str | None = None) -> Itera
     entry = result.entry
     if not verb or result.decision in ("unchanged", "proposed"):
         verb = result.decision
-    headline = (
-        f"{say(f'verb.{verb}')} {entry.id} ({_about(entry, verb)}, {entry.source}, {entry.date})"
+    headline = say(
+        "cli.headline",
+        verb=say(f"verb.{verb}"),
+        id=entry.id,
+        about=_about(entry, verb),
+        source=term(entry.source),
+        date=entry.date,
     )
     if result.replaced:
         replaced_ids = say("cli.and").join(old.id for old in result.replaced)
         headline += say("cli.replacing", ids=replaced_ids)
-    yield f"{headline}: {entry.text}"
+    yield labelled(headline, entry.text)
     for old in result.replaced:
-        yield detail("retired", f"{old.id}: {old.text}")
+        yield detail("retired", labelled(old.id, old.text))
     yield detail("store", result.store)
     if entry.status == "proposed":
         yield "  " + say("cli.waits_for_approval", command=call.line("approve", entry.id))
     if result.undo:
         yield detail("undo", call.line(*result.undo))
     yield from _similar(call, result)
-    for warning in result.warnings:
-        yield f"WARN {warning}"
+    yield from map(warning, result.warnings)
 
 
 def _about(entry: Entry, verb: str) -> str:
@@ -85,7 +102,7 @@ def _about(entry: Entry, verb: str) -> str:
         return standing(entry)
     if verb == "rejected" and entry.retires:
         return say("standing.was_proposal_to_retire", id=entry.retires)
-    return entry.kind
+    return term(entry.kind)
 
 
 def _similar(call: Invocation, result: Receipt) -> Iterator[str]:
@@ -93,6 +110,6 @@ def _similar(call: Invocation, result: Receipt) -> Iterator[str]:
     successor = ("--by", entry.id) if entry.status == "active" else ()
     for other in result.similar:
         if other.id != entry.supersedes:
-            yield "WARN " + say("cli.may_repeat", id=other.id, text=other.text)
+            yield warning(say("cli.may_repeat", id=other.id, text=other.text))
             command = call.line("supersede", other.id, *successor)
             yield "  " + say("cli.to_retire", id=other.id, command=command)

@@ -70,7 +70,7 @@ def _migrated(result: Migrated) -> Iterator[str]:
     yield say("cli.migrated", **result)
     yield layout.detail("store", result["store"])
     for skipped in result.get("skipped", ()):
-        yield "WARN " + say("cli.skipped", **skipped)
+        yield layout.warning(say("cli.skipped", **skipped))
 
 
 @command()

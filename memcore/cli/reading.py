@@ -6,10 +6,10 @@ import json
 
 from memcore.cli import layout
 from memcore.cli.columns import table
-from memcore.cli.declaring import argument, command, flag
-from memcore.messages import say
+from memcore.cli.declaring import KIND, argument, command, flag
+from memcore.messages import name_of, say
 from memcore.model import changes
-from memcore.model.entry import KINDS, STATUSES, TIMES
+from memcore.model.entry import STATUSES, TIMES
 from memcore.util import clock
 
 TYPE_CHECKING = False
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 _FILTERS = (
     flag("--all"),
-    argument("--kind", choices=KINDS),
+    KIND,
     argument("--source", "S"),
     argument("--status", choices=STATUSES),
     argument("--tag", "T", action="append"),
@@ -82,7 +82,7 @@ def run_show(call: Invocation) -> None:
 
 def _details(entry: Entry) -> Iterator[str]:
     fields = [field for field in entry if field not in _SHOWN_APART]
-    yield from table((field, _written(field, entry[field])) for field in fields)
+    yield from table((name_of(f"shown.{field}"), _written(field, entry[field])) for field in fields)
     yield ""
     yield from _quoted(entry.text)
     if cited := entry.get("cited"):
@@ -97,8 +97,10 @@ def _details(entry: Entry) -> Iterator[str]:
 def _written(field: str, value: object) -> str:
     if field in TIMES:
         return clock.local(str(value), "%Y-%m-%d %H:%M")
+    if field in ("kind", "source", "status"):
+        return layout.term(value)
     if field == "tags" and isinstance(value, list):
-        return ", ".join(value)
+        return say("cli.list_comma").join(value)
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
@@ -112,7 +114,10 @@ def _section(heading: str, rows: list[tuple[str, ...]]) -> list[str]:
 
 def _feedback_rows(entry: Entry) -> list[tuple[str, ...]]:
     given = entry.feedback or ()
-    return [(clock.local(item["at"]), item["verdict"], item.get("note", "")) for item in given]
+    return [
+        (clock.local(item["at"]), layout.term(item["verdict"]), item.get("note", ""))
+        for item in given
+    ]
 
 
 def _disputed_rows(entry: Entry) -> list[tuple[str, ...]]:

@@ -59,7 +59,7 @@ def _replayed(replay: Replay, explain: bool) -> Iterator[str]:
 
 
 def _candidate_row(candidate: Explanation) -> list[str]:
-    matched = ", ".join(candidate["matched"][:8])
+    matched = say("cli.list_comma").join(candidate["matched"][:8])
     return [
         candidate["id"],
         f"{candidate['score']:5.2f}",
@@ -79,7 +79,7 @@ def _run_row(run: Injection) -> list[str]:
     redlines = say("cli.redline_count", count=len(run["ids"]) - len(run["recalled"]))
     outcome = " ".join([redlines, *run["recalled"]])
     if run.get("error"):
-        outcome += f"  ERROR {run['error']}"
+        outcome += "  " + say("cli.error", error=run["error"])
     return [
         clock.local(run["time"], "%Y-%m-%d %H:%M:%S"),
         run["host"],

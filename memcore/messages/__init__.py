@@ -32,6 +32,12 @@ def say(code: str, /, **values: object) -> str:
     return messages_of(area)[name][language()].format(**values)
 
 
+def name_of(code: str) -> str:
+    """The word for a stored value or field, as in `term.fact`. An unknown one stays as it is."""
+    area, _, name = code.partition(".")
+    return say(code) if name in messages_of(area) else name
+
+
 def messages_of(area: str) -> dict[str, Wordings]:
     if area not in _areas:
         with open(os.path.join(FOLDER, f"{area}.json"), "rb") as file:

@@ -47,6 +47,16 @@ _SOURCES: dict[str, Source] = {
     "ai推断": "ai",
     "文档": "doc",
 }
+_KINDS: dict[str, Kind] = {kind: kind for kind in KINDS}
+_KINDS |= {
+    "红线": "redline",
+    "决策": "decision",
+    "决定": "decision",
+    "教训": "lesson",
+    "事实": "fact",
+    "偏好": "preference",
+}
+_HALF_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _SCOPES = {prefix: scope for scope, prefix in ID_PREFIXES.items()}
 
 
@@ -54,6 +64,16 @@ def source_named(label: object) -> Source | None:
     """The source that a label means, such as `AI` or `【用户】`."""
     bare = str(label).strip().strip("[]【】()（）")
     return _SOURCES.get(bare.replace(" ", "").lower())
+
+
+def kind_named(label: object) -> Kind | None:
+    """The kind that a name means, in either language."""
+    return _KINDS.get(str(label))
+
+
+def plain_id(typed: object) -> str:
+    """An id as it is stored, even if it was typed in capitals or in full width."""
+    return str(typed).translate(_HALF_WIDTH).strip().lower()
 
 
 def scope_of(entry_id: str) -> ScopeName | None:

@@ -8,7 +8,7 @@ import re
 from memcore.errors import MemcoreError, SecretError
 from memcore.messages import say
 from memcore.model import block_words, credentials
-from memcore.model.entry import ID_PREFIXES, KINDS, STATUSES, TEAM, source_named
+from memcore.model.entry import ID_PREFIXES, KINDS, STATUSES, TEAM, kind_named, source_named
 from memcore.util import clock, display
 
 TYPE_CHECKING = False
@@ -70,9 +70,8 @@ def checked_label(value: object, field: str) -> str | None:
 
 
 def checked_kind(kind: object) -> Kind:
-    for known in KINDS:
-        if kind == known:
-            return known
+    if known := kind_named(kind):
+        return known
     raise MemcoreError("entry.unknown_kind", kinds=", ".join(KINDS))
 
 

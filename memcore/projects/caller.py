@@ -6,7 +6,7 @@ import os
 
 from memcore.errors import MemcoreError
 from memcore.messages import say
-from memcore.model.entry import ID_PREFIXES, Entry, scope_of
+from memcore.model.entry import ID_PREFIXES, Entry, plain_id, scope_of
 from memcore.projects import identity
 from memcore.projects.registry import Registry
 from memcore.storage import settings
@@ -139,7 +139,7 @@ class Caller:
 
     def locate(self, entry_id: str) -> tuple[Scope, str]:
         """The scope that an id belongs to, and the id as it is stored."""
-        entry_id = str(entry_id).strip().lower()
+        entry_id = plain_id(entry_id)
         name = scope_of(entry_id)
         if name == "global":  # which needs no project
             return self.home.redlines, entry_id

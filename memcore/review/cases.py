@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, cast
 
 from memcore.editing.transaction import holding, scope_to_write
 from memcore.errors import MemcoreError
-from memcore.model.entry import scope_of
+from memcore.model.entry import plain_id, scope_of
 from memcore.model.validation import checked_text
 from memcore.recall import search
 from memcore.recall.pipeline import Pipeline
@@ -62,6 +62,7 @@ def listing(caller: Caller) -> list[Case]:
 
 
 def remove(caller: Caller, case_id: str) -> None:
+    case_id = plain_id(case_id)
     if not any(case["id"] == case_id for case in listing(caller)):
         raise MemcoreError("review.no_such_case", id=repr(case_id[:40]))
     with _editing(caller) as saved:

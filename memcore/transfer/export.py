@@ -6,7 +6,7 @@ from collections import defaultdict
 from typing import TYPE_CHECKING
 
 from memcore.errors import MemcoreError
-from memcore.messages import say
+from memcore.messages import name_of, say
 from memcore.model.entry import KINDS
 from memcore.storage import record_file
 from memcore.storage.store import Store
@@ -64,7 +64,7 @@ def _markdown(project: str, entries: list[Entry]) -> Iterator[str]:
 
 
 def _facts(entry: Entry) -> Iterator[str]:
-    yield from (entry.id, entry.date, entry.source)
+    yield from (entry.id, entry.date, name_of(f"term.{entry.source}"))
     for tag in entry.tags or ():
         yield f"#{tag}"
     if entry.expires_at:

@@ -16,7 +16,7 @@ SPELT = (
     r"(?:(\d\d?)\w{0,2}[ -]([A-Z][a-z]{2})\w{0,6}|([A-Z][a-z]{2})\w{0,6}\.? (\d\d?)\w{0,2})"
     r",?[ -](\d{4})"
 )
-_HOURS = {"h": 1, "d": 24, "w": 168}
+_HOURS = {"h": 1, "d": 24, "w": 168, "小时": 1, "天": 24, "周": 168}
 
 
 def now() -> datetime:
@@ -87,7 +87,7 @@ def _parse_spelt(text: str) -> datetime:
 def parse_end(value: object) -> datetime:
     """When something ends: `30d` from now, the close of a bare date, or an exact time."""
     text = str(value).strip()
-    if span := re.fullmatch(r"(\d{1,4})([hdw])", text):
+    if span := re.fullmatch(r"(\d{1,4}) ?([hdw天周]|小时)", text):
         return now() + timedelta(hours=int(span[1]) * _HOURS[span[2]])
     if ":" in text:
         return parse(text)

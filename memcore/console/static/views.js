@@ -12,7 +12,7 @@ function chart(days) {
     h(
       `rect.${look}`,
       { x: index + 0.12, width: 0.76, y: most - count, height: count },
-      h("title", `${day.date}: ${day.prompts} ${say("prompts")}, ${day.recalled} ${say("withRecall")}`),
+      h("title", say("day", day)),
     );
   const bars = days.map((day, index) => [bar("all", day.prompts, day, index), bar("some", day.recalled, day, index)]);
   const legend = h("span.row.soft", h("span.all", "■"), say("prompts"), h("span.some", "■"), say("withRecall"));
@@ -111,7 +111,7 @@ export async function preview() {
   function candidate(found) {
     const figures = `${say("score")} ${found.score.toFixed(2)} · ${say("relevance")} ${found.relevance.toFixed(1)}`;
     const verdict = chip(found.verdict, found.verdict === "selected" ? "" : "quiet");
-    return h(".quote", h(".row", idButton(found.id), verdict, h("span.soft", figures)), h("p.text", found.text.slice(0, 300)), h("p.soft", `${say("matched")}: ${found.matched.join(", ")}`));
+    return h(".quote", h(".row", idButton(found.id), verdict, h("span.soft", figures)), h("p.text", found.text.slice(0, 300)), h("p.soft", say("matchedWords", { words: found.matched.join(say("listComma")) })));
   }
 
   async function run(event) {

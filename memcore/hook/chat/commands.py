@@ -6,6 +6,7 @@ from functools import partial
 from itertools import islice
 
 from memcore.editing import anchor, capture, lifecycle, receipts
+from memcore.errors import MemcoreError
 from memcore.hook.chat import syntax
 from memcore.hosts.adapter import window_warning
 from memcore.messages import say
@@ -27,6 +28,8 @@ _MOST_LISTED = 15
 _MOST_SIMILAR = 2
 _MOST_IDS_NAMED = 20
 _LONGEST_NOTE = 1000
+# The refusals that name a terminal command, and their wordings for a chat.
+_IN_A_CHAT = {"entry.not_found": "chat.not_found", "editing.not_a_proposal": "chat.not_a_proposal"}
 
 
 class Chat:
@@ -137,7 +140,12 @@ def _for_each_id(
     """Act on each id at the start, with the rest of the line as a reason or a note."""
     ids, note = syntax.ids_and_note(text, allows_reason)
     for entry_id in ids:
-        receipt = act(entry_id, display.opening(note, _LONGEST_NOTE) or None)
+        try:
+            receipt = act(entry_id, display.opening(note, _LONGEST_NOTE) or None)
+        except MemcoreError as error:
+            if error.code in _IN_A_CHAT:
+                raise MemcoreError(_IN_A_CHAT[error.code], id=entry_id) from error
+            raise
         yield receipt.entry
         for old in receipt.replaced:
             chat.say_of(old, "chat.retired")

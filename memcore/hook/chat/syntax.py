@@ -6,6 +6,7 @@ import re
 from itertools import takewhile
 
 from memcore.errors import MemcoreError
+from memcore.model.entry import plain_id
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -178,13 +179,22 @@ def _continues(line: str, in_list: bool) -> bool:
     return in_list and bool(re.match(_BARE_ITEM, line))
 
 
+def _with_half_width_ids(text: str) -> str:
+    def narrowed(found: re.Match[str]) -> str:
+        return found[0] if found[0].isascii() else plain_id(found[0])
+
+    return re.sub(r"(?i)[gpwuｇｐｗｕ]\d+", narrowed, text)
+
+
 def mentioned_ids(text: str) -> list[str]:
+    text = _with_half_width_ids(text)
     return list(dict.fromkeys(re.findall(rf"(?<![0-9a-z]){_ID}", text.lower())))
 
 
 def ids_and_note(text: str, allows_reason: bool) -> tuple[list[str], str]:
     """The ids that a command is about, and the words after them, which may speak of other ids."""
     ids: list[str] = []
+    text = _with_half_width_ids(text)
     text = re.sub(rf"(?i)[\[#`]({_ID})[\]`]?", r"\1", text)  # as copied from a block or a page
     while listed := re.match(_IDS, text.lstrip(",，") if ids else text):
         found = re.findall(f"(?i){_ID}", listed[1])

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from memcore.errors import MemcoreError
+from memcore.model.entry import plain_id
 from memcore.projects.registry import Registry
 from memcore.storage.record_file import RecordFile
 from memcore.transfer.importing import reasons
@@ -40,7 +41,7 @@ def record(caller: Caller, changes: dict[ScopeName, StoreChanges], source_ids: l
 
 def find(caller: Caller, batch_id: str) -> BatchRow:
     """A batch belongs to its project, or to the home's owner if it holds only global redlines."""
-    for row in RecordFile["BatchRow"](caller.home.imports).find("id", batch_id.lower()):
+    for row in RecordFile["BatchRow"](caller.home.imports).find("id", plain_id(batch_id)):
         if "project" not in row["changes"] and not row["sources"]:
             caller.require_owner()
         elif project_of(caller, row).id != caller.project().id:

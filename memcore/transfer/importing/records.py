@@ -9,7 +9,7 @@ import re
 from typing import TYPE_CHECKING
 
 from memcore.messages import say
-from memcore.model.entry import KINDS, source_named
+from memcore.model.entry import kind_named, source_named
 from memcore.transfer.importing import fields, nm_memory
 from memcore.transfer.importing.contents import Piece
 from memcore.transfer.importing.fields import as_time, first
@@ -19,15 +19,6 @@ if TYPE_CHECKING:
     from memcore.transfer.importing.contents import Contents
     from memcore.transfer.importing.types import Lines, Rows
 
-_KINDS: dict[str, Kind] = {kind: kind for kind in KINDS}
-_KINDS |= {
-    "红线": "redline",
-    "决策": "decision",
-    "决定": "decision",
-    "教训": "lesson",
-    "事实": "fact",
-    "偏好": "preference",
-}
 _RETIRED_WORDS = (
     "retired",
     "superseded",
@@ -113,7 +104,7 @@ def _with_subject(row: JsonObject, text: str) -> str:
 
 def _kind(row: JsonObject) -> Kind | None:
     label = fields.plain_name(first(row, "kind", "type", "category", "类型") or "")
-    return _KINDS.get(label.removesuffix("s"))
+    return kind_named(label.removesuffix("s"))
 
 
 def _tags(row: JsonObject) -> object:
