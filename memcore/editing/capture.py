@@ -8,7 +8,7 @@ from memcore.editing.receipts import refusal, with_warnings
 from memcore.editing.transaction import changing, scope_to_write
 from memcore.editing.writing import write
 from memcore.errors import MemcoreError
-from memcore.messages import say
+from memcore.messages import name_of, say
 from memcore.model import validation
 from memcore.recall import search
 from memcore.util.gc_pause import without_cycle_collection
@@ -94,7 +94,8 @@ def _scope_name(caller: Caller, draft: Draft) -> ScopeName:
         scope, draft["supersedes"] = caller.locate(draft["supersedes"])
         name = scope.name
         if draft.get("scope", name) != name:
-            raise MemcoreError("editing.other_scope", id=draft["supersedes"], scope=name)
+            place = name_of(f"term.{name}")
+            raise MemcoreError("editing.other_scope", id=draft["supersedes"], scope=place)
     elif name == "global" and not is_redline:
         raise MemcoreError("editing.global_holds_redlines")
     if is_redline and name not in ("global", "project"):

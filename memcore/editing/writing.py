@@ -5,6 +5,7 @@ from __future__ import annotations
 from memcore.editing import budget, decisions
 from memcore.editing.receipts import receipt
 from memcore.errors import MemcoreError
+from memcore.messages import name_of
 from memcore.model import changes, validation
 from memcore.model.entry import Entry
 from memcore.storage.store import new_uid
@@ -47,7 +48,7 @@ class _Write:
             return holders[-1] if holders else None
         old = require_active(self.store.get(self.draft["supersedes"]))
         if "kind" in self.draft and (self.draft["kind"] == "redline") != old.is_redline:
-            raise MemcoreError("editing.other_kind", id=old.id, kind=old.kind)
+            raise MemcoreError("editing.other_kind", id=old.id, kind=name_of(f"term.{old.kind}"))
         return old
 
     def _twin(self) -> Entry | None:

@@ -30,9 +30,9 @@ def test_the_command_decides_and_not_its_text_or_the_locale(world):
 @pytest.mark.parametrize(
     ("prompt", "variables", "said"),
     [
-        ("帮我看看 README", {}, "1 条提议"),
+        ("帮我看看 README", {}, "1 条待批提议"),
         ("hello", CHINESE_LOCALE, "1 proposal"),
-        ("123", CHINESE_LOCALE, "1 条提议"),
+        ("123", CHINESE_LOCALE, "1 条待批提议"),
     ],
 )
 def test_a_reminder_follows_the_prompt_or_else_the_locale(world, agent, prompt, variables, said):

@@ -87,3 +87,7 @@ def test_an_id_in_full_width(world, memory):
 def test_a_refusal_in_the_chat_names_a_chat_command(world, memory, command):
     memory.supersede(memory.capture(FACT).entry.id)
     assert "+列表" in world.hook(command).message
+
+
+def test_a_chat_in_a_deleted_folder_is_not_told_of_an_option(world):
+    assert "新开一个对话" in world.hook(f"+记住 {FACT}", cwd=world.root / "gone").message

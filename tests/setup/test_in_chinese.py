@@ -11,7 +11,7 @@ def chinese_locale(world, monkeypatch):
 def test_install_and_uninstall(world, memory):
     printed = world.run("install", "claude").out
     assert "Claude Code：完成" in printed
-    assert "请新开一个 Claude Code 会话" in printed
+    assert "请新开一个 Claude Code 对话" in printed
     assert memory.show("g1").text.startswith("红线只能由用户")
     assert "你的记忆仍保留在" in world.run("uninstall", "claude").out
 

@@ -9,6 +9,7 @@ from memcore.errors import MemcoreError, describe
 from memcore.hook.chat import impersonation, syntax
 from memcore.hook.chat.commands import COMMANDS, Chat
 from memcore.hook.user_input import PLACEHOLDER
+from memcore.messages import say
 from memcore.util import display
 
 TYPE_CHECKING = False
@@ -42,8 +43,14 @@ def carry_out(
         elif command.rest and command.name in syntax.SAVING:
             chat.say("chat.rest_not_saved")
     except Exception as error:
-        chat.say("chat.failed", command=command.word, error=describe(error))
+        chat.say("chat.failed", command=command.word, error=_cause(error))
     return "\n".join(map(display.visible, chat.lines))
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, MemcoreError) and error.code == "project.not_a_folder":
+        return say("chat.folder_is_gone")  # its own wording speaks of --cwd
+    return describe(error)
 
 
 def _refuse_if_doubtful(command: Command) -> None:
