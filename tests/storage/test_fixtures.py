@@ -28,7 +28,14 @@ def assert_holds(found, expected):
 
 
 def for_a_tenant(entries):
-    return [entry for entry in entries if entry["id"][0] != "g" or entry["status"] == "active"]
+    """Of the global redlines it sees only the active ones, without their feedback."""
+    seen = []
+    for entry in entries:
+        if entry["id"][0] != "g":
+            seen.append(entry)
+        elif entry["status"] == "active":
+            seen.append({name: value for name, value in entry.items() if name != "feedback"})
+    return seen
 
 
 def test_every_entry_source_case_and_setting_is_there_before_and_after_a_write(world, fixture):
@@ -44,7 +51,7 @@ def test_every_entry_source_case_and_setting_is_there_before_and_after_a_write(w
     assert world.ok("config")["top_k"] == 4
     counts = injection_log.recall_counts(memory.caller.home, [memory.where()["id"]])
     assert counts["p3"] == 2
-    projects = memory.projects()
+    projects = Memory(world.app).projects()
     assert sorted(project["entries"] for project in projects) == [1, 4]
     if os.name != "nt":  # the fixture holds a POSIX path
         assert Memory(world.app).migrate("/srv/notes")["copied"] == 1
