@@ -8,7 +8,7 @@ import re
 from memcore.errors import MemcoreError, SecretError
 from memcore.messages import say
 from memcore.model import block_words, credentials, cues
-from memcore.model.entry import ID_PREFIXES, KINDS, STATUSES, TEAM, source_named
+from memcore.model.entry import ID_PREFIXES, KINDS, STATUSES, TEAM, kind_named, source_named
 from memcore.util import clock, display
 
 TYPE_CHECKING = False
@@ -89,9 +89,8 @@ def checked_cues(when: object) -> list[str]:
 
 
 def checked_kind(kind: object) -> Kind:
-    for known in KINDS:
-        if kind == known:
-            return known
+    if known := kind_named(kind):
+        return known
     raise MemcoreError("entry.unknown_kind", kinds=", ".join(KINDS))
 
 
@@ -159,7 +158,7 @@ def _add_details(draft: Draft, given: Mapping[str, Any]) -> None:
 
 def _checked_evidence(evidence: object) -> JsonObject:
     try:
-        size = display.size(json.dumps(evidence, ensure_ascii=False))
+        size = display.size(json.dumps(evidence, ensure_ascii=False, allow_nan=False))
     except (TypeError, ValueError, RecursionError):
         raise MemcoreError("entry.bad_evidence") from None
     if not isinstance(evidence, dict) or size > MAX_TEXT:
