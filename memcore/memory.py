@@ -319,9 +319,9 @@ class Memory:
 
     def migrate(self, from_cwd: Path) -> Migrated:
         """Copy another folder's project memory here. Doing it again changes nothing."""
-        from memcore.transfer import migration
+        from memcore.transfer import migrate_from
 
-        return migration.run(self.caller, os.fspath(from_cwd))
+        return migrate_from.run(self.caller, os.fspath(from_cwd))
 
     def projects(self) -> List[review.ProjectSummary]:
         """Every project in the home, the last used first."""

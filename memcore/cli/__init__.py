@@ -7,7 +7,7 @@ import os
 import sys
 from importlib import import_module
 
-from memcore.cli.declaring import parser_for, summary_of
+from memcore.cli.command_declaration import parser_for, summary_of
 from memcore.cli.invocation import Invocation
 from memcore.errors import MemcoreError
 from memcore.messages import say
@@ -16,7 +16,7 @@ from memcore.version import VERSION
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from memcore.cli.declaring import Command
+    from memcore.cli.command_declaration import Command
 
 # The module of each command, whose function there is `run_` and its name.
 MODULES = {
@@ -27,7 +27,7 @@ MODULES = {
     "cases": ("case add", "case list", "case remove", "case run"),
     "audit": ("audit", "feedback", "stats", "console"),
     "importing": ("import", "source add", "source flush", "source extractor"),
-    "keeping": ("export", "backup create", "backup verify", "backup restore"),
+    "export_and_backup": ("export", "backup create", "backup verify", "backup restore"),
     "sync": ("sync",),
     "hosts": ("install", "uninstall", "doctor", "mcp"),
 }

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from memcore.cli import layout
 from memcore.cli.columns import table, width
-from memcore.cli.declaring import argument, command, flag
+from memcore.cli.command_declaration import argument, command, flag
 from memcore.messages import say
 from memcore.model.entry import STATUSES
 from memcore.util import display
@@ -21,10 +21,10 @@ if TYPE_CHECKING:
 
 @command()
 def run_audit(call: Invocation) -> None:
-    from memcore.cli import audit_report, interview
+    from memcore.cli import audit_interview, audit_report
 
     if call.has_terminal and call.memory.actor == "user" and not call.options.json:
-        interview.conduct(call)
+        audit_interview.conduct(call)
     else:
         report = call.memory.audit()
         call.show(report, audit_report.written(report))

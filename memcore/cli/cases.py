@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from memcore.cli import layout
 from memcore.cli.columns import table
-from memcore.cli.declaring import argument, command
+from memcore.cli.command_declaration import argument, command
 from memcore.errors import MemcoreError
 from memcore.messages import say
 from memcore.util import files

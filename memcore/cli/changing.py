@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from memcore.cli import layout
-from memcore.cli.declaring import KIND, argument, command, flag
+from memcore.cli.command_declaration import KIND, argument, command, flag
 from memcore.errors import MemcoreError
 from memcore.hosts import adapter
 from memcore.messages import say

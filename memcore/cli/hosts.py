@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from memcore.cli.declaring import argument, command, flag
+from memcore.cli.command_declaration import argument, command, flag
 from memcore.messages import say
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ import time
 from typing import TYPE_CHECKING
 
 from memcore.cli import layout
-from memcore.cli.declaring import argument, command, flag
+from memcore.cli.command_declaration import argument, command, flag
 from memcore.errors import MemcoreError
 from memcore.messages import say
 from memcore.transfer.importing import batch, formats

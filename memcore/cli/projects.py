@@ -6,7 +6,7 @@ import math
 
 from memcore.cli import layout
 from memcore.cli.columns import padded, table
-from memcore.cli.declaring import argument, command
+from memcore.cli.command_declaration import argument, command
 from memcore.messages import say
 from memcore.util import clock
 

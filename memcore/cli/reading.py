@@ -6,7 +6,7 @@ import json
 
 from memcore.cli import layout
 from memcore.cli.columns import table
-from memcore.cli.declaring import KIND, argument, command, flag
+from memcore.cli.command_declaration import KIND, argument, command, flag
 from memcore.messages import name_of, say
 from memcore.model import changes
 from memcore.model.entry import STATUSES, TIMES

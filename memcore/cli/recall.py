@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from memcore.cli import layout
 from memcore.cli.columns import table
-from memcore.cli.declaring import argument, command, flag
+from memcore.cli.command_declaration import argument, command, flag
 from memcore.errors import MemcoreError
 from memcore.messages import say
 from memcore.util import clock, display

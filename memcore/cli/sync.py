@@ -6,7 +6,7 @@ from itertools import groupby, islice
 from typing import TYPE_CHECKING
 
 from memcore.cli import layout
-from memcore.cli.declaring import argument, command, flag
+from memcore.cli.command_declaration import argument, command, flag
 from memcore.errors import MemcoreError
 from memcore.messages import say
 
@@ -79,7 +79,7 @@ def _written(call: Invocation, report: SyncReport) -> Iterator[str]:
     if report["apart"]:
         yield say("sync.not_synced", count=len(report["apart"]))
         for folder, why in islice(report["apart"].items(), _MOST_SHOWN):
-            yield f"  {folder}: {why}"
+            yield "  " + layout.labelled(folder, why)
     yield say("sync.history_stays")
 
 

@@ -23,7 +23,7 @@ _STEM = 5  # letters of a word that are looked for there
 _LONGEST_ENTRY = 90  # terms
 _MOST_UNKNOWN_NAMES = 2
 _LEAST_SHARE_OF_A_WORD = 0.5  # A pair of characters that lies across two words weighs less.
-# A store with no Chinese can answer only the part of a Chinese prompt that the word data translates.
+# A store with no Chinese can answer only the part of a Chinese prompt that can be translated.
 _FOREIGN_SHARE = 0.3
 
 

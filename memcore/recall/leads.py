@@ -13,14 +13,14 @@ _USUAL = 92  # bytes of an opening
 _SHORTEST_SENTENCE = 30
 _SENTENCE_ENDS = (". ", "! ", "? ", "; ", " - ", "。", "！", "？", "；")
 # Words that can turn round what comes before them in a sentence.
-_REVERSING_WORDS = frozenset(
-    """not no never none nor cannot can't don't doesn't isn't aren't wasn't won't mustn't shouldn't
-    unless except but only instead forbidden banned prohibited disallowed deprecated obsolete wrong
-    broken fails avoid avoided removed dropped rejected unsupported unsafe""".split()
-)
-_REVERSING_CHINESE = (
-    "禁止 严禁 除非 除了 废弃 弃用 过时 错误 避免 不 没 无 未 勿 别 但 只 仅".split()
-)
+_REVERSING = """
+not no never none nor cannot can't don't doesn't isn't aren't wasn't won't mustn't shouldn't unless
+except but only instead forbidden banned prohibited disallowed deprecated obsolete wrong broken
+fails avoid avoided removed dropped rejected unsupported unsafe
+禁止 严禁 除非 除了 废弃 弃用 过时 错误 避免 不 没 无 未 勿 别 但 只 仅
+"""
+_REVERSING_WORDS = frozenset(_REVERSING.split())
+_REVERSING_CHINESE = [word for word in _REVERSING.split() if not word.isascii()]
 
 
 def line(entry: Entry) -> str:

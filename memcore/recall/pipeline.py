@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from functools import partial
 
 from memcore.errors import BusyError, MemcoreError, describe
-from memcore.messages import say
+from memcore.messages import name_of, say
 from memcore.recall import block
 from memcore.recall.replay import Replay
 from memcore.storage import settings
@@ -129,7 +129,7 @@ class Pipeline:
         except BusyError:
             raise
         except MemcoreError as error:
-            notice = say("recall.store_left_out", scope=scope.name, error=error)
+            notice = say("recall.store_left_out", scope=name_of(f"term.{scope.name}"), error=error)
             self.tell(notice, f"unreadable {scope.name}")
             raise
 

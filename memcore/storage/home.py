@@ -70,9 +70,9 @@ class Home:
 
     def command(self, *arguments: str) -> str:
         """A command line that runs memcore on this home, as printed, in the user's shell."""
-        from memcore.storage import command_line
+        from memcore.storage import command_hints
 
-        return command_line.of(PACKAGE, self.join("bin"), arguments)
+        return command_hints.of(PACKAGE, self.join("bin"), arguments)
 
     def launcher(self, name: str) -> str:
         return self.join("bin", name + ".cmd" if os.name == "nt" else name)

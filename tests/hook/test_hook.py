@@ -227,11 +227,11 @@ model model.block_words model.entry
 precompiled
 projects projects.caller projects.folders projects.git projects.identity projects.project
 projects.registry
-recall recall.block recall.gate recall.index recall.index.bitmaps recall.index.reader
-recall.pipeline recall.query recall.rank recall.recording recall.replay recall.selection
-recall.session recall.text recall.text.grammar recall.text.lexicon recall.text.likeness
-recall.text.cutting recall.text.dates recall.text.foreign
-recall.text.stem recall.text.terms recall.text.typos
+recall recall.alike recall.block recall.features recall.gate recall.index recall.index.bitmaps
+recall.index.reader recall.leads recall.pipeline recall.query recall.rank recall.recording
+recall.replay recall.selection recall.session recall.text recall.text.cutting recall.text.dates
+recall.text.foreign recall.text.grammar recall.text.lexicon recall.text.likeness
+recall.text.stem recall.text.terms recall.text.typos recall.weights
 storage storage.home storage.injection_log storage.record_file storage.settings storage.store
 util util.clock util.display util.files
 version

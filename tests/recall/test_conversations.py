@@ -19,12 +19,12 @@ def test_a_prompt_that_is_cancelled_and_sent_again_gets_its_entries(world, memor
     assert FACT not in world.hook("and the staging port?", session_id="s").text
 
 
-def test_an_entry_is_not_resent_for_several_turns_but_redlines_are(memory):
+def test_an_entry_is_not_resent_but_redlines_are(memory):
     memory.capture(FACT)
     memory.capture("Never push to main", kind="redline")
-    prompts = ["so staging database port", "and staging database port"] * 6
+    prompts = ["so staging database port", "and staging database port"] * 30
     turns = [memory.replay(prompt, "one") for prompt in prompts]
-    assert [number for number, turn in enumerate(turns) if turn.recalled] == [0, 9]
+    assert [number for number, turn in enumerate(turns) if turn.recalled] == [0]
     assert all("Never push to main" in turn.text for turn in turns)
     assert memory.replay("staging database port", "another").recalled
 
@@ -57,3 +57,13 @@ def test_the_oldest_conversation_records_are_dropped(world, memory, monkeypatch)
     for number in range(600):
         memory.replay("hello", str(number))
     assert len(list((world.home / "sessions").iterdir())) < 400
+
+
+def test_an_entry_is_sent_again_in_time_where_the_host_compacts_unannounced(memory):
+    conversation = session.Session(Home(), "key", "", horizon=2)
+    conversation.mark_sent(["p1"], [])
+    for _ in range(2):
+        conversation.begin_turn("")
+    assert conversation.has_whole("p1")
+    conversation.begin_turn("")
+    assert not conversation.has_whole("p1")

@@ -57,7 +57,8 @@ def notes(memory):
     ],
 )
 def test_a_prompt_finds_its_entry(memory, prompt, wanted):
-    assert texts(memory.replay(prompt).recalled)[:1] == [NOTES[wanted]]
+    replay = memory.replay(prompt)
+    assert texts(replay.recalled + replay.leads)[:1] == [NOTES[wanted]]
 
 
 @pytest.mark.parametrize(
@@ -130,7 +131,7 @@ def test_explain_gives_scores_terms_and_verdicts(world, memory):
     assert best["verdict"] == "selected"
     assert best["score"] > 1
     assert {"port", "stagign~stage"} <= set(best["matched"])
-    assert "just sent" in world.run(*arguments, "--session", "one").out
+    assert "already sent" in world.run(*arguments, "--session", "one").out
 
 
 def test_the_policy_is_set_globally_and_for_a_project(world, memory):

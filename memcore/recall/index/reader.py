@@ -61,9 +61,10 @@ class Shelf:
         self.connection = connection
         self.active = active
         self.prefix = "" if active else INACTIVE
-        self.signature, self.damage, self.size, length = connection.execute(
+        self.signature, self.damage, size, length = connection.execute(
             "SELECT signature, damage, size, length FROM shelves WHERE active = ?", (active,)
         ).fetchone()
+        self.size: int = size
         self.mean_length: float = max(1, length / max(1, self.size))
 
     def postings(self, terms: Collection[str]) -> dict[str, tuple[int, int]]:

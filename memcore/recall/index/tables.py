@@ -169,6 +169,6 @@ def _are_neighbours(first: Entry, second: Entry) -> bool:
         return False
     if first["created_at"] == second["created_at"]:
         # A batch is stamped with one time, which says something only if its writer gave it.
-        return second["created_at"] != second["updated_at"]
+        return second.created_at != second.updated_at
     gap = clock.parse(second["created_at"]) - clock.parse(first["created_at"])
     return abs(gap.total_seconds()) <= _TOGETHER

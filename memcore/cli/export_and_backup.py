@@ -6,7 +6,7 @@ import os
 import sys
 from typing import TYPE_CHECKING
 
-from memcore.cli.declaring import argument, command
+from memcore.cli.command_declaration import argument, command
 from memcore.errors import MemcoreError
 from memcore.messages import say
 from memcore.util import clock, files
