@@ -1,6 +1,9 @@
 """Speed, as ratios to things measured side by side in the same run. POSIX only.
 
-    python3 benchmarks/speed.py
+    python3 benchmarks/speed.py [FOLDER_OF_SETS]
+
+With a folder that has a set of real prompts, it also times those, against that set's entries and
+cues.
 
 A "start" is `python -I -S -c pass`, launched through `sh -c` as the hook is.
 """
@@ -12,9 +15,11 @@ import subprocess
 import sys
 import time
 from itertools import islice
+from pathlib import Path
 from statistics import mean, median
 
 import common
+import labelled
 
 from memcore import Memory
 from memcore.storage import deploy, injection_log
@@ -88,14 +93,16 @@ def set_up():
 
 
 def has_recalled(run):
-    return any(entry_id.startswith("p") for entry_id in run["ids"])
+    return bool(injection_log.recalled(run) or run.get("leads"))
 
 
 def time_hook(hook, memory, label, prompts):
     folder = memory.caller.cwd
     payloads = [
-        json.dumps({"cwd": folder, "prompt": prompt, "session_id": folder + label}).encode()
-        for prompt in prompts
+        json.dumps(
+            {"cwd": folder, "prompt": prompt, "session_id": f"{label} {turn // 10}"}
+        ).encode()
+        for turn, prompt in enumerate(prompts)
     ]
     timing = in_starts([(hook, payload) for payload in payloads])
     runs = islice(injection_log.runs(memory.caller.home), len(prompts))
@@ -141,8 +148,25 @@ def measure(home, hook, size):
     return seconds
 
 
+def measure_real_prompts(home, hook, projects):
+    """The set's own entries, with made-up ones added to reach each size."""
+    real = [item for data in projects for item in data["memories"]]
+    prompts = [query["prompt"] for data in projects for query in data["queries"]]
+    for size in (SIZES[0], SIZES[-1]):
+        folder = common.folder("project")
+        subprocess.run(["git", "init", "-q", folder], env=common.ENVIRONMENT, check=True)
+        memory = Memory(folder, home)
+        memory.capture_many(corpus.entries(size - len(real)))
+        memory.capture_many({"text": item["text"], "when": item.get("when")} for item in real)
+        print(f"{size:,} entries, {len(real)} of them real")
+        time_hook(hook, memory, "hook, real prompts", prompts[::3])
+
+
 def main():
     home, hook = set_up()
+    for projects in labelled.read_sets(Path(sys.argv[1]) if sys.argv[1:] else None).values():
+        if labelled.is_real(projects):
+            measure_real_prompts(home, hook, projects)
     _, medium, large = [measure(home, hook, size) for size in SIZES]
     for job, seconds in medium.items():
         times = f"{large[job]:.1f} s against {seconds:.2f} s"

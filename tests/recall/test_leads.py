@@ -1,5 +1,7 @@
 """Entries that may bear on a prompt go as leads, and cues help to find them."""
 
+import json
+
 import pytest
 from support import ids
 
@@ -34,10 +36,13 @@ def test_a_good_entry_brings_no_weak_one_along_whole(memory):
     assert ids(memory.replay("which port does the staging database use?").recalled) == ["p1"]
 
 
-@pytest.mark.parametrize(("host", "how"), [("claude", "memory_retrieve"), ("openclaw", "show ID")])
-def test_the_block_says_how_to_read_a_lead_whole(world, memory, host, how):
-    [heading] = [line for line in world.hook(VAGUE, host).text.splitlines() if "Leads" in line]
-    assert how in heading
+def test_the_block_says_which_tool_reads_a_lead_whole(world, memory):
+    assert "give its id to memory_retrieve" in world.hook(VAGUE).text
+
+
+def test_a_host_without_tools_is_given_a_command_instead(world, memory):
+    payload = json.dumps({"cwd": str(world.app), "prompt": VAGUE}).encode()
+    assert "show ID" in world.spawn("replay", given=payload).out
 
 
 @pytest.mark.parametrize(
