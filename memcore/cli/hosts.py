@@ -62,7 +62,7 @@ def _installed(call: Invocation, result: Installed) -> Iterator[str]:
     if not result["hosts"]:
         yield say("install.no_host", command=call.line("install"))
     if result["preview"] is not None:
-        yield from _first_steps(call, result["preview"])
+        yield from _first_steps(call, result["preview"], has_host=bool(result["hosts"]))
 
 
 def _changes(report: HostReport, dry_run: bool, if_unchanged: str) -> Iterator[str]:
@@ -93,15 +93,16 @@ def _follow_ups(call: Invocation, report: InstallReport, dry_run: bool) -> Itera
         yield say("install.next", step=report["next"])
 
 
-def _first_steps(call: Invocation, preview: str) -> Iterator[str]:
+def _first_steps(call: Invocation, preview: str, has_host: bool) -> Iterator[str]:
     yield ""
     yield say("install.preview")
     yield ""
     for line in (preview or say("install.preview_paused")).splitlines():
         yield f"  {line}"
     yield ""
-    yield say("install.how_to_confirm")
-    yield "  " + call.memory.command("log")
+    if has_host:
+        yield say("install.how_to_confirm")
+        yield "  " + call.memory.command("log")
     yield say("install.how_to_save")
     yield "  " + call.memory.command("capture", say("install.first_memory"))
 

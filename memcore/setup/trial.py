@@ -8,18 +8,23 @@ import shutil
 import subprocess
 from typing import TYPE_CHECKING
 
-from memcore.errors import MemcoreError
+from memcore.errors import MemcoreError, describe
 from memcore.hook import tables
+from memcore.hook.protocols import Protocol
 from memcore.hook.run import TRIAL_VARIABLE
 from memcore.hosts import launcher
 
 if TYPE_CHECKING:
+    from memcore.hosts.adapter import Adapter
     from memcore.hosts.host_folder import HostFolder
+
+_PROTOCOL_METHODS = ("parse", "render", "prompt_payload", "context_in")
 
 
 def run(host: HostFolder, cwd: str, command: str | None = None) -> str:
     """The text that the command would inject."""
-    protocol = tables.protocol_of(host.adapter)
+    protocol = _checked_protocol(host.adapter)
+    _check_handlers(host.adapter)
     payload = json.dumps(protocol.prompt_payload("hello", cwd)).encode()
     output = _output_of(_in_shell(host, command or host.command), payload)
     if not output.strip():
@@ -28,6 +33,30 @@ def run(host: HostFolder, cwd: str, command: str | None = None) -> str:
     if context is None:
         raise MemcoreError("host.malformed_output")
     return context
+
+
+def _checked_protocol(adapter: Adapter) -> Protocol:
+    try:
+        protocol = tables.protocol_of(adapter)
+    except Exception as error:  # importing a module can raise anything
+        raise MemcoreError(
+            "host.protocol_not_loaded", name=adapter.protocol, cause=describe(error)
+        ) from None
+    for method in _PROTOCOL_METHODS:
+        if getattr(type(protocol), method) is getattr(Protocol, method):
+            raise MemcoreError("host.protocol_incomplete", name=adapter.protocol, method=method)
+    return protocol
+
+
+def _check_handlers(adapter: Adapter) -> None:
+    """The trial itself reaches only the handler of a prompt."""
+    for name in adapter.handlers.values():
+        try:
+            tables.handler_named(name)
+        except Exception as error:
+            raise MemcoreError(
+                "host.handler_not_loaded", name=name, cause=describe(error)
+            ) from None
 
 
 def _in_shell(host: HostFolder, command: str) -> list[str] | str:

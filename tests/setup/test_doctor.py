@@ -4,6 +4,8 @@ import os
 import pytest
 from support import delete, posix_only
 
+from memcore.hook import tables
+
 SECRET_SAUCE = "The sauce needs tamarind"
 
 
@@ -117,3 +119,23 @@ def test_a_lost_registry_is_reported_with_the_way_back_to_the_store(world):
     world.ok("migrate", "--from", folder)
     assert problems(world) == ""
     assert SECRET_SAUCE in world.hook("tamarind sauce").text
+
+
+def test_a_handler_that_cannot_be_loaded_is_a_problem(world, monkeypatch):
+    monkeypatch.setitem(tables.HANDLERS, "delegation", "memcore.hook.handlers.missing:Handler")
+    assert "the handler 'delegation', which cannot be loaded" in problems(world)
+
+
+def test_a_protocol_that_cannot_be_loaded_is_a_problem(world, monkeypatch):
+    monkeypatch.delitem(tables.PROTOCOLS, "claude")
+    assert "the protocol 'claude', which cannot be loaded" in problems(world)
+
+
+def test_a_protocol_that_lacks_a_method_is_a_problem(world, monkeypatch):
+    monkeypatch.delattr("memcore.hook.protocols.claude.ClaudeProtocol.context_in")
+    assert "lacks the method context_in" in problems(world)
+
+
+def test_only_a_prompt_counts_as_a_success(world):
+    world.hook(None, "codebuddy", hook_event_name="SessionStart", source="startup")
+    assert "last success" not in world.run("doctor").out

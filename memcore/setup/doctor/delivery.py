@@ -130,8 +130,9 @@ def check_log(exam: Examination) -> None:
 
 
 def _last_success(runs: Iterable[Run]) -> str | None:
+    """Only a prompt counts: the other events can fire while the prompt hook is dead."""
     for run in runs:
-        if not run.get("error"):
+        if run.get("event", "prompt") == "prompt" and not run.get("error"):
             return say("doctor.last_success", time=_time(run))
     return None
 
