@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 
 DEADLINE = 1.8  # seconds, which leaves the rest of two for starting and answering
 _TIME_TO_ANSWER = 0.15
+_NOTICE_PREFIX = "memcore: "
 MAX_PAYLOAD = 32 << 20
 TRIAL_VARIABLE = "MEMCORE_PREVIEW"  # set by install and doctor
 
@@ -84,7 +85,10 @@ class Run:
     def output(self) -> bytes:
         if self.handler.silent:
             return b""
-        return self.protocol.render(self.handler.answer(), self.handler.event)
+        answer = self.handler.answer()
+        if answer.notice:
+            answer.notice = _NOTICE_PREFIX + answer.notice.removeprefix(_NOTICE_PREFIX)
+        return self.protocol.render(answer, self.handler.event)
 
     def _handler_for(self, payload: JsonObject) -> Handler:
         event = self.protocol.parse(payload)

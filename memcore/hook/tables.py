@@ -18,6 +18,7 @@ HANDLERS = {
     "restart": "memcore.hook.handlers.restart:RestartHandler",
     "refire": "memcore.hook.handlers.refire:RefireHandler",
     "subagent": "memcore.hook.handlers.subagent:SubagentHandler",
+    "subagent_prompt": "memcore.hook.handlers.subagent:SubagentPromptHandler",
     "delegation": "memcore.hook.handlers.delegation:DelegationHandler",
     "unknown": "memcore.hook.handlers:SilentHandler",
 }

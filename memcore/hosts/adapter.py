@@ -111,6 +111,8 @@ class Adapter:
         self.user_prompt_field: str = get("user_prompt_field", "")
         self.resends_conversation: bool = get("resends_conversation", False)
         self.keeps_context: bool = get("keeps_context", True)
+        self.resume_drops_context: bool = get("resume_drops_context", False)
+        self.updated_input_field: str = get("updated_input_field", "updatedInput")
         self.window_folder: str = get("window_folder", "")
 
         # How its user is told from its agent
@@ -130,6 +132,11 @@ class Adapter:
     def refires(self) -> bool:
         """Whether its prompt event fires after each tool result too, with no words of the user."""
         return bool(self.user_prompt_field)
+
+    @property
+    def announces_subagents(self) -> bool:
+        """Whether the start of a subagent is an event, which gives it the redlines."""
+        return "subagent" in self.handlers.values()
 
     def next_step(self) -> str:
         """What the user must do after an install."""

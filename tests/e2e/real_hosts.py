@@ -11,12 +11,14 @@ from pathlib import Path
 from mock_model import Step
 
 QUIET = {"DISABLE_TELEMETRY": "1", "DISABLE_ERROR_REPORTING": "1", "DISABLE_AUTOUPDATER": "1"}
+APPROVALS = ("-y", "--yolo", "--allowedTools", "Bash", "Agent", "mcp__memcore")
 NAMES = ("workbuddy", "codebuddy", "claude", "codex", "gemini", "qwen", "openclaw")
 
 
 class Host:
     def __init__(self, name, world, model):
         self.name, self.world, self.model = name, world, model
+        self.approves_tools = True  # if not, the host's own permission rules decide
         self.tools = Path(os.environ["MEMCORE_TOOLS"])
         self.modules = self.tools / "hosts/node_modules"
         if name in ("gemini", "qwen"):
@@ -61,8 +63,28 @@ class Host:
         }.get(self.name, "Bash")
         return Step(tool, {"cmd" if self.name == "codex" else "command": command}, **more)
 
+    def delegation(self, task):
+        """The steps in which the model starts a subagent."""
+        if self.name == "codex":
+            wait = self.shell("sleep 5")
+            return [Step("spawn_agent", {"message": task}, "multi_agent_v1"), wait, wait]
+        if self.name == "gemini":
+            return [Step("invoke_agent", {"agent_name": "generalist", "prompt": task})]
+        arguments = {"description": "Check", "prompt": task, "subagent_type": "general-purpose"}
+        return [Step("agent" if self.name == "qwen" else "Agent", arguments)]
+
+    @property
+    def resuming(self):
+        """The arguments that continue the last conversation in a new process."""
+        return {
+            "codex": ["--dangerously-bypass-hook-trust", "resume", "--last"],
+            "gemini": ["-r", "latest"],
+        }.get(self.name, ["-c"])
+
     def _command(self, prompt, more=()):
         arguments, variables = getattr(self, "_" + self.name)(prompt, list(more))
+        if not self.approves_tools:
+            arguments = [argument for argument in arguments if argument not in APPROVALS]
         environment = {
             "HOME": str(self.world.user),
             "PATH": f"{self.tools}/node/bin:/usr/bin:/bin",

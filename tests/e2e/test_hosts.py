@@ -97,25 +97,86 @@ def test_redlines_come_back_after_compaction_in_the_same_turn(world, host):
     assert RULE in requests[-1]
 
 
-@on("workbuddy", "codebuddy", "claude", "codex")
-def test_redlines_reach_a_subagent(host):
-    task = "Count the zebras"
-    script = [
-        Step("Agent", {"description": "Count", "prompt": task, "subagent_type": "general-purpose"})
-    ]
-    if host.name == "codex":
-        script = [
-            Step("spawn_agent", {"message": task}, "multi_agent_v1"),
-            host.shell("sleep 5"),
-            host.shell("sleep 5"),
-        ]
-    own = [
-        request
-        for request in host.ask(PROMPT, *script)
-        if task in request and PROMPT not in request
-    ]
-    assert own
-    assert RULE in own[0]
+TASK, TASK_FACT = "Check how the invoices are numbered", "Invoices are numbered per tenant"
+
+
+def delegate(host, task):
+    """The requests of a subagent that is given this task, and those of its parent."""
+    requests = host.ask(PROMPT, *host.delegation(task))
+    own = [request for request in requests if task in request and PROMPT not in request]
+    return own, [request for request in requests if PROMPT in request]
+
+
+def change_settings(world, host, change):
+    path = world.user / f".{host.name}/settings.json"
+    settings = json.loads(path.read_bytes())
+    change(settings)
+    path.write_text(json.dumps(settings))
+
+
+@on("workbuddy", "codebuddy", "claude", "codex", "gemini")
+def test_a_subagent_gets_the_redlines_once_and_what_bears_on_its_task(memory, host):
+    memory.capture(TASK_FACT)
+    own, parents = delegate(host, TASK)
+    assert own[0].count(RULE) == 1
+    assert own[0].count(TASK_FACT) == 1
+    assert FACT not in own[0]
+    assert TASK_FACT not in parents[1]
+
+
+@on("claude", "codex", "gemini")
+def test_a_subagent_gets_the_redlines_when_nothing_bears_on_its_task(host):
+    own, _ = delegate(host, "Count the zebras")
+    assert own[0].count(RULE) == 1
+
+
+@on("claude", "gemini")
+def test_a_subagent_that_needs_the_users_permission_still_needs_it(world, memory, host):
+    memory.capture(TASK_FACT)
+    host.approves_tools = False
+    assert TASK_FACT in delegate(host, TASK)[0][0]
+    if host.name == "claude":
+        change_settings(world, host, lambda it: it.update(permissions={"ask": ["Agent"]}))
+    else:
+        rule = '[[rule]]\ntoolName = "invoke_agent"\ndecision = "ask_user"\npriority = 900\n'
+        world.file("user/.gemini/policies/ask.toml", rule)
+    own, _ = delegate(host, TASK)
+    assert own == []
+
+
+@on("qwen")
+def test_qwen_passes_nothing_from_a_hook_to_a_subagent(world, host):
+    """When this fails, Qwen's adapter can register these events."""
+    rewritten = host.delegation(f"From the hook. {TASK}")[0].arguments
+    outputs = {
+        "PreToolUse": {"updatedInput": rewritten, "tool_input": rewritten},
+        "SubagentStart": {"additionalContext": "From the hook."},
+    }
+    hooks = {}
+    for event, output in outputs.items():
+        path = world.file(event, {"hookSpecificOutput": {"hookEventName": event, **output}})
+        command = f"cat {path}; touch {path}.ran"
+        hooks[event] = [{"hooks": [{"type": "command", "command": command}]}]
+    change_settings(world, host, lambda it: it["hooks"].update(hooks))
+    own, _ = delegate(host, TASK)
+    assert sorted(ran.stem for ran in path.parent.glob("*.ran")) == list(outputs)
+    assert "From the hook" not in own[0]
+
+
+@on("workbuddy", "codebuddy", "claude", "codex", "gemini", "qwen")
+def test_after_a_resume_the_model_has_an_entry_exactly_once(host):
+    host.ask(PROMPT)
+    sent = main_request(host.ask(f"again, {PROMPT}", more=host.resuming))
+    assert sent.count(PROMPT) >= 2, "the conversation was not resumed"
+    assert sent.count(FACT) == 1
+
+
+@on("gemini")
+def test_an_entry_is_sent_again_after_the_user_compresses_the_conversation(world, host):
+    host.ask(PROMPT)
+    host.ask("/compress", more=host.resuming)
+    host.ask(f"again, {PROMPT}", more=host.resuming)
+    assert "p2" in world.ok("log")[0]["ids"]
 
 
 SAVES = {

@@ -143,23 +143,29 @@ def test_injection_is_switched_off_for_a_run_or_a_project(world):
     assert RULE in world.hook().text
 
 
-@pytest.mark.parametrize("source", ["compact", "resume"])
-def test_compaction_and_resume_reset_what_was_just_sent(world, source):
-    assert FACT in world.hook(PROMPT, "codebuddy", session_id="s").text
-    assert FACT not in world.hook(f"again, {PROMPT}", "codebuddy", session_id="s").text
+@pytest.mark.parametrize("source", ["compact", "clear", "resume"])
+@pytest.mark.parametrize("host", ["workbuddy", "codebuddy", "claude", "codex", "qwen"])
+def test_an_entry_is_sent_again_only_when_the_model_has_lost_it(world, host, source):
+    assert FACT in world.hook(PROMPT, host, session_id="s").text
+    world.hook(None, host, hook_event_name="SessionStart", source=source, session_id="s")
+    is_lost = source != "resume" or host in ("workbuddy", "codebuddy")
+    assert (FACT in world.hook(f"again, {PROMPT}", host, session_id="s").text) == is_lost
+
+
+@pytest.mark.parametrize("trigger", ["manual", "auto"])
+def test_only_geminis_manual_compression_is_taken_for_a_loss(world, trigger):
+    turn = {"host": "gemini", "hook_event_name": "BeforeAgent", "session_id": "s"}
+    world.hook(PROMPT, **turn)
+    assert world.hook(None, **turn | {"hook_event_name": "PreCompress"}, trigger=trigger) == {}
+    assert (FACT in world.hook(f"again, {PROMPT}", **turn).text) == (trigger == "manual")
+
+
+@pytest.mark.parametrize("source", ["compact", "clear", "resume"])
+def test_only_a_compaction_is_answered_with_the_redlines(world, source):
     variables = {"CODEBUDDY_PROJECT_DIR": str(world.app)}
-    answer = world.hook(
-        None,
-        "codebuddy",
-        None,
-        variables,
-        hook_event_name="SessionStart",
-        source=source,
-        session_id="s",
-        cwd=None,
-    )
+    start = {"hook_event_name": "SessionStart", "source": source, "cwd": None}
+    answer = world.hook(None, "codebuddy", None, variables, **start)
     assert (RULE in answer.text) == (source == "compact")
-    assert FACT in world.hook(PROMPT, "codebuddy", session_id="s").text
 
 
 def test_a_subagent_gets_the_redlines_and_its_own_record(world):
@@ -180,6 +186,51 @@ def test_codebuddy_subagents_get_memory_through_the_tool_input(world):
     assert RULE in updated["prompt"]
     assert updated["prompt"].endswith(PROMPT)
     assert world.hook(None, "codebuddy", tool_name="AgentOutput", **call) == {}
+
+
+def delegated(world, host, tool, task=PROMPT):
+    event = "BeforeTool" if host == "gemini" else "PreToolUse"
+    call = {"hook_event_name": event, "tool_name": tool, "tool_input": {"prompt": task}}
+    return world.hook(None, host, session_id="s", **call).get("hookSpecificOutput")
+
+
+def test_a_claude_task_gets_entries_and_leaves_the_redlines_to_the_start(world):
+    output = delegated(world, "claude", "Agent")
+    assert set(output) == {"hookEventName", "updatedInput"}
+    assert FACT in output["updatedInput"]["prompt"]
+    assert RULE not in output["updatedInput"]["prompt"]
+    assert world.ok("log")[0]["ids"] == ["p1"]
+
+
+def test_a_claude_task_on_which_nothing_bears_is_left_alone(world):
+    assert delegated(world, "claude", "Agent", "Count the zebras") is None
+
+
+def test_a_gemini_task_gets_entries_and_redlines(world):
+    output = delegated(world, "gemini", "invoke_agent")
+    assert set(output) == {"hookEventName", "tool_input"}
+    assert FACT in output["tool_input"]["prompt"]
+    assert RULE in output["tool_input"]["prompt"]
+
+
+@pytest.mark.parametrize(
+    ("host", "tool"), [("claude", "Agent"), ("codebuddy", "Agent"), ("gemini", "invoke_agent")]
+)
+def test_a_task_and_the_parents_record_do_not_affect_each_other(world, host, tool):
+    delegated(world, host, tool)
+    assert FACT in world.hook(PROMPT, host, session_id="s").text
+    assert FACT in str(delegated(world, host, tool))
+
+
+@pytest.mark.parametrize("has_started", [True, False])
+def test_a_codex_subagents_task_has_the_redlines_unless_its_start_had(world, has_started):
+    subagent = {"host": "codex", "session_id": "s", "agent_id": "a"}
+    if has_started:
+        world.hook(None, hook_event_name="SubagentStart", **subagent)
+    first = world.hook(PROMPT, **subagent).text
+    assert FACT in first
+    assert (RULE in first) != has_started
+    assert RULE in world.hook("carry on", **subagent).text
 
 
 def test_qwens_refire_injects_nothing_but_once_after_compaction(world):

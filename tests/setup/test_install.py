@@ -82,7 +82,7 @@ def test_every_host_is_registered_in_the_nested_shape_and_taken_out_again(world)
         map(str, folders)
     )
     gemini = json.loads((world.user / ".gemini/settings.json").read_bytes())
-    assert list(gemini["hooks"]) == ["BeforeAgent"]
+    assert list(gemini["hooks"]) == ["BeforeAgent", "BeforeTool", "PreCompress"]
     assert gemini["hooks"]["BeforeAgent"][0]["hooks"][0]["timeout"] == 10_000
     assert "/hooks" in world.run("install", "codex").out
     assert "trusted_hash" not in (world.user / ".codex/config.toml").read_text("utf-8")
@@ -394,3 +394,9 @@ def test_a_damaged_pack_of_compiled_code_is_passed_over_and_made_again(world, ke
     assert finished([world.home / "bin/memcore", "list"]).status == 0
     world.ok("install")
     assert pack.stat().st_size == size
+
+
+def test_without_a_host_install_does_not_say_what_to_type_in_one(world):
+    printed = world.run("install").out
+    assert "No host was found" in printed
+    assert "+list" not in printed

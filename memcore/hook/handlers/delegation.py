@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from memcore.hook.handlers import Handler
+from memcore.hook.handlers.subagent import leave_out_what_the_start_sends
 from memcore.hook.protocols import Answer
 
 
 class DelegationHandler(Handler):
+    """The pipeline gets no session: the record is the parent's, which never sees this block."""
+
     def handle(self) -> None:
         event = self.event
         # A host's matcher also lets through the tools whose names only contain it.
@@ -17,6 +20,8 @@ class DelegationHandler(Handler):
             self.silent = True
 
     def answer(self) -> Answer:
+        if self.adapter.announces_subagents:
+            leave_out_what_the_start_sends(self.pipeline)
         block = self.pipeline.result().text
         if not block:
             return Answer()

@@ -1,4 +1,4 @@
-"""A conversation has been started, resumed or compacted."""
+"""A conversation has been started, resumed, cleared or compacted."""
 
 from __future__ import annotations
 
@@ -7,13 +7,20 @@ from memcore.hook.handlers import Handler
 
 class RestartHandler(Handler):
     def handle(self) -> None:
-        # Compaction drops the redlines in mid-turn. After a start or a resume, a prompt follows.
+        # Compaction drops the redlines in mid-turn. In the other cases, a prompt follows.
         lost_redlines = self.event.follows_compaction
         # A host that fires after each tool result takes no text here: the next firing is owed them.
         self.silent = not lost_redlines or self.adapter.refires
+        if self.session:  # first, so that it is on record even if time runs out
+            with self.pipeline.step():
+                if self._lost_earlier_blocks():
+                    self.session.restart()
+                self.session.state["owed"] = lost_redlines and self.adapter.refires
+                self.session.save()
         if not self.silent:
             self.pipeline.run(None)
-        if self.session:
-            self.session.restart()
-            self.session.state["owed"] = lost_redlines and self.adapter.refires
-            self.session.save()
+
+    def _lost_earlier_blocks(self) -> bool:
+        if self.event.follows_compaction or self.event.clears_context:
+            return True
+        return self.adapter.resume_drops_context  # at a first start, there are none to lose

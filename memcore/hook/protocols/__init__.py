@@ -23,6 +23,7 @@ class Event:
         self.submitted_prompt = ""  # as the user sent it, where the host tells the two apart
         self.is_automatic = False  # the prompt is the host's or an agent's, and not the user's
         self.follows_compaction = False
+        self.clears_context = False  # the user has cleared or compacted it between two turns
         self.tool_name = ""
         self.task = ""  # of a subagent that is about to start
 
@@ -33,7 +34,7 @@ class Answer:
     def __init__(self, context: str = "", task: str = "", notice: str = "") -> None:
         self.context = context  # for the model
         self.task = task  # replaces the event's
-        self.notice = notice  # for the user
+        self.notice = notice  # for the user, who sees it after "memcore: "
 
 
 class Protocol:

@@ -14,13 +14,8 @@ if TYPE_CHECKING:
     from memcore.hook.protocols import Answer
     from memcore.model.types import JsonObject
 
-    class EventOutput(TypedDict, total=False):
-        hookEventName: str
-        additionalContext: str
-        updatedInput: JsonObject
-
     class Output(TypedDict, total=False):
-        hookSpecificOutput: EventOutput
+        hookSpecificOutput: JsonObject
         systemMessage: str
 
 
@@ -46,6 +41,9 @@ class ClaudeProtocol(Protocol):
         event.submitted_prompt = text_in(payload, self.adapter.user_prompt_field)
         event.is_automatic = self._is_automatic(payload)
         event.follows_compaction = payload.get("source") == "compact"
+        event.clears_context = (
+            payload.get("source") == "clear" or payload.get("trigger") == "manual"
+        )
         event.tool_name = text_in(payload, "tool_name")
         event.task = text_in(payload.get("tool_input"), "prompt")
         return event
@@ -54,6 +52,8 @@ class ClaudeProtocol(Protocol):
         handler = self.adapter.handlers.get(name) or _USUAL_HANDLERS.get(name, "unknown")
         if handler == "prompt" and payload.get("prompt") == "" and self._is_unsubmitted(payload):
             return "refire"
+        if handler == "prompt" and text_in(payload, "agent_id"):
+            return "subagent_prompt"
         return handler
 
     def _is_unsubmitted(self, payload: JsonObject) -> bool:
@@ -69,8 +69,12 @@ class ClaudeProtocol(Protocol):
     def render(self, answer: Answer, event: Event) -> bytes:
         output: Output = {}
         if answer.task:
+            # No permission decision goes with it, so the user's rules for the tool still apply.
             tool_input = {**event.payload["tool_input"], "prompt": answer.task}
-            output["hookSpecificOutput"] = {"hookEventName": event.name, "updatedInput": tool_input}
+            output["hookSpecificOutput"] = {
+                "hookEventName": event.name,
+                self.adapter.updated_input_field: tool_input,
+            }
         elif answer.context:
             output["hookSpecificOutput"] = {
                 "hookEventName": event.name,
