@@ -73,7 +73,9 @@ def write() -> None:
         parts = source.relative_to(_PACKAGE).with_suffix("").parts
         name = ".".join(["memcore", *parts]).removesuffix(".__init__")
         start = len(pack)
-        pack += marshal.dumps(compile(source.read_bytes(), source, "exec", dont_inherit=True))
+        # Docstrings are left out, since every string takes time to load.
+        code = compile(source.read_bytes(), source, "exec", dont_inherit=True, optimize=2)
+        pack += marshal.dumps(code)
         index[name] = str(source).removeprefix(_PACKAGE), start, len(pack)
     ending = marshal.dumps(index) + len(pack).to_bytes(_LENGTH_BYTES, "big")
     files.replace(_PACK, bytes(pack + ending))

@@ -87,7 +87,7 @@ class Run:
             return b""
         answer = self.handler.answer()
         if answer.notice:
-            answer.notice = _NOTICE_PREFIX + answer.notice.removeprefix(_NOTICE_PREFIX)
+            answer.notice = _NOTICE_PREFIX + answer.notice
         return self.protocol.render(answer, self.handler.event)
 
     def _handler_for(self, payload: JsonObject) -> Handler:

@@ -111,6 +111,8 @@ class Adapter:
         self.user_prompt_field: str = get("user_prompt_field", "")
         self.resends_conversation: bool = get("resends_conversation", False)
         self.keeps_context: bool = get("keeps_context", True)
+        has_restart = "restart" in self.handlers.values()
+        self.compacts_unannounced: bool = get("compacts_unannounced", not has_restart)
         self.resume_drops_context: bool = get("resume_drops_context", False)
         self.updated_input_field: str = get("updated_input_field", "updatedInput")
         self.window_folder: str = get("window_folder", "")

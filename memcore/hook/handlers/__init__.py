@@ -64,8 +64,7 @@ class Handler:
         if not (session_id or self.adapter.shares_mcp_server):
             return None
         key = f"{session_id or self.caller.cwd} {self.event.agent_id[:_LONGEST_ID]}".strip()
-        tells_of_compaction = "restart" in self.adapter.handlers.values()
-        horizon = None if tells_of_compaction else _TURNS_TO_A_COMPACTION
+        horizon = _TURNS_TO_A_COMPACTION if self.adapter.compacts_unannounced else None
         session = Session(self.caller.home, key, self.caller.cwd or "", horizon)
         session.state["host"] = self.adapter.name
         return session

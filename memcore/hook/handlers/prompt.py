@@ -34,7 +34,7 @@ class PromptHandler(Handler):
 
     def answer(self) -> Answer:
         answer = super().answer()
-        answer.notice = "\n".join(f"memcore: {notice}" for notice in self.pipeline.notices)
+        answer.notice = "\n".join(self.pipeline.notices)
         return answer
 
     def _join_conversation(self) -> None:
