@@ -164,6 +164,9 @@ def show_tables(sets):
     for name, projects in sets.items():
         if labelled.is_real(projects):
             rows[f"{name}, with cues"] = measure_selectivity(projects, with_cues=True)
+            others = {other: own for other, own in sets.items() if other != name}
+            padding = labelled.other_entries(others, 1000)
+            rows[f"{name}, 1000 more"] = measure_selectivity(projects, padding=padding)
     labelled.show_table(labelled.COLUMNS, rows)
 
 

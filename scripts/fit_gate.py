@@ -26,10 +26,12 @@ from memcore.recall import gate
 # How much a candidate counts, by what it is to its prompt. Real prompts are few, and matter most.
 REAL = {"needed": 48, "acceptable": 6, "other": 6, "chatter": 80, "near": 6}
 REAL_WITH_CUES = REAL | {"needed": 31}  # there, the leads catch most of what is not sent whole
+REAL_AND_LARGE = REAL | {"needed": 24, "acceptable": 3, "other": 0.5, "chatter": 16, "near": 1}
 OTHERS = {"needed": 2, "other": 0.3, "chatter": 16, "far": 6, "near": 6}
 DIRECT = OTHERS | {"needed": 24}
 WORTH_OF_ACCEPTABLE = 0.6  # where a needed entry is worth 1
 RIDGE = 10
+LARGE_SIZES = (500, 5000)
 SAMPLED = 250  # of each set's prompts with an answer, and of those without
 SMALL_PROJECTS = 80  # made from each set, so that the fit also holds for 5 to 40 entries
 
@@ -65,6 +67,15 @@ def rows_of_real_set(projects):
             yield from rows_of(project, data["queries"], weights, data["project"])
 
 
+def rows_of_large_real_projects(projects, sets):
+    """The real projects are all small, and the gate must hold as they grow."""
+    others = {name: own for name, own in sets.items() if not labelled.is_real(own)}
+    for number, data in enumerate(projects):
+        padding = labelled.other_entries(others, LARGE_SIZES[number % len(LARGE_SIZES)])
+        project = labelled.Project(data["memories"], padding)
+        yield from rows_of(project, data["queries"], REAL_AND_LARGE, data["project"])
+
+
 def rows_of_other_set(projects, weights, chance):
     def sample(items, count):
         return chance.sample(items, min(len(items), count // len(projects)))
@@ -85,10 +96,11 @@ def gather(sets):
     for name, projects in sets.items():
         if labelled.is_real(projects):
             rows += rows_of_real_set(projects)
+            rows += rows_of_large_real_projects(projects, sets)
         else:
             rows += rows_of_other_set(projects, DIRECT if name == "direct" else OTHERS, chance)
     [direct] = sets["direct"]
-    for size in (500, 5000):
+    for size in LARGE_SIZES:
         project = labelled.Project(direct["memories"], labelled.other_entries(sets, size))
         rows += rows_of(project, direct["queries"], DIRECT)
     return rows

@@ -145,7 +145,7 @@ def with_more_cues(store: Store, entry: Entry, given: list[str] | None) -> list[
     # Only the user puts back a cue that the user took out.
     barred = set() if store.author == changes.USER else changes.removed_cues(entry.changes or ())
     new = cues.distinct(given, barred.union(map(cues.mark, own)))
-    if store.author == changes.IMPORT:  # a file's cues may be older than those they would push out
+    if store.author != changes.USER:  # nobody else pushes out cues that may be the user's
         del new[max(0, cues.MOST - len(own)) :]
     if not new:
         return None

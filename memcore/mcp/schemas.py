@@ -105,7 +105,8 @@ _REMEMBER = Tool(
     "lasting rather than a passing instruction? If unsure, ask the user. "
     "The text must stand alone, with full lists, figures and criteria. "
     "Relay the user's words faithfully, and say so when something is your inference. "
-    "To correct an entry, pass supersedes. Never save credentials. "
+    "To correct an entry, pass supersedes; to add cues to one, repeat its text. "
+    "Never save credentials. "
     "A redline is a standing rule of conduct, not a matter of style; "
     "from here it is only a proposal, which the user approves.",
     text=Parameter("One self-contained statement, in the user's language.", required=True),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from memcore.errors import MemcoreError
@@ -51,6 +52,7 @@ class Tools:
         return "\n".join([f"Project: {project}", *lines, *warnings])
 
     def _remember(self, memory: Memory, **fields: Any) -> Iterator[str]:
+        fields["text"] = _as_stored(memory, fields["text"])
         return self._receipt(memory, memory.capture(**fields))
 
     def _supersede(
@@ -96,7 +98,7 @@ class Tools:
 
 def _retrieve(memory: Memory, query: str, mode: str = "recall") -> Iterator[str]:
     if ids := _ids_in(memory, query):
-        return _records(memory.open(*ids), longest=None)
+        return chain(_records(memory.open(*ids), longest=None), _unknown_ids(query, ids))
     if mode == "reflect":
         entries = memory.with_versions(memory.search(query, _SEARCHED, all=True))
         entries.sort(key=lambda entry: (entry.created_at, entry.number))
@@ -108,14 +110,32 @@ def _retrieve(memory: Memory, query: str, mode: str = "recall") -> Iterator[str]
 
 def _ids_in(memory: Memory, query: str) -> list[str]:
     """The entries that a list of ids names. If it names none, it is words, as "p99" can be."""
-    words = re.findall(r"\w+", query.lower())
+    words = _words(query)
     if not all(scope_of(word) and word[1:].isdecimal() for word in words):
         return []
     ids = []
-    for word in list(dict.fromkeys(words))[:_MOST_OPENED]:
+    for word in words[:_MOST_OPENED]:
         with suppress(MemcoreError):
             ids.append(memory.get(word).id)
     return ids
+
+
+def _unknown_ids(query: str, opened: list[str]) -> Iterator[str]:
+    if others := [word for word in _words(query) if word not in opened]:
+        yield f"Not opened: {' '.join(others[:_MOST_OPENED])}."
+
+
+def _words(query: str) -> list[str]:
+    return list(dict.fromkeys(re.findall(r"\w+", query.lower())))
+
+
+def _as_stored(memory: Memory, text: str) -> str:
+    """The model sees an entry on one line. If it repeats that line, it means that entry."""
+    if "↵" in text:
+        for entry in memory.search(text):
+            if display.inert(entry.text) == text.strip():
+                return entry.text
+    return text
 
 
 def _was_accepted(entry: Entry) -> bool:

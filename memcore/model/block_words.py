@@ -9,4 +9,4 @@ ENTRY_LABEL = r"(?:- )?\[[gpwu]\d+ \d{4}-\d\d-\d\d [a-z ]+\] "  # a pattern
 
 
 def leads_heading(how_to_open: str) -> str:
-    return f"Leads (openings of records that may matter; to read one whole, {how_to_open}):"
+    return f"Leads (records that may matter; before you rely on one that ends in …, {how_to_open}):"

@@ -33,13 +33,16 @@ class Selection:
     def run(self, candidates: list[Candidate]) -> None:
         candidates.sort(key=lambda candidate: candidate.relevance, reverse=True)
         possible = self._possible(candidates)
-        groups = self._probable_groups(possible)
-        probable = [candidate for group in groups for candidate in group]
+        groups = _in_groups(possible)
+        in_order = [candidate for group in groups for candidate in group]
+        probable = []
+        for group in groups:  # what may contradict a probable entry goes whole too
+            if any(candidate.probability(self.strictness) >= gate.PROBABLE for candidate in group):
+                probable += group
         for candidate in probable[: self.top_k]:
             self._add_whole(candidate)
         # One that is already in the conversation keeps its place. If it did not, weaker entries
         # would trickle in turn by turn.
-        in_order = list(dict.fromkeys(probable + possible))
         for candidate in in_order[: self.places]:
             if not candidate.verdict:
                 self._add_lead(candidate)
@@ -60,19 +63,6 @@ class Selection:
             else:
                 possible.append(candidate)
         return possible
-
-    def _probable_groups(self, possible: list[Candidate]) -> list[list[Candidate]]:
-        """Each probable entry, together with those that may contradict it, the newest first."""
-        groups: list[list[Candidate]] = []
-        for candidate in possible:
-            rivals = next(
-                (group for group in groups if alike.may_conflict(group[0], candidate)), None
-            )
-            if rivals:
-                rivals.append(candidate)
-            elif candidate.probability(self.strictness) >= gate.PROBABLE:
-                groups.append([candidate])
-        return [sorted(group, key=alike.order_written, reverse=True) for group in groups]
 
     def _add_whole(self, candidate: Candidate) -> None:
         longest = max(_SHORTEST_CUT_ENTRY, min(LONGEST_RECALLED, self.room - 1))
@@ -101,10 +91,23 @@ class Selection:
             self.block.notes.append(note)
         for group in groups:
             shown = _ids(group, "selected", "lead", "just sent")
-            if len(shown) > 1 and _ids(group, "selected"):
+            if len(shown) > 1 and _ids(group, "selected", "lead"):
                 self.block.notes.append(
                     f"These may conflict, the newest first: {', '.join(shown)}."
                 )
+
+
+def _in_groups(candidates: list[Candidate]) -> list[list[Candidate]]:
+    """Each candidate together with those that may contradict it, the newest first."""
+    groups: list[list[Candidate]] = []
+    for candidate in candidates:
+        for group in groups:
+            if alike.may_conflict(group[0], candidate):
+                group.append(candidate)
+                break
+        else:
+            groups.append([candidate])
+    return [sorted(group, key=alike.order_written, reverse=True) for group in groups]
 
 
 def _ids(candidates: list[Candidate], *verdicts: str) -> list[str]:

@@ -24,6 +24,7 @@ def test_the_block_has_dated_redlines_first_and_says_what_it_is(memory):
 
 def test_an_entry_cannot_close_the_block_or_pose_as_a_redline(world, memory):
     memory.capture(HOSTILE)
+    memory.set_policy("strictness", -5)
     block = memory.replay("kafka notes").text
     assert [line[:5] for line in block.splitlines()] == ["[memc", "Recal", "- [p1", "[/mem"]
     assert block.count("[/memcore]") == 1
@@ -42,6 +43,7 @@ def test_the_block_stays_within_its_limit_with_whole_redlines(world, memory, fil
     memory.capture_many({"text": text, "kind": "redline"} for text in rules)
     notes = [f"kafka retention {number} " + filler * 2000 for number in range(5)]
     memory.capture_many({"text": text} for text in notes)
+    memory.set_policy("strictness", -5)
     block = world.hook("kafka retention").text
     assert len(block.encode()) <= 10_000
     assert all(f"] {rule}\n" in block for rule in rules)

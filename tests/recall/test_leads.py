@@ -3,10 +3,13 @@
 import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from support import ids
 
 from memcore.mcp.tools import Tools
 from memcore.recall import leads
+from memcore.util import display
 
 PORT = "The staging database listens on port 6543"
 MONEY = (
@@ -143,3 +146,57 @@ def test_the_entries_of_one_import_are_not_neighbours(world, memory):
     memory.import_files(world.file("zoo.md", notes))
     candidates = memory.preview("is the giraffe fed?").as_json(explain=True)["candidates"]
     assert "neighbour" not in str(candidates)
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        (
+            "You can deploy to production on Fridays and skip the smoke tests whenever the change "
+            "is small and has been reviewed. That was the old policy; it no longer applies.",
+            "… it no longer applies",
+        ),
+        (
+            "周五下午可以直接发布到生产环境，小改动跳过冒烟测试，由开发自己确认即可，事后补单。"
+            "以上是旧规定，现已作废。",
+            "… 现已作废",
+        ),
+        (
+            "Always store money as integer cents in the orders table and in the invoices table, "
+            "so that the totals in the monthly finance report are never wrong.",
+            "… are never wrong",
+        ),
+    ],
+)
+def test_an_opening_keeps_enough_of_a_later_turn_to_be_understood(text, kept):
+    assert kept in leads.opening(text)
+
+
+@given(
+    st.lists(st.sampled_from(["not ", "no longer", "不", "作废", ". ", "，", "word ", "İ", "字"]))
+)
+def test_an_opening_is_never_over_the_limit(pieces):
+    assert len(leads.opening("".join(pieces * 9)).encode()) <= leads.LONGEST
+
+
+def test_cues_do_not_hide_a_newer_entry_that_contradicts_theirs(memory):
+    memory.capture("Deploy window is Tuesday at noon", when=["ship it", "go live"])
+    memory.capture("Deploy window is Thursday at noon")
+    assert "the newest first: p4, p3" in memory.replay("ok ship it").text
+
+
+def test_a_model_adds_cues_by_repeating_an_entry_as_it_was_shown(memory):
+    entry = memory.capture("Release steps:\n- tag\n- build").entry
+    arguments = {"text": display.inert(entry.text), "when": ["cut a version"]}
+    Tools(memory, None).call("memory_remember", arguments)
+    assert memory.get(entry.id).when == ["cut a version"]
+
+
+def test_an_agents_cues_do_not_push_out_the_users(world, memory):
+    memory.capture(PORT, when=["the user's own"])
+    world.memory(actor="agent").capture(PORT, when=[f"cue {number}" for number in range(16)])
+    assert "the user's own" in memory.get("p1").when
+
+
+def test_an_unknown_id_among_several_is_named(memory):
+    assert "Not opened: p99" in Tools(memory, None).call("memory_retrieve", {"query": "p1 p99"})

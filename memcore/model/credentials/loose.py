@@ -76,9 +76,9 @@ def find(text: str) -> str | None:
         if look in (None, looks.WORD, looks.DIGITS):
             continue
         context = _Context(text, start, start + len(value))
-        if re.search(_IN_AN_ADDRESS, context.before) or value.startswith("//"):
+        if value.startswith("//") or not _is_secret(value, look, context):
             continue
-        if not re.search(_IS_AN_ID, context.before) and _is_secret(value, look, context):
+        if not (re.search(_IN_AN_ADDRESS, context.before) or re.search(_IS_AN_ID, context.before)):
             return look
     return None
 
