@@ -16,13 +16,9 @@ _TERMS_PER_EXTRA_GAP = 10
 
 
 def _score_alike(first: Candidate, second: Candidate) -> bool:
-    scores = [_text_score(first), _text_score(second)]
+    # Cues are left out, or an older entry that has them would hide the one that corrects it.
+    scores = first.text_score, second.text_score
     return min(scores) >= _CLOSE_SCORE * max(scores)
-
-
-def _text_score(candidate: Candidate) -> float:
-    """Cues are left out, or an older entry that has them would hide the one that corrects it."""
-    return sum(points for match, points, _ in candidate.hit.earned if not match.in_cues)
 
 
 def is_copy(candidate: Candidate, other: Candidate) -> bool:

@@ -34,6 +34,7 @@ class Candidate:
         self.entry = entry
         self.hit = hit
         self.score = score  # in units of one term that only this entry holds
+        self.text_score = sum(points for match, points, _ in hit.earned if not match.in_cues)
         self.features = features
         self.relevance = log_odds(features) if _is_telling(hit) else HOPELESS
         self.verdict: Verdict = "expired" if entry.expired else ""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from memcore.recall.text import cutting, dates, foreign, lexicon, terms, typos
+from memcore.recall.text import dates, foreign, lexicon, terms, typos
 from memcore.recall.text.grammar import STOP
 from memcore.recall.text.lexicon import FIGURE, GENERIC, RELATED, TERM
 
@@ -285,6 +285,8 @@ def _unspaced_words(run: str) -> list[Word]:
     """
     words: list[Word] = []
     before = None
+    from memcore.recall.text import cutting
+
     for text, glossary, language in cutting.cut(run):
         if text in STOP:
             before = None

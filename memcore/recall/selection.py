@@ -58,6 +58,8 @@ class Selection:
                 continue
             if candidate.probability(self.strictness) < gate.POSSIBLE:
                 candidate.verdict = "weak"
+            elif len(possible) > self.places:  # one more, in case it contradicts the last
+                candidate.verdict = "outranked"
             elif any(alike.is_copy(candidate, other) for other in possible):
                 candidate.verdict = "near copy"
             else:

@@ -55,9 +55,14 @@ def check_format(header: JsonObject, what: str) -> None:
         raise MemcoreError("storage.newer_format", what=what, format=FORMAT)
 
 
-def document(header: JsonObject, records: Iterable[object]) -> bytes:
-    """Records in this format, for a file that lies outside the home."""
-    return b"{" + _body({"format": FORMAT, **header}, list(map(encode, records)))
+def document(
+    header: JsonObject, records: Iterable[object], followed_by: RecordFile[Any] | None = None
+) -> bytes:
+    """Records in this format, and those of a whole file, for a file that lies outside the home."""
+    lines = list(map(encode, records))
+    if followed_by:
+        lines += followed_by._lines
+    return b"{" + _body({"format": FORMAT, **header}, lines)
 
 
 def _body(header: JsonObject, lines: list[bytes], ending: bytes = b"") -> bytes:

@@ -32,13 +32,14 @@ def run(caller: Caller, format: ExportFormat) -> bytes:
         "purged_redlines": redlines.purged,
         "absent_redlines": redlines.absent,
     }
-    if scope := caller.project_scope():
-        store = Store(scope)
-        entries += store.entries()
+    scope = caller.project_scope()
+    store = Store(scope) if scope else None
+    if store:
         header.update(purged=store.purged, absent=store.absent)
     if format == "json":
-        return record_file.document(header, entries)
+        return record_file.document(header, entries, followed_by=store)
     if format == "markdown":
+        entries += store.entries() if store else []
         return "\n".join(_markdown(caller.project().label, entries)).encode()
     raise MemcoreError("transfer.unknown_export_format")
 
