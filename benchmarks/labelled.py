@@ -82,10 +82,10 @@ class Project:
         )
 
 
-def small_project(memories, query, chance):
-    """From 5 to 40 of the entries, with the prompt's answer among them."""
+def small_project(memories, query, chance, sizes=range(4, 38)):
+    """The prompt's answer, and one of these numbers of other entries."""
     ids = [item["id"] for item in memories]
-    kept = {*query["relevant"][:3], *chance.sample(ids, chance.randint(4, 37))}
+    kept = {*query["relevant"][:3], *chance.sample(ids, chance.choice(sizes))}
     return Project([item for item in memories if item["id"] in kept])
 
 

@@ -24,7 +24,7 @@ import labelled
 from memcore.recall import gate
 
 # How much a candidate counts, by what it is to its prompt. Real prompts are few, and matter most.
-REAL = {"needed": 48, "acceptable": 6, "other": 6, "chatter": 80, "near": 6}
+REAL = {"needed": 46, "acceptable": 6, "other": 6, "chatter": 96, "near": 6}
 REAL_WITH_CUES = REAL | {"needed": 31}  # there, the leads catch most of what is not sent whole
 REAL_AND_LARGE = REAL | {"needed": 24, "acceptable": 3, "other": 0.5, "chatter": 16, "near": 1}
 OTHERS = {"needed": 2, "other": 0.3, "chatter": 16, "far": 6, "near": 6}
@@ -33,7 +33,8 @@ WORTH_OF_ACCEPTABLE = 0.6  # where a needed entry is worth 1
 RIDGE = 10
 LARGE_SIZES = (500, 5000)
 SAMPLED = 250  # of each set's prompts with an answer, and of those without
-SMALL_PROJECTS = 80  # made from each set, so that the fit also holds for 5 to 40 entries
+SMALL_PROJECTS = 80  # made from each set, so that the fit also holds for a few entries
+SMALL_SIZES = (1, 2, 4, 8, 16, 32)
 
 
 class Row(NamedTuple):
@@ -86,7 +87,7 @@ def rows_of_other_set(projects, weights, chance):
         queries = sample(answered, SAMPLED) + sample(unanswered, SAMPLED)
         yield from rows_of(labelled.Project(data["memories"]), queries, weights)
         for query in sample(queries, SMALL_PROJECTS):
-            small = labelled.small_project(data["memories"], query, chance)
+            small = labelled.small_project(data["memories"], query, chance, SMALL_SIZES)
             yield from rows_of(small, [query], weights)
 
 

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 # In bytes of text:
 LONGEST = 120  # An entry that is no longer than this is given whole.
-_USUAL_OPENING = 90
+_USUAL_OPENING = 88
 _LONGEST_TURN = 48
 _SHORTEST_SENTENCE = 30
 

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 
 # A small store says little about which terms are rare, so it counts as this much larger.
 PRIOR = 20
+_PRIOR_OF_THE_MEAN = 60  # Without it, no entry could stand out in a store of two or three.
 _COUNT_PADDING = 1.5  # added to the number of entries that hold a term
 _MAX_WIDENED = 24  # Stand-ins are looked up for this many words, the most telling first.
 _POINTS_PER_IDF = 8  # The tally holds whole numbers.
@@ -160,7 +161,7 @@ class Ranking:
     @property
     def mean_score(self) -> float:
         """About what an entry that is picked at random would earn."""
-        return self._points_in_all / (self.shelf.size + PRIOR / 2)
+        return self._points_in_all / (self.shelf.size + _PRIOR_OF_THE_MEAN)
 
     def idf(self, count: int) -> float:
         return log((self.shelf.size + PRIOR + 1) / (max(1, count) + _COUNT_PADDING))
