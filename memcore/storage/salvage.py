@@ -147,7 +147,7 @@ def from_traces(scope: Scope) -> tuple[JsonObject, list[JsonObject]]:
     address = Path(scope.index).as_uri() + "?mode=ro"
     with (
         suppress(sqlite3.Error, ValueError, TypeError),
-        closing(sqlite3.connect(address, 0.3, uri=True)) as index,
+        closing(sqlite3.connect(address, timeout=0.3, uri=True)) as index,
     ):
         for (line,) in index.execute("SELECT line FROM entries ORDER BY position"):
             records.append(json.loads(line))
