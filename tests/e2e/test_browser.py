@@ -99,7 +99,7 @@ def test_an_audit_is_finished_by_keyboard(world, page, memory):
 
 
 def test_markup_in_an_entry_stays_text(page, memory):
-    memory.replay("kafka")
+    memory.open(memory.search("kafka")[0].id)
     page.reload()
     expect(page.locator("main")).to_contain_text(MARKUP)
     go(page, "Preview")
