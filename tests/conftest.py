@@ -1,4 +1,5 @@
 import os
+import shutil
 import tempfile
 import time
 
@@ -61,6 +62,8 @@ def agent(world):
 
 @pytest.fixture
 def machine(world):
+    if not shutil.which("git"):
+        pytest.skip("needs git")
     git(world.root, "init", "-q", "--bare", "remote.git")
     return lambda name: Machine(world, name, str(world.root / "remote.git"))
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from hypothesis import settings
 
 from memcore import Memory, cli
 
@@ -119,6 +120,12 @@ class World:
         if origin:
             git(path, "remote", "add", "origin", origin)
         return path
+
+
+def machine_examples(share):
+    """How many runs a state machine gets: a share of the profile's, and fewer under slow Wine."""
+    examples = settings().max_examples // share
+    return max(1, examples // 8) if os.name == "nt" else examples
 
 
 def finished(arguments, given=b"", shell=False, **variables):

@@ -7,7 +7,7 @@ from contextlib import suppress
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
-from support import texts
+from support import machine_examples, texts
 
 from memcore import MemcoreError, Memory
 
@@ -233,7 +233,7 @@ class Model(RuleBasedStateMachine):
 
 
 def test_the_engine_agrees_with_a_simple_model(world):
-    examples = settings().max_examples // 8
+    examples = machine_examples(8)
     run_state_machine_as_test(
         lambda: Model(world), settings=settings(max_examples=examples, stateful_step_count=30)
     )

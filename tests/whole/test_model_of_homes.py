@@ -19,7 +19,7 @@ from hypothesis.stateful import (
     rule,
     run_state_machine_as_test,
 )
-from support import everything_in, texts
+from support import everything_in, machine_examples, texts
 
 from memcore import MemcoreError, Memory
 from memcore.projects import registration
@@ -340,7 +340,7 @@ class Homes(RuleBasedStateMachine):
 
 
 def test_the_invariants_hold_across_homes(world):
-    examples = settings().max_examples // 12
+    examples = machine_examples(12)
     run_state_machine_as_test(
         lambda: Homes(world), settings=settings(max_examples=examples, stateful_step_count=40)
     )
