@@ -490,8 +490,10 @@ class Memory:
 
     def extractor(self) -> Endpoint | None:
         """The model that `flush_sources` asks by default, if the user has chosen one."""
+        from memcore.transfer.sources import endpoint
+
         self._caller.require_owner()
-        return settings.read(self._caller.home.redlines).get("extractor")
+        return endpoint.chosen(self._caller.home)
 
     def set_extractor(self, url: str | None, model: str = "", key_env: str | None = None) -> None:
         """Choose an OpenAI-compatible API for the whole home, or with None stop using one."""

@@ -201,6 +201,13 @@ class Machine:
         return everything_in(self.home)
 
 
+def sync(*machines):
+    """Syncs each in turn, and returns the last report."""
+    for machine in machines:
+        report = machine.sync()
+    return report
+
+
 def everything_in(folder):
     """The bytes of every file, and every name."""
     files = [path for path in sorted(folder.rglob("*")) if path.is_file()]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from memcore.errors import MemcoreError
 from memcore.hosts import hook_entries, nm_memory
@@ -140,14 +140,6 @@ def _new_report(host: HostFolder) -> HostReport:
 
 
 def _new_install_report(host: HostFolder) -> InstallReport:
-    return {
-        "host": host.adapter.name,
-        "title": host.adapter.title,
-        "settings": host.settings,
-        "changed": [],
-        "backups": [],
-        "problems": [],
-        "command": host.command,
-        "next": host.adapter.next_step(),
-        "offers": [],
-    }
+    report = cast("InstallReport", _new_report(host))
+    report.update({"command": host.command, "next": host.adapter.next_step(), "offers": []})
+    return report

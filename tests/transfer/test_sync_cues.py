@@ -1,7 +1,7 @@
 """Cues travel with their entry, and those of two machines add up."""
 
 import pytest
-from support import needs_git
+from support import needs_git, sync
 
 from memcore import Memory
 from memcore.model import changes
@@ -22,11 +22,6 @@ def b(machine, a):
     made = machine("b")
     sync(a, made)
     return made
-
-
-def sync(*machines):
-    for machine in machines:
-        machine.sync()
 
 
 def cues_on(machine):

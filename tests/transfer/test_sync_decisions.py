@@ -5,7 +5,7 @@ from datetime import timedelta
 from pathlib import Path
 
 import pytest
-from support import ids, needs_git, texts
+from support import ids, needs_git, sync, texts
 
 from memcore import Memory
 from memcore.util import clock
@@ -15,23 +15,6 @@ NOTES = (
     "## Redlines\n\n- Never push to main.\n\n"
     "## Staging\n\n- The staging database listens on port 6543.\n"
 )
-
-
-@pytest.fixture
-def a(machine):
-    return machine("a")
-
-
-@pytest.fixture
-def b(machine):
-    return machine("b")
-
-
-def sync(*machines):
-    """Syncs each in turn, and returns the last report."""
-    for machine in machines:
-        report = machine.sync()
-    return report
 
 
 def import_notes(machine, notes=NOTES):

@@ -1,28 +1,11 @@
 """Which projects a sync takes for the same one, and which it keeps apart."""
 
 import pytest
-from support import delete, git, needs_git, texts
+from support import delete, git, needs_git, sync, texts
 
 from memcore import Memory
 
 pytestmark = needs_git
-
-
-@pytest.fixture
-def a(machine):
-    return machine("a")
-
-
-@pytest.fixture
-def b(machine):
-    return machine("b")
-
-
-def sync(*machines):
-    """Syncs each in turn, and returns the last report."""
-    for machine in machines:
-        report = machine.sync()
-    return report
 
 
 def test_two_names_for_clones_of_one_starter_stay_apart(world, a):
