@@ -1,7 +1,8 @@
 """Imports the home's copy of memcore from one file of compiled code.
 
-To find and open each of some fifty small modules is a tenth of the hook's time. `install` therefore
-packs them all, for the interpreter that it pins. Without that file, imports work as usual.
+To find and open each of some eighty small modules is a sixth of the hook's time. `install`
+therefore packs memcore's own, and the standard ones that the hook needs, for the interpreter that
+it pins. Without that file, or in any other build of Python, imports work as usual.
 """
 
 from __future__ import annotations
@@ -10,7 +11,6 @@ import marshal
 import mmap
 import os
 import sys
-from contextlib import suppress
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,9 +20,8 @@ if TYPE_CHECKING:
     Index = dict[str, tuple[str, int, int]]  # name -> its source, and its start and end
 
 _PACKAGE = os.path.dirname(os.path.abspath(__file__))
-_PACK = os.path.join(
-    _PACKAGE, "__pycache__", f"all.{sys.implementation.cache_tag}.{sys.hexversion}"
-)
+_PACK = os.path.join(_PACKAGE, "__pycache__", f"all.{sys.implementation.cache_tag}")
+_BUILD = sys.version + sys.prefix  # which changes with every update of the standard library
 _LENGTH_BYTES = 8  # The pack is the code, then the index, then the length of the code.
 
 
@@ -31,12 +30,14 @@ class _Importer:
         with open(_PACK, "rb") as file:
             self.pack = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         index_start = int.from_bytes(self.pack[-_LENGTH_BYTES:], "big")
-        self.index: Index = dict(marshal.loads(self.pack[index_start:]))
+        self.index: Index = marshal.loads(self.pack[index_start:])[_BUILD]
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         if name not in self.index:
             return None
-        source = _PACKAGE + self.index[name][0]
+        source = self.index[name][0]
+        if name.startswith("memcore"):  # a home can be moved
+            source = _PACKAGE + source
         # This is ModuleSpec, without the time that importlib takes to load.
         spec: ModuleSpec = type(__spec__)(name, self, origin=source)  # type: ignore[arg-type]
         spec.has_location = True
@@ -55,27 +56,42 @@ class _Importer:
 
 def use() -> None:
     """Import the rest of the package from the pack, if there is a whole one."""
-    with suppress(OSError, ValueError, EOFError, TypeError):
-        sys.meta_path.insert(0, _Importer())
+    try:
+        importer = _Importer()
+    except (OSError, ValueError, EOFError, TypeError, KeyError):
+        return
+    sys.meta_path.insert(0, importer)
 
 
 def write() -> None:
-    """Pack this copy, unless that has been done. A copy never changes once it is made."""
+    """Pack this copy, with the standard modules loaded so far. A copy never changes once made."""
+    if any(isinstance(finder, _Importer) for finder in sys.meta_path):
+        return
+    sources = _loaded_sources()  # first, since what follows loads more
     from pathlib import Path
 
     from memcore.util import files
 
-    if any(isinstance(finder, _Importer) for finder in sys.meta_path):
-        return
+    for path in sorted(Path(_PACKAGE).rglob("*.py")):
+        parts = path.relative_to(_PACKAGE).with_suffix("").parts
+        sources[".".join(["memcore", *parts]).removesuffix(".__init__")] = str(path)
     pack = bytearray()
     index: Index = {}
-    for source in sorted(Path(_PACKAGE).rglob("*.py")):
-        parts = source.relative_to(_PACKAGE).with_suffix("").parts
-        name = ".".join(["memcore", *parts]).removesuffix(".__init__")
+    for name, source in sources.items():
         start = len(pack)
         # Docstrings are left out, since every string takes time to load.
-        code = compile(source.read_bytes(), source, "exec", dont_inherit=True, optimize=2)
+        code = compile(files.content(source), source, "exec", dont_inherit=True, optimize=2)
         pack += marshal.dumps(code)
-        index[name] = str(source).removeprefix(_PACKAGE), start, len(pack)
-    ending = marshal.dumps(index) + len(pack).to_bytes(_LENGTH_BYTES, "big")
+        index[name] = source.removeprefix(_PACKAGE), start, len(pack)
+    ending = marshal.dumps({_BUILD: index}) + len(pack).to_bytes(_LENGTH_BYTES, "big")
     files.replace(_PACK, bytes(pack + ending))
+
+
+def _loaded_sources() -> dict[str, str]:
+    """The modules that came from a source file, and not from the interpreter or an archive."""
+    sources = {}
+    for name, module in sys.modules.items():
+        spec = getattr(module, "__spec__", None)
+        if spec and spec.name == name and type(spec.loader).__name__ == "SourceFileLoader":
+            sources[name] = spec.origin
+    return sources

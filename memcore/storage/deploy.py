@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _BUNDLED = ("adapters", "hooks", "seeds")
 _COMPILE = (
     "import os, sqlite3, sys; os.umask(0o77); sys.path.append(sys.argv[1]); "
-    "from memcore import precompiled; precompiled.write()"
+    "import memcore.hook; memcore.precompiled.write()"
 )
 
 
@@ -113,7 +113,8 @@ def _compile(python: str, folder: str) -> None:
     """By the interpreter that will run it, which also proves that it can."""
     import subprocess
 
-    arguments = [python, "-I", "-S", "-c", _COMPILE, folder]
+    # Code loads sooner without its column numbers, and a logged error names only the line.
+    arguments = [python, "-I", "-S", "-X", "no_debug_ranges", "-c", _COMPILE, folder]
     if subprocess.run(arguments, capture_output=True, stdin=subprocess.DEVNULL).returncode:
         raise MemcoreError("storage.bad_interpreter", python=python)
 
