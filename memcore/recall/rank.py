@@ -35,6 +35,9 @@ _PRIOR_OF_THE_MEAN = 60  # Without it, no entry could stand out in a store of tw
 _COUNT_PADDING = 1.5  # added to the number of entries that hold a term
 _MAX_WIDENED = 24  # Stand-ins are looked up for this many words, the most telling first.
 _POINTS_PER_IDF = 8  # The tally holds whole numbers.
+# The work grows with words times entries, so a large store is ranked by the most telling words.
+_MOST_WORK = 4_000_000
+_FEWEST_WORDS = 40
 _NOT_HELD = (0, 0)  # the count and the bitmap of a term that no entry holds
 
 # Hits are corrected for length in batches, each larger than the last.
@@ -106,12 +109,12 @@ class Hit:
 class Ranking:
     def __init__(self, shelf: Shelf, words: list[Word]) -> None:
         self.shelf = shelf
+        is_long = len(words) > LONG_PROMPT
+        words = self._affordable(words)
         self.postings = shelf.postings(_terms_to_fetch(words))
         # These entries were written together with the one before, and may borrow its terms.
         # A long prompt brings its own context, and borrowing is most of the work, so it has none.
-        self.joined = 0
-        if len(words) <= LONG_PROMPT:
-            self.joined = self._holders(JOINED)
+        self.joined = 0 if is_long else self._holders(JOINED)
         growth = _STRAY_SHARE_GROWTH * log((shelf.size + 1) / _SMALL_STORE)
         self.stray_share = min(1.0, _LEAST_STRAY_SHARE + max(0.0, growth))
         self.direct = 0  # the entries that earn something by their own text
@@ -129,6 +132,21 @@ class Ranking:
         self.cue_matches = self._cue_matches(words) if self.has_cues else []
         for match in self.cue_matches:
             self._add_to_tally(match)
+
+    def _affordable(self, words: list[Word]) -> list[Word]:
+        """The prompt's words, less the commonest if there are too many for a store of this size."""
+        most = max(_FEWEST_WORDS, _MOST_WORK // (self.shelf.size + 1))
+        if len(words) <= most:
+            return words
+        counts = self.shelf.counts({term for word in words for term in word.terms})
+
+        def worth(word: Word) -> float:
+            rarest = min(counts.get(term, 0) for term in word.terms)
+            return word.weight * self.idf(rarest)
+
+        held = [word for word in words if not counts.keys().isdisjoint(word.terms)]
+        dropped = set(sorted(held, key=worth, reverse=True)[most:])
+        return [word for word in words if word not in dropped]
 
     def _cue_matches(self, words: list[Word]) -> list[Match]:
         """Cues are a field of their own, in which a term can be rarer or commoner."""

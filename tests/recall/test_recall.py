@@ -143,3 +143,11 @@ def test_the_policy_is_set_globally_and_for_a_project(world, memory):
     assert len(memory.replay(prompt).recalled) == 2
     assert world.ok("config", "top_k", "--unset")["top_k"] == 1
     assert world.run("config", "top_k", "many").status == 1
+
+
+def test_a_large_store_is_ranked_by_a_long_prompts_rarest_words(memory, monkeypatch):
+    monkeypatch.setattr("memcore.recall.rank._MOST_WORK", 0)
+    monkeypatch.setattr("memcore.recall.rank._FEWEST_WORDS", 2)
+    memory.capture_many({"text": f"The ledger has table {number}"} for number in range(200, 240))
+    candidates = memory.preview("ledger table: cursor pagination").candidates
+    assert [found.entry.text for found in candidates] == ["List endpoints use cursor pagination"]

@@ -76,10 +76,14 @@ class Shelf:
             found[key.removeprefix(self.prefix)] = count, bitmaps.unpack(count, blob)
         return found
 
+    def counts(self, terms: Collection[str]) -> dict[str, int]:
+        """For each term that is held: by how many entries."""
+        statement = "SELECT term, count FROM postings WHERE term IN"
+        rows = select_in(self.connection, statement, [self.prefix + term for term in terms])
+        return {key.removeprefix(self.prefix): count for key, count in rows}
+
     def proposals(self) -> int:
-        statement = "SELECT count FROM postings WHERE term = ?"
-        row = self.connection.execute(statement, (INACTIVE + PROPOSED,)).fetchone()
-        return int(row[0]) if row else 0
+        return sum(self.counts([INACTIVE + PROPOSED]).values())
 
     def redlines(self) -> list[Entry]:
         statement = "SELECT line FROM entries WHERE is_redline AND active ORDER BY position"

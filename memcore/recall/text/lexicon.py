@@ -27,7 +27,7 @@ SHARED = "e"  # the figure of a foreign word that is also an English or a progra
 FIRST_CHINESE, LAST_CHINESE = "\u4e00", "\u9fff"
 CHINESE_BYTES = 3  # of each of those characters in UTF-8
 PHRASE_JOINER = "+"  # between the terms of a related form that has several
-_PLAIN_SEARCH_BYTES = 4096
+_PLAIN_SEARCH_BYTES = 2048  # more than twice the longest row
 
 
 @cache
