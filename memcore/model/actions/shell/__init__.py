@@ -1,0 +1,130 @@
+"""Follows a shell line, and notes what it would run and touch."""
+
+from __future__ import annotations
+
+from memcore.model.actions.run_patterns import program
+from memcore.model.actions.shell import edits, wrappers
+from memcore.model.actions.shell.options import operands, values
+from memcore.model.actions.shell.programs import Call
+from memcore.model.actions.shell.syntax import parse
+from memcore.model.actions.shell.windows import as_posix
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from memcore.model.actions.places import Places
+    from memcore.model.actions.shell.syntax import Command
+
+_DEEPEST = 12  # wrappers within wrappers, and shells within shells
+
+
+class Shell:
+    def __init__(self, places: Places) -> None:
+        self.places = places
+        self.commands: list[list[str]] = []
+        self.spellings: list[list[str]] = []
+        self.only_reads = True
+        self._earlier_folders: list[str] = []
+
+    def follow(self, line: str, depth: int = 0, *, windows: bool = False) -> None:
+        self._subshell(parse(line, windows=windows), depth)
+
+    def _subshell(self, commands: list[Command], depth: int) -> None:
+        folder = self.places.folder
+        for command in commands:
+            self._subshell(command.inner, depth)
+            edits.write(command.written, self.places)
+            for path in command.read:
+                self.places.read(path)
+            if command.words:
+                piped = command.piped_from.output() if command.piped_from else ""
+                self._run(command.words, command.input or piped, depth)
+        self.places.folder = folder
+
+    def _run(self, words: list[str], fed: str, depth: int) -> list[str]:
+        """Notes a command, and returns its words without the mere text."""
+        path = words[0].replace("\\", "/")
+        words = [program(words[0]), *words[1:]]
+        may_nest = depth < _DEEPEST
+        if may_nest and (layer := wrappers.unwrap(words)):
+            shown = self._wrapped(layer, fed, depth)
+        elif may_nest and (script := wrappers.script_in(words, fed)):
+            shown, line = script
+            self.follow(line, depth + 1, windows=wrappers.is_windows_shell(words[0]))
+        elif wrappers.is_assignment(words[0]):
+            shown = _without_sentences(words)
+        else:
+            shown = self._call(Call(words), fed, depth)
+        self.spellings.append(shown)
+        if "/" in path and not wrappers.is_assignment(path):
+            self.places.read(path)
+            self.spellings += [[each, *shown[1:]] for each in {path, path.removeprefix("./")}]
+        return shown
+
+    def _wrapped(self, layer: wrappers.Layer, fed: str, depth: int) -> list[str]:
+        position = len(self.commands)
+        inner = self._run(layer.inner, fed, depth + 1)
+        own = _without_sentences(layer.own)
+        if layer.is_runner:
+            # The runner's own spelling has the script as it was given, not by its base name.
+            self.spellings.append(own + inner)
+            inner = [layer.inner[0], *inner[1:]]
+            self.commands.insert(position, own + inner)
+            self.only_reads = False
+            if "." in inner[0] and "-m" not in own:
+                self.places.read(inner[0])
+        else:  # `sudo rm` is also what `sudo -u root rm` does.
+            self.spellings.append(own[:1] + inner)
+        return own + inner
+
+    def _call(self, call: Call, fed: str, depth: int) -> list[str]:
+        found = edits.run_by_find(call)
+        shown = call.words(with_global_options=True)
+        self.commands.append(call.words())
+        if call.global_options:
+            self.spellings.append(call.words())
+        if found and depth < _DEEPEST:
+            self._run(found, "", depth + 1)
+        if call.name in ("apply_patch", "applypatch"):
+            self._patch("\n".join([fed, *call.rest]))
+            self.commands[-1] = shown = shown[:1]
+        elif posix := as_posix(shown):
+            self._touch(Call(posix))
+        else:
+            self._touch(call)
+        return shown
+
+    def _patch(self, patch: str) -> None:
+        from memcore.model.actions.patches import files_in
+
+        self.only_reads = False
+        for path in files_in(patch):
+            self.places.edit(path)
+
+    def _touch(self, call: Call) -> None:
+        self.only_reads &= call.only_reads()
+        if call.name in ("cd", "pushd", "popd"):
+            self._change_folder(call)
+            return
+        folder = self.places.folder
+        for path in values(call.global_options, "-C"):
+            self.places.folder = self.places.name(path)
+        edits.note(call, self.places)
+        for path in call.files():
+            self.places.read(path)
+        self.places.folder = folder
+
+    def _change_folder(self, call: Call) -> None:
+        if call.name == "popd" or call.rest == ["-"]:
+            if self._earlier_folders:
+                self.places.folder = self._earlier_folders.pop()
+        else:
+            self._earlier_folders.append(self.places.folder)
+            self.places.folder = self.places.name(["~", *operands(call.arguments)][-1])
+
+
+def _without_sentences(words: list[str]) -> list[str]:
+    """A variable that holds several words is mere text."""
+    return [
+        word.partition("=")[0] + "=" if " " in word and wrappers.is_assignment(word) else word
+        for word in words
+    ]
