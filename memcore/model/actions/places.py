@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
 IGNORES_CASE = sys.platform in ("win32", "darwin")
-_LONGEST = 4096  # No system has longer paths.
+LONGEST = 4096  # No system has longer paths.
 _MOST_RESOLVED = 256  # Each costs several system calls.
 _HOME = ("~", "$HOME", "${HOME}", "$env:USERPROFILE", "%USERPROFILE%")
 _HERE = ("$PWD", "${PWD}")
@@ -54,7 +54,7 @@ def joined(folder: str, path: str) -> str:
     if not is_absolute(path):
         path = posixpath.join(folder, path)
     drive = path[:2] if has_drive(path) else ""
-    return (drive + posixpath.normpath(path[len(drive) :] or "/"))[:_LONGEST]
+    return (drive + posixpath.normpath(path[len(drive) :] or "/"))[:LONGEST]
 
 
 def below(name: str, base: str) -> list[str] | None:

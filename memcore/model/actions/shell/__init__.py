@@ -50,7 +50,7 @@ class Shell:
         elif may_nest and (script := wrappers.script_in(words, fed)):
             shown, line = script
             self.follow(line, depth + 1, windows=wrappers.is_windows_shell(words[0]))
-        elif wrappers.is_assignment(words[0]):
+        elif wrappers.is_assignment(words[0]) or words[0] in ("export", "local"):
             shown = _without_sentences(words)
         else:
             shown = self._call(Call(words), fed, depth)

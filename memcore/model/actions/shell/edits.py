@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 
-from memcore.model.actions.places import is_local
+from memcore.model.actions.places import LONGEST, is_local
 from memcore.model.actions.shell.options import operands, values
 from memcore.model.actions.wildcards import choices
 
@@ -89,7 +89,7 @@ def _copy(call: Call, places: Places) -> list[str]:
     folders = values(call.arguments, "-t --target-directory") if call.name != "rsync" else []
     if len(sources) + len(folders) < 2:
         return []
-    target = folders[0] if folders else sources.pop()
+    target = (folders[0] if folders else sources.pop())[:LONGEST]
     is_into = folders or len(sources) > 1 or places.is_folder(target)
     sources = _expanded(sources, places)
     if is_into:
@@ -137,8 +137,9 @@ def run_by_find(call: Call) -> list[str]:
         if word in ("-exec", "-execdir"):
             words = call.rest[count:]
             end = next((n for n, each in enumerate(words) if each in (";", "+")), len(words))
-            found = _starts(call)[0] + "/{}"
-            return [found if each == "{}" else each for each in words[:end]]
+            if "{}" in words:
+                words[words.index("{}")] = _starts(call)[0] + "/{}"
+            return words[:end]
     return []
 
 

@@ -47,6 +47,8 @@ class _List:
         last = self.current
         if not (last.words or last.written or last.read):
             return
+        if (piped or last.written) and len(last.words) == 1 and " " in last.words[0]:
+            last.words.insert(0, "echo")  # PowerShell prints a string that stands alone.
         if not self.in_label and not (last.words and last.words[0] in _HEADS):
             self.done.append(last)
         self.current = Command()

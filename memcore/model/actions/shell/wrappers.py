@@ -91,8 +91,8 @@ def _run_by(name: str, words: list[str]) -> list[str]:
         name = name.rstrip("0123456789.")
     if name in _RUNNERS or name in _SHELLS:
         options, inner = leading(words[1:], _RUNNERS.get(name, _SHELL_OPTIONS))
-        is_inline = values(options, "-c -s" if name in _SHELLS else "-c") or inner[:1] == ["-"]
-        return [] if is_inline else inner
+        runs_no_file = values(options, "-c -s -n" if name in _SHELLS else "-c")
+        return [] if runs_no_file or inner[:1] == ["-"] else inner
     pair = " ".join([name, *words[1:2]])
     return leading(words[2:], _RUNNERS[pair])[1] if pair in _RUNNERS else []
 
