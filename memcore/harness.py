@@ -45,10 +45,12 @@ def do_supersede(
     reason: str | None = None,
     *,
     when: list[str] | str | None = None,
+    on: list[str] | str | None = None,
+    block: bool | None = None,
     home: Path | None = None,
     actor: Actor = "user",
 ) -> Receipt:
-    return Memory(cwd, home, actor=actor).supersede(id, text, reason, when=when)
+    return Memory(cwd, home, actor=actor).supersede(id, text, reason, when=when, on=on, block=block)
 
 
 def do_migrate(

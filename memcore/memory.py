@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 from itertools import islice
 
-from memcore.editing import capture, lifecycle
+from memcore.editing import capture, lifecycle, lifting
 from memcore.errors import MemcoreError
 from memcore.model.entry import Entry, kind_named
 from memcore.projects import folders
@@ -170,7 +170,7 @@ class Memory:
         return replay
 
     def _in_view(self, entries: Iterable[Entry]) -> List[Entry]:
-        return [*map(self._caller.view_of, entries)]
+        return [*map(self._caller.view_of, lifting.all_marked(self._caller, entries))]
 
     def _pipeline(self, session_id: str | None, patient: bool) -> Pipeline:
         from memcore.recall.pipeline import Pipeline
@@ -207,13 +207,13 @@ class Memory:
         return self._in_view(islice(entries, limit))
 
     def get(self, id: str) -> Entry:
-        return self._caller.view_of(search.entry(self.caller, id))
+        return self._in_view([search.entry(self.caller, id)])[0]
 
     def show(self, id: str) -> Entry:
         """An entry, with all its versions under `history`, and its source under `cited`."""
         from memcore.transfer.sources import log
 
-        entry = self._caller.view_of(search.show(self.caller, id))
+        [entry] = self._in_view([search.show(self.caller, id)])
         entry["history"] = self._in_view(entry["history"])
         cited = log.cited_by(self.caller, entry)
         return Entry(entry, cited=cited) if cited else entry
@@ -250,6 +250,8 @@ class Memory:
         The other fields are `supersedes`, `reason`, `key`, `external_id`, `tags`, `created_at`,
         `expires_at`, `evidence` and `scope`. `propose=True` holds it for the user's approval.
         `when` lists its cues: short phrases that a request which needs it would contain.
+        `on` lists its triggers, each `path:GLOB` or `run:PATTERN`; an empty list removes them.
+        With `block=True`, a redline has the host refuse what its triggers match.
         """
         fields.update(text=text, kind=kind, source=source)
         return capture.capture(self.caller, fields)
@@ -272,6 +274,8 @@ class Memory:
         if text is None:
             if fields.get("when"):
                 raise MemcoreError("entry.cues_without_text")
+            if fields.get("on") is not None or fields.get("block") is not None:
+                raise MemcoreError("entry.triggers_without_text")
             return lifecycle.retire(self.caller.within(scope), id, by, reason)
         if by:
             raise MemcoreError("entry.text_and_successor")
@@ -395,13 +399,18 @@ class Memory:
         """The entries that deserve a look, by section. It changes nothing."""
         from memcore.review import audit
 
-        return audit.report(self.caller)
+        report = audit.report(self.caller)
+        report["proposals"] = [*lifting.all_marked(self._caller, report["proposals"])]
+        return report
 
     def audit_agenda(self) -> review.AuditAgenda:
         """The same, as the items to ask the user about, in order."""
         from memcore.review import audit
 
-        return audit.agenda(self.caller)
+        agenda = audit.agenda(self.caller)
+        for item in agenda["items"]:
+            item["entries"] = [*lifting.all_marked(self._caller, item["entries"])]
+        return agenda
 
     def answer_audit(
         self,

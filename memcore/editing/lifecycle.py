@@ -5,7 +5,7 @@ from __future__ import annotations
 from memcore.editing import budget, decisions
 from memcore.editing.receipts import receipt, with_warnings
 from memcore.editing.transaction import changing
-from memcore.editing.writing import key_holders, replace, require_active
+from memcore.editing.writing import replace, require_active
 from memcore.errors import MemcoreError
 from memcore.model import changes
 from memcore.model.entry import REJECTED, Entry
@@ -48,7 +48,7 @@ def retire(
             covered = f"{successor.id} covers it" if successor else None
             return _propose_retirement(store, entry, reason or covered)
         retired = store.retire(entry, reason, successor)
-        return receipt(store, "updated", retired, ["restore", entry.id])
+        return receipt(store, "updated", retired, ["restore", entry.id], before=entry)
 
     return _on_entry(caller, entry_id, change)
 
@@ -79,11 +79,7 @@ def _require_proposal(store: Store, entry: Entry) -> None:
 
 def to_be_replaced(store: Store, proposal: Entry) -> list[Entry]:
     """The active entries that a proposal names. The user saw those, so no others can stand in."""
-    named = []
-    for entry_id in [proposal.retires] if proposal.retires else proposal.would_replace:
-        named += store.where("id", entry_id)
-    if proposal.held and not proposal.replaces:  # several rewordings may have arrived at once
-        named = versions.ancestors(store, proposal)
+    named = versions.named_by(store, proposal)
     for entry in named:
         is_outdated = entry.status != "active" and versions.latest(store, entry).status == "active"
         if is_outdated and not proposal.held:
@@ -117,7 +113,7 @@ def _approve_retirement(store: Store, proposal: Entry, target_id: str) -> Receip
         store.retire(proposal, _APPROVED)
         for target in targets:
             retired = store.retire(target, proposal.reason)
-            return receipt(store, "updated", retired, ["restore", target_id])
+            return receipt(store, "updated", retired, ["restore", target_id], before=target)
     return receipt(store, "unchanged", store.get(target_id))
 
 
@@ -165,7 +161,7 @@ def _versions_in_force(store: Store, entry: Entry) -> list[Entry]:
     history = versions.history(store, entry)
     family = versions.families(history)
     rivals = [version for version in history if family[version.id] == family[entry.id]]
-    rivals += key_holders(store, entry.key, entry.is_redline)
+    rivals += versions.key_holders(store, entry.key, entry.is_redline)
     active = {rival.id: rival for rival in rivals if rival.status == "active"}
     active.pop(entry.id, None)
     return list(active.values())

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
+from memcore.editing import additions
 from memcore.editing.transaction import changing, scope_to_write
-from memcore.editing.writing import with_more_cues
 from memcore.errors import MemcoreError
 from memcore.model import changes
 from memcore.model.entry import Entry
@@ -34,6 +34,7 @@ _PLAIN = {
     "evidence",
     "copied",
     "when",
+    "on",
 }
 
 
@@ -78,29 +79,31 @@ def bring(
             incoming.entries[uid] = Entry(incoming.entries[uid], copied=True)
         outcome = merge.absorb(store, incoming, own_copy=source)
         repeats = [entry for uid, entry in theirs.entries.items() if uid not in incoming.entries]
-        cued = sum(_hand_over_cues(store, repeat) for repeat in repeats)
+        grown = sum(_hand_over_lists(store, repeat) for repeat in repeats)
     return {
         "copied": len(outcome.added),
-        "updated": len(outcome.updated) + cued,
-        "unchanged": outcome.unchanged + len(repeats) - cued,
+        "updated": len(outcome.updated) + grown,
+        "unchanged": outcome.unchanged + len(repeats) - grown,
         "store": target.store,
     }
 
 
-def _hand_over_cues(store: Store, repeat: Entry) -> bool:
-    """Returns whether the entry that stands for a repeat has gained any."""
-    for entry in store.where("text", repeat.text) if repeat.when else ():
+def _hand_over_lists(store: Store, repeat: Entry) -> bool:
+    """Returns whether the entry that stands for a repeat has gained cues or triggers."""
+    for entry in store.where("text", repeat.text) if repeat.when or repeat.on else ():
         if entry.status != "active" or entry.is_redline != repeat.is_redline:
             continue
         with store.acting_as(changes.IMPORT):
-            if when := with_more_cues(store, entry, repeat.when):
-                store.change(entry, when=when)
+            if news := additions.brought(store, entry, repeat):
+                store.change(entry, **news)
                 return True
     return False
 
 
 def _is_plain(entry: Entry) -> bool:
-    return entry.keys() - {"changes"} <= _PLAIN and not changes.has_more_than_cues(entry)
+    if entry.is_redline and "on" in entry:  # another redline cannot be handed its triggers
+        return False
+    return entry.keys() - {"changes"} <= _PLAIN and not changes.has_a_decision(entry)
 
 
 def _without_repeats(theirs: Snapshot, store: Store, held: set[str]) -> Snapshot:

@@ -11,7 +11,8 @@ from memcore.editing.transaction import changing
 from memcore.editing.writing import external_uid
 from memcore.errors import MemcoreError
 from memcore.messages import say
-from memcore.model import changes, cues
+from memcore.model import changes
+from memcore.model.lists import CUES
 from memcore.projects.registry import Registry
 from memcore.storage import scrub, settings, versions
 from memcore.storage.home import STORE_FILE
@@ -192,8 +193,8 @@ def _other_entries_with(store: Store, text: str, named: list[str]) -> Iterator[s
 
 
 def _is_among_cues(text: str, other: Entry) -> bool:
-    wanted = cues.plain(text)
-    phrases = map(cues.plain, other.when or ())
+    wanted = CUES.plain(text)
+    phrases = map(CUES.plain, other.when or ())
     if len(wanted) < _TELLING:
         return wanted in phrases
     return any(wanted in phrase for phrase in phrases)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from memcore.editing import budget
+from memcore.editing import budget, lifting
+from memcore.model import blocking
 from memcore.model.entry import Receipt
 
 TYPE_CHECKING = False
@@ -22,16 +23,22 @@ def receipt(
     entry: Entry,
     undo: Sequence[str] = (),
     replaced: Iterable[Entry] = (),
+    before: Entry | None = None,
 ) -> Receipt:
-    return Receipt(
+    """`before` is the entry as it was, if it was active and has been changed or retired."""
+    result = Receipt(
         decision=decision,
-        entry=entry,
+        entry=lifting.marked(store, entry),
         similar=[],
         replaced=list(replaced),
         warnings=[],
         store=store.path,
         undo=list(undo) or None,
     )
+    leaving = [*result.replaced, before] if before else result.replaced
+    if lifted := blocking.lifted(leaving, entry if entry["status"] == "active" else None):
+        result["lifted"] = lifted
+    return result
 
 
 def refusal(error: MemcoreError) -> Receipt:

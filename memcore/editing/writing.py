@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
-from memcore.editing import budget, decisions
+from memcore.editing import additions, budget, decisions
 from memcore.editing.receipts import receipt
 from memcore.errors import MemcoreError
 from memcore.messages import name_of
-from memcore.model import changes, cues, validation
+from memcore.model import changes, validation
 from memcore.model.entry import Entry
+from memcore.model.lists import CUES, TRIGGERS
 from memcore.storage.store import new_uid
+from memcore.storage.versions import key_holders
 from memcore.util import clock
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memcore.model.entry import Receipt
-    from memcore.model.types import Draft
+    from memcore.model.types import Draft, JsonObject
     from memcore.projects.caller import Caller
     from memcore.storage.store import Store
 
-INHERITED = ("key", "tags", "when", "expires_at")
+INHERITED = ("key", "tags", "when", "on", "block", "expires_at")
 
 
 def write(caller: Caller, store: Store, draft: Draft) -> Receipt:
@@ -59,7 +61,10 @@ class _Write:
             has_other_key = entry.key not in (None, self.draft.get("key", entry.key))
             if is_alike and not has_other_key and entry.status in ("active", "proposed"):
                 twins.append(entry)
-        return min(twins, key=lambda entry: entry.status != "active", default=None)
+        # Of several, the one that the draft corrects; and of proposals, the latest.
+        twins.sort(key=lambda entry: entry != self.old)
+        active = [entry for entry in twins if entry.status == "active"]
+        return next(iter(active or twins[::-1]), None)
 
     def _would_undo_a_decision(self) -> bool:
         """Whether it would bring back what the user ended, or end what they decided on."""
@@ -81,44 +86,82 @@ class _Write:
             return self._repeat_of_a_proposal(twin)
         has_ended = twin.expired and twin.expires_at != self.draft.get("expires_at")
         if has_ended or (self.overrules_the_user and not self.is_redline):
-            return self._add(old or twin)
+            return self._add(old) if old and old != twin else self._add_version_of(twin)
         if old and old != twin:
             if self.is_proposal:
                 return self._add(old)
-            if when := with_more_cues(self.store, twin, self.draft.get("when")):
-                twin = self.store.change(twin, when=when)
-            return replace(self.store, [old], twin, self.draft.get("reason"))
+            return self._replace_by_twin(old, twin)
         if self.is_proposal:
-            return receipt(self.store, "unchanged", twin)
+            return self._propose_triggers(twin)
         return self._annotate(twin)
+
+    def _add_version_of(self, twin: Entry) -> Receipt:
+        """A repeat that needs an entry of its own still adds to the triggers."""
+        self.draft = self.draft.copy()
+        self.draft["on"], self.draft["block"] = additions.triggers_after(
+            self.store, twin, self.draft
+        )
+        return self._add(twin)
+
+    def _replace_by_twin(self, old: Entry, twin: Entry) -> Receipt:
+        """The twin stands for the correction, so it takes the triggers that one would have."""
+        store, draft = self.store, self.draft
+        given = draft.get("on", old.on)
+        on = additions.with_more(store, twin, TRIGGERS, given) or twin.on or []
+        block = additions.block_after(draft, twin if twin.blocks else old, on, self.is_redline)
+        if news := additions.trigger_news(twin, on, block) | self._cue_news(twin):
+            twin = store.change(twin, **news)
+        return replace(store, [old], twin, draft.get("reason"))
+
+    def _propose_triggers(self, twin: Entry) -> Receipt:
+        """Other triggers, or another block, make a proposal to replace the twin."""
+        on, block = additions.triggers_after(self.store, twin, self.draft)
+        if not additions.trigger_news(twin, on, block):
+            return receipt(self.store, "unchanged", twin)
+        for other in self.store.where("supersedes", twin.id):
+            is_waiting = other.status == "proposed" and other.text == twin.text
+            if is_waiting and not additions.trigger_news(other, on, block):
+                return receipt(self.store, "proposed", other, ["reject", other.id])
+        return self._add_version_of(twin)
+
+    def _cue_news(self, twin: Entry) -> JsonObject:
+        when = additions.with_more(self.store, twin, CUES, self.draft.get("when"))
+        return {"when": when} if when else {}
 
     def _repeat_of_a_proposal(self, proposal: Entry) -> Receipt:
         if self.is_proposal and (not self.old or self.old.id == proposal.supersedes):
-            return receipt(self.store, "unchanged", proposal)
+            return self._repropose(proposal)
         result = self._add(self.old)
         # The user's own words settle the proposal, but not whatever else it wanted to retire.
         if not (self.is_proposal or self.caller.agent):
             self.store.retire(proposal, "the user saved the same text", result.entry)
         return result
 
+    def _repropose(self, proposal: Entry) -> Receipt:
+        """The user may have read a proposal, so it never changes. Other triggers make another."""
+        on, block = additions.triggers_after(self.store, proposal, self.draft)
+        if not additions.trigger_news(proposal, on, block):
+            return receipt(self.store, "unchanged", proposal)
+        # Should the user approve both, the later one is to take the earlier one's place.
+        return self._add(self.old) if self.old else self._add_version_of(proposal)
+
     def _annotate(self, twin: Entry) -> Receipt:
-        """A repeat changes nothing, unless it brings a new key, tag, cue or expiry."""
+        """A repeat changes nothing but a new key, tag, cue, trigger, block or expiry."""
         draft, store = self.draft, self.store
+        news = additions.trigger_news(twin, *additions.triggers_after(store, twin, draft))
         if "external_id" in draft:
             store.header.setdefault("external_ids", {})[draft["external_id"]] = twin.id
             store.dirty = True
-        news: dict[str, object] = {}
         for name in ("key", "expires_at"):
             if name in draft and draft[name] != twin.get(name):
                 news[name] = draft[name]
         tags = {*(twin.tags or ()), *draft.get("tags", ())}
         if tags != set(twin.tags or ()):
             news["tags"] = sorted(tags)
-        if when := with_more_cues(store, twin, draft.get("when")):
-            news["when"] = when
+        news |= self._cue_news(twin)
         if not news:
             return receipt(store, "unchanged", twin)
-        return receipt(store, "updated", store.change(twin, **news))
+        return receipt(store, "updated", store.change(twin, **news), before=twin)
 
     def _add(self, old: Entry | None) -> Receipt:
         store, reason = self.store, self.draft.get("reason")
@@ -135,25 +178,6 @@ class _Write:
         if leaving:
             return replace(store, leaving, entry, reason)
         return receipt(store, "created", entry, ["supersede", entry.id])
-
-
-def with_more_cues(store: Store, entry: Entry, given: list[str] | None) -> list[str] | None:
-    """The entry's cues followed by those given, or None if none of those is new."""
-    if not given:
-        return None
-    own = cues.distinct(entry.when or ())
-    # Only the user puts back a cue that the user took out.
-    barred = set() if store.author == changes.USER else changes.removed_cues(entry.changes or ())
-    new = cues.distinct(given, barred.union(map(cues.mark, own)))
-    if store.author != changes.USER:  # nobody else pushes out cues that may be the user's
-        del new[max(0, cues.MOST - len(own)) :]
-    if not new:
-        return None
-    # Those that are given again are the last to make room.
-    repeated = set(map(cues.plain, given))
-    spare = sorted(own, key=lambda cue: cues.plain(cue) in repeated)
-    leaving = spare[: max(0, len(own) + len(new) - cues.MOST)]
-    return [cue for cue in own if cue not in leaving] + new
 
 
 def new_fields(store: Store, draft: Draft, old: Entry | None = None) -> Entry:
@@ -176,15 +200,11 @@ def new_fields(store: Store, draft: Draft, old: Entry | None = None) -> Entry:
     entry.update((name, value) for name, value in draft.items() if name in validation.FIELDS)
     if entry.get("expires_at", "") is None:
         del entry["expires_at"]
+    entry["block"] = additions.block_after(draft, old, entry.on or [], entry.is_redline)
+    for name in ("on", "block"):
+        if not entry.get(name):
+            entry.pop(name, None)
     return entry
-
-
-def key_holders(store: Store, key: str | None, is_redline: bool) -> list[Entry]:
-    """The active entries under a key. A merge can leave more than one."""
-    if not key:
-        return []
-    active = [entry for entry in store.where("key", key) if entry.status == "active"]
-    return [entry for entry in active if entry.is_redline == is_redline]
 
 
 def replace(store: Store, old: list[Entry], new: Entry, reason: str | None) -> Receipt:

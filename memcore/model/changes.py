@@ -11,8 +11,8 @@ from __future__ import annotations
 import json
 import zlib
 
-from memcore.model import cues
 from memcore.model.entry import Entry
+from memcore.model.lists import GROWING
 from memcore.util import clock
 
 TYPE_CHECKING = False
@@ -31,8 +31,10 @@ ASPECTS: dict[Aspect, tuple[str, ...]] = {
     "expires_at": ("expires_at",),
     "created_at": ("created_at",),
     "when": ("when",),
+    "on": ("on",),
+    "block": ("block",),
 }
-_UNITED = ("tags", "when")  # rival changes to these add up, so they are never in dispute
+_UNITED = ("tags", *GROWING)  # rival changes to these add up, so they are never in dispute
 
 FORMAT_1: Author = "format 1"  # which recorded only when an entry had last changed
 IMPORT: Author = "import"
@@ -67,35 +69,36 @@ def adding(
 ) -> list[Change]:
     """The changes, with a new one in place of those on its aspect.
 
-    Two homes that give the same salt make the same change. For a change of cues, `had` are the
-    marks of those that it removes unless they are in its value.
+    Two homes that give the same salt make the same change. For a growing list, `had` are the
+    marks of the items that it removes unless they are in its value.
     """
     others = []
     overridden: set[str] = set()
-    removed = set(had)
+    taken_out = set(had)
     for change in known:
         if change["of"] != aspect:
             others.append(change)
         elif change["by"] != FORMAT_1:
             overridden.update((change["ref"], *change["over"]))
-            removed.update(change.get("removed", ()))
+            taken_out.update(change.get("removed", ()))
     over = sorted(overridden)
     ref = f"{zlib.crc32(canonical([salt, aspect, over]).encode()):08x}"
     new: Change = {"ref": ref, "of": aspect, "to": value, "by": author, "at": at, "over": over}
-    removed.difference_update(map(cues.mark, value.get("when", ())))
-    if removed:
-        new["removed"] = sorted(removed)
+    if aspect in GROWING:
+        taken_out.difference_update(map(GROWING[aspect].mark, value.get(aspect, ())))
+    if taken_out:
+        new["removed"] = sorted(taken_out)
     return sorted([*others, new], key=_place)
 
 
-def removed_cues(known: Iterable[Change]) -> set[str]:
-    """The marks of the cues that the user has taken out, and has not put back."""
-    return {mark for change in on(known, "when") for mark in change.get("removed", ())}
+def removed(known: Iterable[Change], aspect: Aspect) -> set[str]:
+    """The marks of the items that the user has taken out of a list, and has not put back."""
+    return {mark for change in on(known, aspect) for mark in change.get("removed", ())}
 
 
-def has_more_than_cues(entry: Entry) -> bool:
-    """Whether a change has decided anything about the entry. A cue only helps to find it."""
-    return any(change["of"] != "when" for change in entry.changes or ())
+def has_a_decision(entry: Entry) -> bool:
+    """Whether a change has decided anything about the entry. Cues and triggers only find it."""
+    return any(change["of"] not in GROWING for change in entry.changes or ())
 
 
 def retirement(
@@ -165,10 +168,10 @@ def outcome(known: list[Change], aspect: Aspect, is_redline: bool = False) -> Js
     if aspect == "tags":
         tags = sorted({tag for change in rivals for tag in change["to"].get("tags", ())})
         return {"tags": tags} if tags else {}
-    if aspect == "when":
-        lists = [change["to"].get("when", []) for change in rivals]
-        when = cues.united(lists, removed_cues(rivals))
-        return {"when": when} if when else {}
+    if aspect in GROWING:
+        lists = [change["to"].get(aspect, []) for change in rivals]
+        items = GROWING[aspect].united(lists, removed(rivals, aspect))
+        return {aspect: items} if items else {}
     # Until the user settles it, a redline too many does less harm than one too few.
     favoured = "active" if is_redline else ""
     return max(rivals, key=lambda change: _strength(change, favoured))["to"]

@@ -115,6 +115,8 @@ class Entry(Fields):
     key: str | None
     tags: list[str] | None
     when: list[str] | None  # its cues, which are searched and never injected
+    on: list[str] | None  # its triggers, each `path:GLOB` or `run:PATTERN`
+    block: bool | None  # see `blocks`
     expires_at: str | None
     external_id: str | None
     evidence: JsonObject | None
@@ -126,6 +128,7 @@ class Entry(Fields):
     copied: bool | None  # `migrate` brought it from another project
     held: bool | None  # it is active on another machine; its status here is this user's to decide
     replaces: list[str] | None  # on a held entry: the ids that stay in force until it is approved
+    lifts: list[str] | None  # on a proposal as it is shown: the triggers that it would unblock
 
     @property
     def scope(self) -> ScopeName:
@@ -151,6 +154,11 @@ class Entry(Fields):
     @property
     def is_redline(self) -> bool:
         return bool(self["kind"] == "redline")
+
+    @property
+    def blocks(self) -> bool:
+        """Whether it has the host refuse what its triggers match, as long as it is in force."""
+        return bool(self.get("block") and self.get("on")) and self.is_redline
 
     @property
     def would_replace(self) -> list[str]:
@@ -182,6 +190,7 @@ class Receipt(Fields):
     entry: Entry  # None for an item of a batch that was refused
     similar: list[Entry]  # the active entries that it may repeat or contradict
     replaced: list[Entry]  # what was retired in its favour
+    lifted: list[str] | None  # the triggers that were refused until this write
     warnings: list[str]
     store: str
     undo: list[str] | None  # the arguments of the command that takes the write back

@@ -11,7 +11,9 @@ ScopeName = Literal["global", "project", "workspace", "personal"]
 Decision = Literal["created", "updated", "unchanged", "proposed", "refused"]
 Verdict = Literal["overruled", "helpful", "distinct"]
 Author = Literal["format 1", "import", "agent", "user", "deletion"]
-Aspect = Literal["kind", "status", "source", "key", "tags", "expires_at", "created_at", "when"]
+Aspect = Literal[
+    "kind", "status", "source", "key", "tags", "expires_at", "created_at", "when", "on", "block"
+]
 
 # JSON as it comes in, before anything has checked its shape; or a part that its owner shapes.
 JsonObject = dict[str, Any]
@@ -39,7 +41,7 @@ class _RecordedChange(TypedDict):
 
 class Change(_RecordedChange, total=False):
     team: bool  # it came from a colleague
-    removed: list[str]  # the marks of the cues that the user has taken out
+    removed: list[str]  # the marks of the cues or triggers that the user has taken out
     text_checksum: str  # of a version whose text is no longer there
 
 
@@ -56,6 +58,8 @@ class Draft(_Statement, total=False):
     external_id: str
     tags: list[str]
     when: list[str]
+    on: list[str]  # an empty list says that it has none, whatever it replaces
+    block: bool
     created_at: str
     expires_at: str | None  # None says that it never expires, whatever it replaces
     evidence: JsonObject

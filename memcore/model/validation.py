@@ -7,8 +7,9 @@ import re
 
 from memcore.errors import MemcoreError, SecretError
 from memcore.messages import say
-from memcore.model import block_words, credentials, cues
+from memcore.model import block_words, credentials, trigger_form
 from memcore.model.entry import ID_PREFIXES, KINDS, STATUSES, TEAM, kind_named, source_named
+from memcore.model.lists import CUES, TRIGGERS
 from memcore.util import clock, display
 
 TYPE_CHECKING = False
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 MAX_TEXT = 16 * 1024
 MAX_LABEL = 1024
 MAX_CUE = 200
+MAX_TRIGGER = 400
 FIELDS = (
     "text",
     "kind",
@@ -30,12 +32,15 @@ FIELDS = (
     "external_id",
     "tags",
     "when",
+    "on",
+    "block",
     "created_at",
     "expires_at",
     "evidence",
 )
 OPTIONS = ("supersedes", "reason", "scope", "propose")
 NEVER = "never"  # as an expiry, for a correction that is not to inherit one
+NO_TRIGGERS = "none"  # likewise, and to take an entry's triggers away
 _BOOKKEEPING = ("id", "uid", "status", "updated_at", "edit_of", "replaced_purged")
 
 
@@ -77,15 +82,41 @@ def checked_cues(when: object) -> list[str]:
     if not isinstance(given, (list, tuple)) or not all(isinstance(cue, str) for cue in given):
         raise MemcoreError("entry.bad_cues")
     lines = (" ".join(cue.replace("\ufeff", "").split()) for cue in given)
-    phrases = cues.distinct(filter(None, lines))
-    if len(phrases) > cues.MOST:
-        raise MemcoreError("entry.too_many_cues", count=len(phrases), limit=cues.MOST)
+    phrases = CUES.distinct(filter(None, lines))
+    if len(phrases) > CUES.most:
+        raise MemcoreError("entry.too_many_cues", count=len(phrases), limit=CUES.most)
     for phrase in phrases:
         checked_text(phrase, "cue", MAX_CUE)
     # A password's name and its value can be two phrases.
     for joint in (" ", ": "):
         _refuse_credential(credentials.find(joint.join(phrases)), "cues")
     return phrases
+
+
+def checked_triggers(on: object) -> list[str]:
+    """From a list of triggers, or from one."""
+    given = [on] if isinstance(on, str) else on
+    if not isinstance(given, (list, tuple)) or not all(isinstance(item, str) for item in given):
+        raise MemcoreError("entry.bad_triggers")
+    if [item.strip().lower() for item in given] == [NO_TRIGGERS]:
+        return []
+    triggers = TRIGGERS.distinct(map(_checked_trigger, given))
+    if len(triggers) > TRIGGERS.most:
+        raise MemcoreError("entry.too_many_triggers", count=len(triggers), limit=TRIGGERS.most)
+    return triggers
+
+
+def _checked_trigger(written: str) -> str:
+    # First, since the other refusals quote it.
+    written = checked_text(written, "trigger", MAX_TRIGGER)
+    trigger = trigger_form.stored(written)
+    if not trigger:
+        raise MemcoreError("entry.bad_trigger", trigger=display.visible(written))
+    sort, _, pattern = trigger.partition(":")
+    _refuse_credential(credentials.find(pattern), "trigger")
+    if sort == "run" and (operator := trigger_form.operator_in(pattern)):
+        raise MemcoreError("entry.compound_trigger", trigger=trigger, operator=operator)
+    return trigger
 
 
 def checked_kind(kind: object) -> Kind:
@@ -122,6 +153,7 @@ def checked(given: Mapping[str, Any], agent: bool) -> Draft:
     if "kind" in given:
         draft["kind"] = checked_kind(given["kind"])
     _add_labels(draft, given)
+    _add_triggers(draft, given)
     _add_details(draft, given)
     return draft
 
@@ -137,6 +169,15 @@ def _add_labels(draft: Draft, given: Mapping[str, Any]) -> None:
         draft["tags"] = sorted(labels)
     if "when" in given and (phrases := checked_cues(given["when"])):
         draft["when"] = phrases
+
+
+def _add_triggers(draft: Draft, given: Mapping[str, Any]) -> None:
+    if "on" in given:
+        draft["on"] = checked_triggers(given["on"])
+    if "block" in given:
+        if not isinstance(given["block"], bool):  # the word "false" must not switch it on
+            raise MemcoreError("entry.bad_block")
+        draft["block"] = given["block"]
 
 
 def _add_details(draft: Draft, given: Mapping[str, Any]) -> None:
@@ -180,9 +221,11 @@ def check_stored(entry: Entry) -> None:
     """Put an entry that comes whole from another store through the checks of any write."""
     given = {name: entry[name] for name in (*FIELDS, "reason") if name in entry}
     others = {name: entry[name] for name in entry.keys() - given.keys() - set(_BOOKKEEPING)}
-    # A hand edit or a merge can leave cues in a number or an order that no write would take.
+    # A hand edit or a merge can leave lists in a number or an order that no write would take.
     for cue in given.pop("when", ()):
         _refuse_credential(credentials.find(cue), "cue")
+    for trigger in given.pop("on", ()):
+        _refuse_credential(credentials.find(trigger.partition(":")[2]), "trigger")
     if entry.source == TEAM:
         del given["source"]
     checked(given, agent=False)

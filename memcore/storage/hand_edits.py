@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import zlib
 
-from memcore.model import changes, cues
+from memcore.model import changes
+from memcore.model.lists import GROWING, MARK_DIGITS
 from memcore.util import clock
 
 TYPE_CHECKING = False
@@ -20,15 +21,19 @@ if TYPE_CHECKING:
 
 EDITED, DELETED = "edited by hand", "deleted by hand"
 _TEXT_DIGITS, _ASPECT_DIGITS = 8, 4
-# Stores hold fingerprints of this width, so cues have a part of their own.
-_FIXED_ASPECTS = [aspect for aspect in changes.ASPECTS if aspect != "when"]
+# Stores hold fingerprints of this width, so the aspects that few entries have follow in brackets.
+_RARE_ASPECTS: tuple[Aspect, ...] = ("when", "on", "block")
+_FIXED_ASPECTS = [aspect for aspect in changes.ASPECTS if aspect not in _RARE_ASPECTS]
 _DIGITS = _TEXT_DIGITS + _ASPECT_DIGITS * len(_FIXED_ASPECTS)
 
 
 def fingerprint(entry: Entry) -> str:
-    """The uid, a checksum of the text and a shorter one of each aspect. Cues follow in brackets."""
-    fixed = entry["uid"] + _checksums(entry)
-    return f"{fixed}({_of_cues(entry)})" if entry.get("when") else fixed
+    """The uid, a checksum of the text and a shorter one of each aspect."""
+    fixed: str = entry["uid"] + _checksums(entry)
+    if entry.keys().isdisjoint(_RARE_ASPECTS):
+        return fixed
+    rare = "|".join(_of_rare_aspect(entry, aspect) for aspect in _RARE_ASPECTS)
+    return f"{fixed}({rare.rstrip('|')})"
 
 
 def _checksums(entry: Entry) -> str:
@@ -41,11 +46,12 @@ def _of_aspect(entry: Entry, aspect: Aspect) -> str:
     return f"{zlib.crc32(value.encode()) & 0xFFFF:04x}"
 
 
-def _of_cues(entry: Entry) -> str:
-    """A checksum of them all, and then the mark of each, which tells which one an edit removed."""
-    if not entry.get("when"):
+def _of_rare_aspect(entry: Entry, aspect: Aspect) -> str:
+    """Its checksum. For a list, then the mark of each item, which tells what an edit removed."""
+    if not entry.get(aspect):
         return ""
-    return _of_aspect(entry, "when") + "".join(map(cues.mark, entry["when"]))
+    marks = map(GROWING[aspect].mark, entry[aspect]) if aspect in GROWING else ()
+    return _of_aspect(entry, aspect) + "".join(marks)
 
 
 def text_checksum(text: str) -> str:
@@ -57,11 +63,11 @@ class Edits:
 
     def __init__(self, fingerprints: list[str], checksum: str, saved: datetime) -> None:
         self.written: dict[str, str] = {}
-        self.written_cues: dict[str, str] = {}
+        self.written_rare: dict[str, dict[Aspect, str]] = {}
         for mark in fingerprints:
-            fixed, _, of_cues = mark[:-1].rpartition("(") if mark.endswith(")") else (mark, "", "")
+            fixed, _, rare = mark[:-1].rpartition("(") if mark.endswith(")") else (mark, "", "")
             self.written[fixed[:-_DIGITS]] = fixed[-_DIGITS:]
-            self.written_cues[fixed[:-_DIGITS]] = of_cues
+            self.written_rare[fixed[:-_DIGITS]] = dict(zip(_RARE_ASPECTS, rare.split("|")))
         self.written.pop("", None)
         self.salt = checksum  # it names the version that was edited
         self.at = clock.stamp(saved, "milliseconds")
@@ -98,9 +104,12 @@ class Edits:
         before = self.written.get(entry["uid"])
         if before is None:
             return _contradicted(entry)
-        found: list[Aspect] = []
-        if _of_cues(entry) != self.written_cues[entry["uid"]]:
-            found.append("when")
+        rare = self.written_rare[entry["uid"]]
+        found = [
+            aspect
+            for aspect in _RARE_ASPECTS
+            if _of_rare_aspect(entry, aspect) != rare.get(aspect, "")
+        ]
         now = _checksums(entry)
         if now == before:
             return found
@@ -129,14 +138,14 @@ class Edits:
             value["superseded_by"] = successor
         salt = self.salt + changes.canonical(value)
         known = entry.changes or ()
-        had = self._cue_marks(written_uid) if aspect == "when" else []
+        had = self._item_marks(written_uid, aspect)
         entry["changes"] = changes.adding(known, aspect, value, changes.USER, self.at, salt, had)
         entry["updated_at"] = self.at
 
-    def _cue_marks(self, uid: str) -> list[str]:
-        marks = self.written_cues.get(uid, "")
-        starts = range(_ASPECT_DIGITS, len(marks), cues.MARK_DIGITS)
-        return [marks[start : start + cues.MARK_DIGITS] for start in starts]
+    def _item_marks(self, uid: str, aspect: Aspect) -> list[str]:
+        marks = self.written_rare.get(uid, {}).get(aspect, "")
+        starts = range(_ASPECT_DIGITS, len(marks), MARK_DIGITS)
+        return [marks[start : start + MARK_DIGITS] for start in starts]
 
 
 def _contradicted(entry: Entry) -> list[Aspect]:

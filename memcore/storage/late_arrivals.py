@@ -27,7 +27,7 @@ def as_repeat(entry: Entry, original_uid: str) -> list[Change]:
 def settle(snapshot: Snapshot) -> None:
     _retire_imported_repeats(snapshot.entries)
     for uid, entry in snapshot.entries.items():
-        is_untouched_correction = "supersedes" in entry and not changes.has_more_than_cues(entry)
+        is_untouched_correction = "supersedes" in entry and not changes.has_a_decision(entry)
         if is_untouched_correction and entry.status == "active" and _overrules(snapshot, entry):
             value = {"status": "proposed"}
             known = changes.adding([], "status", value, changes.IMPORT, entry.updated_at, uid)
@@ -62,7 +62,7 @@ def _retire_imported_repeats(entries: dict[str, Entry]) -> None:
         imported = entries.get(uid_of(text)) if len(twins) > 1 else None
         if not imported or not _is_imported(imported):
             continue
-        if changes.has_more_than_cues(imported) or imported.status == "retired":
+        if changes.has_a_decision(imported) or imported.status == "retired":
             continue
         originals = [twin for twin in twins if _can_stand_for(twin, imported)]
         if originals:

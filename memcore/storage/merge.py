@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from memcore.model import changes
 from memcore.model.entry import Entry
-from memcore.storage import late_arrivals, repair
+from memcore.storage import guarded, late_arrivals, repair
 from memcore.storage.snapshot import GATHERED_FIELDS, Snapshot, keeps_uid, relink
 from memcore.util.gc_pause import without_cycle_collection
 
@@ -29,7 +29,7 @@ class Outcome:
         self.updated: list[Entry] = []
         self.unchanged = 0
         self.purged: list[Entry] = []
-        self.kept: list[Entry] = []  # in force here, although the other side has ended them
+        self.kept: list[Entry] = []  # in force here as they were, whatever the other side did
 
     @property
     def changed(self) -> list[Entry]:
@@ -65,6 +65,7 @@ class _Merge:
         self.before = Snapshot.of_entries(list(self.local.values()), store.header)
         self.after = self.before.joined(incoming)
         late_arrivals.settle(self.after)
+        self.overruled = self._keep_the_users_triggers()
         # What is held as a proposal, each with the ids that it would replace.
         self.waiting: dict[str, list[str]] = {}
         self.successors_of_purged: dict[str, str] = {}
@@ -82,7 +83,28 @@ class _Merge:
         if not self._is_redline(entry):
             return bool(ours and ours.get("held"))
         is_in_force_here = bool(ours and ours.status == "active" and self._is_redline(ours))
-        return not is_in_force_here and entry.uid not in self.accepted
+        return not is_in_force_here and not self._was_accepted(entry)
+
+    def _was_accepted(self, redline: Entry) -> bool:
+        """Whether the user has it in force in their own copy, and it refuses the same there."""
+        if redline.uid not in self.accepted:
+            return False
+        theirs = self.incoming.entries[redline.uid]
+        return not (redline.blocks or theirs.blocks) or guarded.agree(redline, theirs)
+
+    def _keep_the_users_triggers(self) -> set[str]:
+        """Returns the uids of the redlines whose triggers or block someone else would change."""
+        overruled = set()
+        for uid, ours in self.before.entries.items():
+            local = self.local[uid]
+            if local["status"] != "active" or not self._is_redline(local):
+                continue
+            merged, theirs = self.after.entries.get(uid), self.incoming.entries.get(uid)
+            if merged and theirs and merged != ours and merged.text == ours.text:
+                kept = self.after.entries[uid] = guarded.as_the_user_left_it(merged, ours, theirs)
+                if kept.status == "active" and not guarded.agree(kept, merged):
+                    overruled.add(uid)
+        return overruled
 
     def _part_texts_that_share_a_uid(self) -> dict[str, list[str]]:
         """Nothing says which text is the edit, so ours stays and theirs is held.
@@ -134,6 +156,9 @@ class _Merge:
                 self.store.put(entry)
             elif uid in self.incoming.entries:
                 outcome.unchanged += 1
+        outcome.kept += [
+            self.store.get(self.local[uid].id) for uid in sorted(self.overruled - staying)
+        ]
         self._purge(self.after.purged - staying, outcome)
         self.store.set_absent(self.after.absent)
         # A hand edit that leaves this home has to be on record here too.
@@ -157,6 +182,9 @@ class _Merge:
                 return True
             if self._is_redline(ours) and self._awaits(ours, last):
                 return True
+        if ours.blocks and self.store.author == changes.IMPORT:  # no file lifts a block
+            merged = self.after.entries.get(uid, ours)
+            return any(merged.get(name) != ours.get(name) for name in _WHAT_KEEPS_A_RULE_IN_FORCE)
         return self._is_redline(ours) and self._is_ended_by_a_colleague(ours)
 
     def _successor(self, uid: str) -> str | None:

@@ -6,7 +6,7 @@ import hashlib
 import re
 
 from memcore.errors import MemcoreError
-from memcore.model import changes
+from memcore.model import changes, trigger_form
 from memcore.model.entry import LINKS, TIMES, Entry, source_named
 from memcore.storage import salvage
 from memcore.util import clock, files
@@ -20,6 +20,8 @@ _TEXT_FIELDS = ("id", "uid", "kind", "source", "status", "reason", "key", "exter
 _SHAPES: dict[str, type] = {
     **dict.fromkeys((*_TEXT_FIELDS, *LINKS), str),
     **dict.fromkeys(("tags", "when", "replaces", "replaced_purged", "feedback", "changes"), list),
+    "on": list,
+    "block": bool,
     "evidence": dict,
 }
 _HEADER_LISTS = (
@@ -30,6 +32,7 @@ _HEADER_LISTS = (
     "fingerprints",
 )
 _NEVER_UNSET = ("kind", "status", "source", "created_at")
+_YES, _NO = ("true", "yes", "1", "是"), ("false", "no", "0", "否")
 
 
 def uid_of(text: str) -> str:
@@ -96,6 +99,7 @@ def fill(record: JsonObject, is_redline: bool, written: str) -> Entry:
             entry[field] = [entry[field]]
     if entry.get("when") in ([], [""]):
         entry["when"] = None
+    _mend_triggers(entry)
     for field in record:
         if (field in _SHAPES or field in TIMES) and not _mend(entry, field):
             value = entry.pop(field)
@@ -108,6 +112,19 @@ def fill(record: JsonObject, is_redline: bool, written: str) -> Entry:
     entry.setdefault("created_at", written)
     entry.setdefault("updated_at", entry["created_at"])
     return entry
+
+
+def _mend_triggers(entry: Entry) -> None:
+    """One bad trigger must not cost a redline its others."""
+    entry.pop("lifts", None)  # it is worked out whenever a proposal is shown
+    if "on" in entry:
+        written = entry["on"] if isinstance(entry["on"], list) else [entry["on"]]
+        forms = [trigger_form.stored(item) if isinstance(item, str) else None for item in written]
+        entry["on"] = list(dict.fromkeys(filter(None, forms))) or None
+        if unread := [item for item, form in zip(written, forms) if item and not form]:
+            entry["on_unread"] = unread
+    if "block" in entry and (word := str(entry["block"]).strip().lower()) in (*_YES, *_NO):
+        entry["block"] = word in _YES or None
 
 
 def _status(entry: Entry) -> str:

@@ -6,6 +6,7 @@ import json
 import os
 import re
 
+from memcore.model.lists import GROWING
 from memcore.storage.record_file import RecordFile, encode
 from memcore.util import files
 
@@ -111,23 +112,20 @@ def _without(data: bytes, entry: Entry) -> bytes:
         cut = data.rfind(form[:8])
         if cut >= 0 and form.startswith(data[cut:]):  # the file ends in the middle of it
             data = data[:cut]
-    for cue in _cues_of(entry):
-        data = _without_cue(data, cue)
+    values = [entry, *(change["to"] for change in entry.changes or ())]
+    for field in GROWING:
+        for item in {item for value in values for item in value.get(field, ())}:
+            data = _without_item(data, field, item)
     return data
 
 
-def _cues_of(entry: Entry) -> set[str]:
-    values = [entry, *(change["to"] for change in entry.changes or ())]
-    return {cue for value in values for cue in value.get("when", ())}
-
-
-def _without_cue(data: bytes, cue: str) -> bytes:
+def _without_item(data: bytes, field: str, item: str) -> bytes:
     """A cue can be a common word, so it stays where it is another field's name or value."""
     for encoding in _ENCODINGS:
         colon, any_field, own_field = (
-            re.escape(part.encode(encoding)) for part in (":", ": ", '"when": ')
+            re.escape(part.encode(encoding)) for part in (":", ": ", f'"{field}": ')
         )
-        for form in {json.dumps(cue), json.dumps(cue, ensure_ascii=False)}:
+        for form in {json.dumps(item), json.dumps(item, ensure_ascii=False)}:
             quoted = form.encode(encoding, "replace")
             if quoted in data:
                 parts = (any_field, own_field, re.escape(quoted), colon)

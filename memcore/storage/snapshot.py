@@ -6,8 +6,9 @@ order end up the same.
 
 from __future__ import annotations
 
-from memcore.model import changes, cues
+from memcore.model import changes
 from memcore.model.entry import LINKS, TEAM, Entry
+from memcore.model.lists import GROWING
 from memcore.storage import repair
 from memcore.util import clock
 
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from memcore.model.types import Change, JsonObject
     from memcore.storage.store import Store
 
-LOCAL_FIELDS = ("id", "held", "replaces")
+LOCAL_FIELDS = ("id", "held", "replaces", "lifts")
 GATHERED_FIELDS = ("feedback", "reviewed_at")
 _STATUS_STRENGTH = {"proposed": 0, "active": 1}  # any other is out of force, and stronger than both
 
@@ -187,15 +188,10 @@ def _join(first: Entry, second: Entry) -> Entry:
         both = [*first.get(field, ()), *second.get(field, ())]
         distinct = {changes.canonical(item): item for item in both}
         entry[field] = [distinct[key] for key in sorted(distinct)]
-    if first.when and second.when and first.when != second.when:
-        entry["when"] = cues.distinct(sorted([*first.when, *second.when], key=_cue_order))[
-            -cues.MOST :
-        ]
+    for field, growing in GROWING.items():
+        if first.get(field) and second.get(field) and first[field] != second[field]:
+            entry[field] = growing.pooled(first[field], second[field])
     return changes.applied(entry, changes.joined(first.changes or (), second.changes or ()))
-
-
-def _cue_order(cue: str) -> tuple[str, str]:
-    return cues.plain(cue), cue
 
 
 def _status_strength(value: JsonObject) -> tuple[int, str]:

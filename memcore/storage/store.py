@@ -253,6 +253,7 @@ class Store(RecordFile[Entry]):
     def change(self, entry: Entry, **fields: object) -> Entry:
         """Set fields, or drop them with None, as a change that overrides all those known here."""
         from memcore.model import changes
+        from memcore.model.lists import TRIGGERS
 
         at = clock.later_than(entry.updated_at)
         changed = self._linked_by_uid(_with_fields(entry, fields))
@@ -263,7 +264,9 @@ class Store(RecordFile[Entry]):
         for aspect, names in changes.ASPECTS.items():
             if fields.keys() & names:
                 value = changes.value_of(changed, aspect)
-                known = changes.adding(known, aspect, value, self.author, at, salt)
+                # A cue that is missing now has only made room, but a trigger has been removed.
+                had = map(TRIGGERS.mark, entry.on or ()) if aspect == "on" else ()
+                known = changes.adding(known, aspect, value, self.author, at, salt, had)
         return self.note(entry, **fields, updated_at=at, changes=known or None)
 
     def _changes(self, entry: Entry) -> list[Change]:

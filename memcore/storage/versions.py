@@ -31,6 +31,24 @@ def ancestors(store: Store, entry: Entry) -> list[Entry]:
     return _chain(store, entry, "supersedes")
 
 
+def key_holders(store: Store, key: str | None, is_redline: bool) -> list[Entry]:
+    """The active entries under a key. A merge can leave more than one."""
+    if not key:
+        return []
+    active = [entry for entry in store.where("key", key) if entry.status == "active"]
+    return [entry for entry in active if entry.is_redline == is_redline]
+
+
+def named_by(store: Store, proposal: Entry) -> list[Entry]:
+    """The entries that a proposal is to replace or retire, whatever their status is now."""
+    if proposal.held and not proposal.replaces:  # several rewordings may have arrived at once
+        return ancestors(store, proposal)
+    named = []
+    for entry_id in [proposal.retires] if proposal.retires else proposal.would_replace:
+        named += store.where("id", entry_id)
+    return named
+
+
 def history(store: Store, entry: Entry) -> list[Entry]:
     """Every version of an entry, and every proposal about one, oldest first."""
     found = {entry.id: entry}

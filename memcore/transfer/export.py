@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from memcore.errors import MemcoreError
 from memcore.messages import name_of, say
+from memcore.model import blocking
 from memcore.model.entry import KINDS
 from memcore.storage import record_file
 from memcore.storage.store import Store
@@ -65,6 +66,10 @@ def _markdown(project: str, entries: list[Entry]) -> Iterator[str]:
             if entry.when:
                 cues = _literal(" ".join("; ".join(entry.when).split()))
                 yield f"  {say('transfer.export_cues', cues=cues)}\n"
+            if entry.on:
+                yield f"  {say('transfer.export_triggers', on=_literal('; '.join(entry.on)))}\n"
+            if sentence := blocking.sentence(entry):
+                yield f"  {_literal(sentence)}\n"
 
 
 def _facts(entry: Entry) -> Iterator[str]:

@@ -5,8 +5,9 @@ import itertools
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memcore.model import changes, cues
+from memcore.model import changes
 from memcore.model.entry import Entry
+from memcore.model.lists import CUES, GROWING
 from memcore.storage import merge
 from memcore.storage.home import Home
 from memcore.storage.snapshot import Snapshot
@@ -24,6 +25,7 @@ FEEDBACK = st.sets(st.sampled_from(["helpful", "overruled"]), min_size=1).map(
 )
 MANY_CUES = [[f"{letter}{number}" for number in range(12)] for letter in "mn"]
 CUE_LISTS = st.sampled_from([["x"], ["X"], ["y", "x"], ["x", "z"], *MANY_CUES])
+TRIGGER_LISTS = st.sampled_from([["run:x"], ["run:X"], ["path:y", "run:x"]])
 # As format 1 or an import wrote them: one uid can have any status, time and successor on each side.
 WRITTEN = st.fixed_dictionaries(
     {"status": STATUSES, "updated_at": TIMES, "created_at": TIMES},
@@ -33,18 +35,22 @@ WRITTEN = st.fixed_dictionaries(
         "reviewed_at": TIMES,
         "tags": st.just(["ops"]),
         "when": CUE_LISTS,
+        "on": TRIGGER_LISTS,
+        "block": st.just(True),
     },
 )
 RETIRED = st.fixed_dictionaries({"status": st.just("retired"), "superseded_by": UIDS})
 KEYS = st.fixed_dictionaries({}, optional={"key": st.sampled_from("kl")})
 TAGS = st.fixed_dictionaries({}, optional={"tags": st.sampled_from([["x"], ["y"]])})
-CUES = st.fixed_dictionaries({}, optional={"when": CUE_LISTS})
+WHENS = st.fixed_dictionaries({}, optional={"when": CUE_LISTS})
 VALUES = st.one_of(
     st.tuples(st.just("status"), st.fixed_dictionaries({"status": STATUSES})),
     st.tuples(st.just("status"), RETIRED),
     st.tuples(st.just("key"), KEYS),
     st.tuples(st.just("tags"), TAGS),
-    st.tuples(st.just("when"), CUES),
+    st.tuples(st.just("when"), WHENS),
+    st.tuples(st.just("on"), st.fixed_dictionaries({}, optional={"on": TRIGGER_LISTS})),
+    st.tuples(st.just("block"), st.fixed_dictionaries({}, optional={"block": st.just(True)})),
 )
 SIDES = st.integers(0, 2)
 STEPS = st.one_of(
@@ -65,8 +71,8 @@ def delete_by_hand(snapshot, change_id, uid, at):
 def change(snapshot, change_id, uid, new_value, author, at):
     entry = snapshot.entries[uid]
     aspect, value = new_value
-    is_by_hand = aspect == "when" and author == changes.USER
-    had = map(cues.mark, entry.when or ()) if is_by_hand else ()
+    is_by_hand = aspect in GROWING and author == changes.USER
+    had = map(GROWING[aspect].mark, entry.get(aspect, ())) if is_by_hand else ()
     known = changes.adding(entry.get("changes", ()), aspect, value, author, at, change_id, had)
     snapshot.entries[uid] = changes.applied(entry, known)
 
@@ -107,9 +113,9 @@ def test_joining_is_commutative_associative_and_idempotent(snapshots):
 def test_joined_cues_are_within_the_limit_and_lack_those_that_were_removed(snapshots):
     a, b, c = snapshots
     for entry in a.joined(b).joined(c).entries.values():
-        marks = [cues.mark(cue) for cue in entry.when or ()]
-        assert len(marks) <= cues.MOST
-        assert changes.removed_cues(entry.changes or ()).isdisjoint(marks)
+        marks = [CUES.mark(cue) for cue in entry.when or ()]
+        assert len(marks) <= CUES.most
+        assert changes.removed(entry.changes or (), "when").isdisjoint(marks)
 
 
 @given(three_snapshots(endings="xyz"))

@@ -149,6 +149,15 @@ class Homes(RuleBasedStateMachine):
             for old in receipt.replaced:
                 self.end(seat, old.text, has_successor=True)
 
+    @rule(seat=PICKS, pick=PICKS, block=st.booleans())
+    def set_triggers(self, seat, pick, block):
+        seat = self.seat(seat)
+        self.by_user = True
+        entry = self.entry(seat, pick, "active")
+        if entry:
+            on, block = f"run:tool{next(numbers)}", block and entry.is_redline
+            self.memory(seat).supersede(entry.id, entry.text, on=on, block=block)
+
     @rule(seat=PICKS, pick=PICKS, status=st.sampled_from(["active", "proposed"]))
     def purge(self, seat, pick, status):
         seat = self.seat(seat)
@@ -284,6 +293,7 @@ class Homes(RuleBasedStateMachine):
             self.recall_is_selective_and_never_fails(memory, in_force)
             if not self.by_user:
                 self.what_was_decided_stays(seat, in_force)
+                self.nobody_else_changes_a_block(seat, in_force)
             seat.in_force = in_force
         for home, purged in zip(self.homes, self.purged):
             stored = everything_in(home) if purged else b""
@@ -318,6 +328,15 @@ class Homes(RuleBasedStateMachine):
             assert result.errors == []
             is_due = text in in_force and not in_force[text].is_redline
             assert texts(result.recalled) == ([text] if is_due else [])
+
+    def nobody_else_changes_a_block(self, seat, in_force):
+        if seat.home != 2:  # only the colleague has no other machine to change one on
+            return
+        for text in seat.in_force.keys() & in_force.keys():
+            before, after = seat.in_force[text], in_force[text]
+            if before.is_redline and before.uid == after.uid:
+                assert after.on == before.on
+                assert after.block == before.block
 
     def what_was_decided_stays(self, seat, in_force):
         if self.memory(seat).where()["to_join"] and not self.memory(seat).where()["id"]:

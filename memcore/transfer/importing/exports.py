@@ -9,7 +9,7 @@ from memcore.errors import MemcoreError
 from memcore.messages import say
 from memcore.model import changes, validation
 from memcore.model.entry import Entry, scope_of
-from memcore.storage import merge, repair
+from memcore.storage import guarded, merge, repair
 from memcore.storage.snapshot import Snapshot
 from memcore.transfer.importing import nm_memory, reasons
 from memcore.util import clock
@@ -61,6 +61,7 @@ def _entries_by_scope(
         except MemcoreError as error:
             contents.skip_refused(line, error)
             continue
+        entry = guarded.as_from_a_file(entry)
         if entry.is_redline and scope_of(str(record.get("id", ""))) != "project":
             entries["global"].append(entry)
             if not caller.reaches_home:
@@ -81,6 +82,9 @@ def merge_into(
     _revive_or_report_purged(destination, incoming, contents)
     merged = merge.absorb(destination.store, incoming)
     destination.absent = destination.store.absent
+    for entry in merged.kept:
+        if entry.is_redline and (entry.on or incoming.entries.get(entry.uid, entry).on):
+            contents.skip(1, say("importing.redline_stays", id=entry.id))
     tally: Tally = Counter()
     tally["unchanged"] = merged.unchanged
     tally["updated"] = len(merged.updated)

@@ -29,6 +29,23 @@ def read(lines: list[str]) -> tuple[dict[str, str], int]:
     raise MemcoreError("importing.open_front_matter", line=start + 1)
 
 
+def as_written(lines: list[str], key: str) -> list[str]:
+    """The lines of a key's value, less a list's own marks. A glob needs its other brackets."""
+    found = []
+    is_its_own = False
+    for line in lines:
+        pair = _PAIR.match(line)
+        if pair:
+            is_its_own = pair[1].lower() == key
+        value = re.sub(r"(?:^|\s)#.*", "", pair[2] if pair else line).strip()
+        if is_its_own and value not in ("", "---", "...", "|", "|-", ">", ">-"):
+            found.append(value)
+    if found and found[0].startswith("[") and found[-1].endswith("]"):
+        found[0] = found[0][1:]
+        found[-1] = found[-1][:-1]
+    return [value.removeprefix("- ") for value in found]
+
+
 def _opens_with_a_key(lines: list[str]) -> bool:
     """Otherwise the `---` above them is only a rule."""
     for line in lines:

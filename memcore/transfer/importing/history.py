@@ -78,7 +78,7 @@ def _replaced(entries: dict[str, Entry], changes: StoreChanges, taken_ids: set[s
             continue
         if entry.superseded_by in taken_ids:
             # An edit that waited for approval retired its predecessor after the import.
-            if uid in retired_uids or entry.reason == reasons.EDITED:
+            if uid in retired_uids or entry.reason in (reasons.EDITED, reasons.RETRIGGERED):
                 replaced.append(entry)
         elif uid in retired_uids and not entry.superseded_by:
             replaced.append(entry)

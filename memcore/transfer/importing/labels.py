@@ -59,7 +59,7 @@ def applicability(front: dict[str, str], path: str, project_folder: str) -> str:
     files = front.get("globs") or front.get("paths") or front.get("applyto")
     if always_apply == "true" or files in _ALL_FILES:
         files = None
-    files = files or _governed_folder(path, project_folder)
+    files = files or governed_folder(path, project_folder)
     if files:
         return f"\n(applies to {files})"
     if always_apply == "false" and front.get("description"):
@@ -67,7 +67,12 @@ def applicability(front: dict[str, str], path: str, project_folder: str) -> str:
     return ""
 
 
-def _governed_folder(path: str, project_folder: str) -> str | None:
+def has_file_scope(text: str) -> bool:
+    """Whether `applicability` has ended the text with the files that it is for."""
+    return text.rpartition("\n")[2].startswith("(applies to ")
+
+
+def governed_folder(path: str, project_folder: str) -> str | None:
     """An agent's rule file in a subfolder of the project holds for that folder only."""
     if os.path.basename(path).lower() not in _AGENT_FILES:
         return None

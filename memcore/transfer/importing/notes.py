@@ -8,7 +8,14 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from memcore.messages import say
-from memcore.transfer.importing import decision_records, front_matter, labels, markdown, statements
+from memcore.transfer.importing import (
+    decision_records,
+    file_scope,
+    front_matter,
+    labels,
+    markdown,
+    statements,
+)
 from memcore.transfer.importing.contents import Contents, Piece
 from memcore.transfer.importing.markdown import Section
 from memcore.util import display
@@ -31,7 +38,8 @@ def read(text: str, path: str, project_folder: str, format: Format) -> Contents:
     lines = [line.rstrip() for line in text.replace("\xa0", " ").split("\n")]
     front, start = front_matter.read(lines)
     elements = markdown.parse(lines, start, is_plain_text=format == "text")
-    notes = _Notes(format, front, path, project_folder)
+    triggers = file_scope.triggers(lines[:start], front, path, project_folder)
+    notes = _Notes(format, front, path, project_folder, triggers)
     if topic := _memory_topic(front, elements):
         notes.add([front["name"]], topic)
         return notes.contents
@@ -84,13 +92,19 @@ class _Notes:
     """Makes the pieces of one file."""
 
     def __init__(
-        self, format: Format, front: dict[str, str], path: str, project_folder: str
+        self,
+        format: Format,
+        front: dict[str, str],
+        path: str,
+        project_folder: str,
+        triggers: list[str],
     ) -> None:
         self.contents = Contents(format)
         self.front = front
         self.file_name = os.path.basename(path)
         self.date = labels.date_in(front.get("date", "") + front.get("created", ""), self.file_name)
         self.applicability = labels.applicability(front, path, project_folder)
+        self.triggers = triggers
 
     def add_decision(self, record: DecisionRecord) -> None:
         self.contents.format = "adr"
@@ -130,6 +144,7 @@ class _Notes:
             "text": opening + body + self.applicability,
             "kind": labels.kind_in(labels.opening_label(body), *nearest_first, file_type),
             "created_at": labels.date_in(*nearest_first, body[:_DATE_LENGTH]) or self.date,
+            "on": self.triggers or None,
         }
         piece = Piece((elements[0].first, elements[-1].last), fields, opening)
         self.contents.pieces.append(piece)

@@ -11,3 +11,6 @@ SUPERSEDED = "its file says that it is superseded"
 
 def record_says(status: str) -> str:
     return f"its record says: {status[:200]}"
+
+
+RETRIGGERED = "its file gave it other triggers"

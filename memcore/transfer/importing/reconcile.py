@@ -10,12 +10,13 @@ from collections import Counter
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from memcore.editing import writing
+from memcore.editing import additions, writing
 from memcore.errors import MemcoreError
 from memcore.messages import say
+from memcore.model import changes
 from memcore.storage import late_arrivals, versions
 from memcore.storage.repair import uid_of
-from memcore.transfer.importing import edits, reasons
+from memcore.transfer.importing import edits, labels, reasons
 from memcore.transfer.importing.drafts import file_names
 
 if TYPE_CHECKING:
@@ -118,20 +119,51 @@ class _Reconciliation:
             if piece in self.arriving and entry.status == "retired":
                 return self.destination.bring_back(entry, piece.status, old)
             outcome = self._follow_status(piece, draft, entry)
-        if self._add_cues(draft, entry):
+        if self._add_to_lists(draft, entry):
             outcome = "updated"
+        if self._propose_triggers(draft, entry):
+            outcome = "proposed"
         self._note_repeat(draft["uid"], entry)
         return outcome
 
-    def _add_cues(self, draft: Draft, entry: Entry) -> bool:
-        """Returns whether the file has cues that the entry lacked."""
-        if "when" not in draft or (entry.is_redline and self.destination.caller.agent):
+    def _add_to_lists(self, draft: Draft, entry: Entry) -> bool:
+        """Returns whether the file has cues or triggers that the entry lacked."""
+        if "when" not in draft and "on" not in draft:
+            return False
+        if entry.is_redline and self.destination.caller.agent:
             return False
         entry = self.store.get(entry.id)  # this import may have changed it
-        when = writing.with_more_cues(self.store, entry, draft["when"])
-        if not when or entry.status != "active":
+        news = additions.brought(self.store, entry, draft)
+        if not news or entry.status != "active":
             return False
-        self.by_text[entry.text] = self.store.change(entry, when=when)
+        self.by_text[entry.text] = self.store.change(entry, **news)
+        return True
+
+    def _propose_triggers(self, draft: Draft, entry: Entry) -> bool:
+        """What the file would add to the triggers or block of a redline is proposed, once."""
+        if not (entry.is_redline and entry.status == "active" and draft.keys() & {"on", "block"}):
+            return False
+        proposal = draft.copy()
+        proposal["uid"] = uid_of(
+            changes.canonical([draft["text"], draft.get("on"), draft.get("block")])
+        )
+        if self.destination.knows_uid(proposal["uid"]):
+            return False
+        if changes.on(entry.changes or (), "block"):  # the user has decided that since
+            proposal.pop("block", None)
+        proposal["on"], proposal["block"] = additions.triggers_after(self.store, entry, proposal)
+        if not additions.trigger_news(entry, proposal["on"], proposal["block"]):
+            return False
+        proposal["kind"], proposal["propose"] = "redline", True
+        proposal["supersedes"], proposal["reason"] = entry.id, reasons.RETRIGGERED
+        proposal.pop("key", None)
+        proposal.pop("external_id", None)
+        receipt = writing.write(self.destination.caller, self.store, proposal)
+        if receipt.entry.uid != proposal["uid"]:  # the same is waiting already
+            return False
+        self.destination.note_arrival(receipt.entry)
+        self.destination.uids.add(proposal["uid"])
+        self.by_text[entry.text] = self.store.get(entry.id)
         return True
 
     def _reason_to_keep_out(self, draft: Draft) -> str | None:
@@ -180,6 +212,8 @@ class _Reconciliation:
             draft["supersedes"] = old.id
             draft["reason"] = reasons.EDITED
             draft.pop("key", None)
+            if labels.has_file_scope(old.text):  # which the file may have lost since
+                draft.setdefault("on", [])
         receipt = writing.write(self.destination.caller, self.store, draft)
         if receipt.decision == "updated" and receipt.entry.supersedes:
             self.destination.note_replaced(self.store.get(receipt.entry.supersedes))

@@ -1,6 +1,6 @@
 """Reads records that each hold one memory: JSON, JSON Lines, CSV, mem0 and nm-memory.
 
-A record has a text, and perhaps a kind, source, date, tags, cues, status and successor.
+A record has a text, and perhaps a kind, source, date, tags, cues, triggers, status and successor.
 """
 
 from __future__ import annotations
@@ -9,6 +9,7 @@ import re
 from typing import TYPE_CHECKING
 
 from memcore.messages import say
+from memcore.model import trigger_form
 from memcore.model.entry import kind_named, source_named
 from memcore.transfer.importing import fields, nm_memory
 from memcore.transfer.importing.contents import Piece
@@ -59,6 +60,8 @@ def _piece(lines: Lines, row: JsonObject, text: str, is_nm_memory: bool) -> Piec
         "expires_at": as_time(first(row, "expires_at", "expires", "expiration_date")),
         "tags": _tags(row),
         "when": _cues(row),
+        "on": _triggers(row) or None,
+        "block": (kind == "redline" and _says_block(row)) or None,
         "key": first(row, "key"),
         "external_id": first(row, "external_id"),
     }
@@ -123,6 +126,18 @@ def _cues(row: JsonObject) -> list[str]:
     if re.fullmatch(r"\d{4}[-/]\d\d?[-/]\d\d?([T ][\d:.+Z-]+)?|\d{10,13}", when):
         return []
     return re.split("[,;|，；、\n]", when)
+
+
+def _triggers(row: JsonObject) -> list[str]:
+    """Other tools put a date or a subject under `on`, and that is no trigger."""
+    on = first(row, "on", "triggers", "触发条件")
+    if isinstance(on, str):  # a pattern can hold a comma, so only a prefix starts the next one
+        on = re.split(r"\n|[,;|，；、] {0,9}(?=(?i:path|run) ?[:：])", on)
+    return [item for item in fields.strings(on) if re.match(trigger_form.PREFIX, item)]
+
+
+def _says_block(row: JsonObject) -> bool:
+    return fields.plain_name(first(row, "block", "拦截")) in ("true", "yes", "1", "是")
 
 
 def _status(row: JsonObject) -> Status:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import TYPE_CHECKING
 
+from memcore.editing import lifting
 from memcore.editing.transaction import changing, scope_to_write
 from memcore.errors import MemcoreError
 from memcore.model import changes
@@ -122,7 +123,7 @@ class Writer:
     def entries_to_show(self) -> list[Entry]:
         entries = []
         for destination in self.destinations.values():
-            entries += destination.arrivals
+            entries += [lifting.marked(destination.store, entry) for entry in destination.arrivals]
         if self.dry_run:
             return entries
         return [entry for entry in entries if entry["status"] == "proposed"]

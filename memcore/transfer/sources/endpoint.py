@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 from memcore.editing.transaction import scope_to_write
 from memcore.errors import MemcoreError
-from memcore.model import cues
+from memcore.model.lists import CUES
 from memcore.storage import settings
 
 if TYPE_CHECKING:
@@ -124,5 +124,5 @@ def _statement(item: JsonObject) -> Statement:
     given = when if isinstance(when, list) else [when]
     # A model that gives too many cues cannot be asked again, and its statement is still good.
     if phrases := [cue for cue in given if isinstance(cue, str)]:
-        statement["when"] = phrases[: cues.MOST]
+        statement["when"] = phrases[: CUES.most]
     return statement

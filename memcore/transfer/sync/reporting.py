@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, TypeVar
 
+from memcore.editing import lifting
 from memcore.model.entry import Entry
 from memcore.review import rivals
 
@@ -70,7 +71,8 @@ class Reporter:
         report = self.report
         report["added"] += len(outcome.added)
         report["updated"] += len(outcome.updated)
-        redlines = [entry for entry in outcome.changed if entry.is_redline or entry.held]
+        changed = [lifting.marked(store, entry) for entry in outcome.changed]
+        redlines = [entry for entry in changed if entry.is_redline or entry.held]
         report["redlines"] += _labelled(pair, redlines + outcome.former_redlines)
         self.purged(outcome.purged, pair.label)
         for entry in _labelled(pair, outcome.kept):
@@ -79,7 +81,7 @@ class Reporter:
             for group in rivals.among(store.entries()):
                 _add_once(report["rivals"], _labelled(pair, group))
         if self.dry_run:
-            report["arriving"] += _labelled(pair, outcome.changed)
+            report["arriving"] += _labelled(pair, changed)
             report["arriving"] += _labelled(pair, outcome.purged, status="purged")
         if store.damage:
             self.problem(store.damage_notice())

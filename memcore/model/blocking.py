@@ -1,0 +1,56 @@
+"""What a redline refuses, and the one sentence in which the user is told of it."""
+
+from __future__ import annotations
+
+from memcore.messages import say
+from memcore.model import trigger_form
+from memcore.util import clock, display
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from memcore.model.entry import Entry
+
+
+def refused_by(entry: Entry) -> list[str]:
+    """The triggers that the entry refuses while it is active."""
+    return entry["on"] if entry.blocks and not entry.expired else []
+
+
+def lifted(leaving: Iterable[Entry], successor: Entry | None) -> list[str]:
+    """The triggers that these entries refuse, and the one that takes their place does not."""
+    kept = refused_by(successor) if successor else []
+    before = dict.fromkeys(trigger for entry in leaving for trigger in refused_by(entry))
+    return [trigger for trigger in before if trigger not in kept]
+
+
+def sentence(entry: Entry, lifts: list[str] | None = None) -> str:
+    """What the entry refuses or would refuse, and which block it lifts. Most entries have "".
+
+    A proposal says under `lifts` what it would lift. For a write, pass the receipt's `lifted`.
+    """
+    if not entry.is_redline:
+        return ""
+    is_proposal = entry.status == "proposed"
+    if is_proposal:
+        lifts = entry.lifts
+    parts = []
+    if entry.status in ("active", "proposed") and (refused := refused_by(entry)):
+        what = _in_words(refused)
+        if entry.expires_at:
+            what = say("blocking.until", what=what, date=clock.local(entry.expires_at))
+        parts.append(say("blocking.would_refuse" if is_proposal else "blocking.refuses", what=what))
+    if lifts:
+        code = "blocking.would_lift" if is_proposal else "blocking.lifted"
+        parts.append(say(code, what=_in_words(lifts)))
+    return display.visible(" ".join(parts))
+
+
+def _in_words(triggers: list[str]) -> str:
+    parts = []
+    for sort, code in (("run", "blocking.commands"), ("path", "blocking.edits")):
+        if patterns := trigger_form.patterns(triggers, sort):
+            quoted = say("cli.list_comma").join(f"`{pattern}`" for pattern in patterns)
+            parts.append(say(code, patterns=quoted))
+    return say("blocking.and").join(parts)
