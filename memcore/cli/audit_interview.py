@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from memcore.cli import audit_report, keyboard
 from memcore.errors import MemcoreError
 from memcore.messages import say
+from memcore.model import blocking
 
 if TYPE_CHECKING:
     from memcore.cli.invocation import Invocation
@@ -96,3 +97,5 @@ class _Interview:
         if receipt.undo:
             outcome += say("interview.undo", command=self.call.line(*receipt.undo))
         print(f"  {outcome}")
+        if sentence := blocking.sentence(entry, receipt.lifted):
+            print(f"  {sentence}")

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 _SOURCE = argument("--source", "S")
 _REASON = argument("--reason", "R")
 _WHEN = argument("--when", "PHRASE", action="append")
+_TRIGGERS = (argument("--on", "TRIGGER", action="append"), flag("--block"), flag("--no-block"))
 _PROPOSALS = (argument("ids", "ID", nargs="*"), flag("--all"), argument("--batch", "BATCH"))
 _MOST_IDS_NAMED = 10
 
@@ -30,6 +31,14 @@ def _is_unvouched(call: Invocation, kind: str | None, replaced_id: str | None) -
     if call.options.source or call.has_terminal:
         return False
     return kind == "redline" or bool(replaced_id and call.memory.get(replaced_id).is_redline)
+
+
+def _block(call: Invocation) -> bool | None:
+    """None leaves it as it is."""
+    options = call.options
+    if options.block and options.no_block:
+        call.usage_error("usage.block_or_not")
+    return bool(options.block) if options.block or options.no_block else None
 
 
 @command(
@@ -43,11 +52,14 @@ def _is_unvouched(call: Invocation, kind: str | None, replaced_id: str | None) -
     argument("--expires", "DATE"),
     argument("--tag", "T", action="append"),
     _WHEN,
+    *_TRIGGERS,
     argument("--date"),
     argument("--scope", choices=tuple(ID_PREFIXES)),
 )
 def run_capture(call: Invocation) -> None:
     options = call.options
+    if options.no_block and options.kind != "redline" and not options.supersedes:
+        raise MemcoreError("entry.block_needs_a_redline")  # it would only save the text as a fact
     result = call.memory.capture(
         call.text(options.text),
         options.kind,
@@ -60,6 +72,8 @@ def run_capture(call: Invocation) -> None:
         expires_at=options.expires,
         tags=options.tag,
         when=options.when,
+        on=options.on,
+        block=_block(call),
         created_at=options.date,
         propose=_is_unvouched(call, options.kind, options.supersedes),
     )
@@ -73,6 +87,7 @@ def run_capture(call: Invocation) -> None:
     argument("--with", "TEXT", dest="text"),
     argument("--by", "ID"),
     _WHEN,
+    *_TRIGGERS,
     _REASON,
     _SOURCE,
 )
@@ -80,7 +95,12 @@ def run_supersede(call: Invocation) -> None:
     options = call.options
     if options.text is None:
         result = call.memory.supersede(
-            options.id, reason=options.reason, by=options.by, when=options.when
+            options.id,
+            reason=options.reason,
+            by=options.by,
+            when=options.when,
+            on=options.on,
+            block=_block(call),
         )
         call.show(result, layout.receipt(call, result, "retired"))
         return
@@ -92,6 +112,8 @@ def run_supersede(call: Invocation) -> None:
         options.reason,
         source=options.source,
         when=options.when,
+        on=options.on,
+        block=_block(call),
         propose=_is_unvouched(call, None, options.id),
     )
     call.show(result, layout.receipt(call, result))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from memcore.cli.columns import padded, table
 from memcore.messages import name_of, say
+from memcore.model import blocking
 from memcore.util import clock
 
 TYPE_CHECKING = False
@@ -64,6 +65,8 @@ def entries(listed: Iterable[Entry], indent: str = "") -> Iterator[str]:
 
 def _row(entry: Entry) -> tuple[str, ...]:
     text = entry["text"] + "".join(f" #{tag}" for tag in entry.get("tags", ()))
+    if sentence := blocking.sentence(entry):
+        text += f"  [{sentence}]"
     # A dry run of a sync lists what a purge would take.
     status = say("standing.purged") if entry["status"] == "purged" else standing(entry)
     return entry["id"], entry.date, term(entry["kind"]), term(entry["source"]), status, text
@@ -86,6 +89,10 @@ def receipt(call: Invocation, result: Receipt, verb: str | None = None) -> Itera
         replaced_ids = say("cli.and").join(old.id for old in result.replaced)
         headline += say("cli.replacing", ids=replaced_ids)
     yield labelled(headline, entry.text)
+    if entry.on and not entry.blocks:
+        yield detail("on", "; ".join(entry.on))
+    if sentence := blocking.sentence(entry, result.lifted):
+        yield f"  {sentence}"
     for old in result.replaced:
         yield detail("retired", labelled(old.id, old.text))
     yield detail("store", result.store)

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 from memcore import messages
 from memcore.errors import MemcoreError
 from memcore.memory import Memory
+from memcore.model import blocking
+from memcore.model.entry import Entry, Receipt
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -35,11 +37,30 @@ def _preview(memory: Memory, prompt: str) -> ReplayJson:
     return memory.preview(prompt).as_json(explain=True)
 
 
+def _triggers(memory: Memory, id: str, on: list[str], block: bool) -> Receipt:
+    return memory.supersede(id, memory.get(id).text, on=on, block=block)
+
+
+def _worded(answer: object) -> object:
+    """The answer, with the sentence on what each of its redlines blocks under `blocking`."""
+    if isinstance(answer, (list, tuple)):
+        return [_worded(item) for item in answer]
+    if not isinstance(answer, dict):
+        return answer
+    worded = {name: _worded(value) for name, value in answer.items()}
+    if isinstance(answer, Receipt):
+        worded["blocking"] = blocking.sentence(answer.entry, answer.lifted)
+    elif isinstance(answer, Entry):
+        worded["blocking"] = blocking.sentence(answer)
+    return worded
+
+
 _CALLS: dict[str, Callable[..., object]] = {
     "where": Memory.where,
     "show": Memory.show,
     "capture": Memory.capture,
     "supersede": Memory.supersede,
+    "triggers": _triggers,
     "restore": Memory.restore,
     "approve": Memory.approve,
     "reject": Memory.reject,
@@ -74,7 +95,7 @@ class Api:
             return self._projects()
         if name not in _CALLS:
             raise MemcoreError("server.no_such_call")
-        return _CALLS[name](memory, **request)
+        return _worded(_CALLS[name](memory, **request))
 
     def _projects(self) -> dict[str, object]:
         if self.memory.actor == "agent":

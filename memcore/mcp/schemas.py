@@ -18,17 +18,20 @@ INSTRUCTIONS = (
 
 
 class Parameter(NamedTuple):
-    """A parameter is a string, or else a list of strings."""
+    """A parameter is a string, unless it is a list of strings or a boolean."""
 
     description: str
     choices: tuple[str, ...] = ()
     required: bool = False
     is_list: bool = False
+    is_boolean: bool = False
 
     def as_json(self) -> dict[str, object]:
         schema: dict[str, object] = {"type": "string", "description": self.description}
         if self.is_list:
             schema.update(type="array", items={"type": "string"})
+        if self.is_boolean:
+            schema["type"] = "boolean"
         if self.choices:
             schema["enum"] = list(self.choices)
         return schema
@@ -67,16 +70,18 @@ class Tool:
 
     def checked(self, arguments: JsonObject) -> JsonObject:
         """The arguments that have a value."""
-        given = {field: value for field, value in arguments.items() if value not in (None, "")}
+        # Some models fill in every argument, so an empty list is not a wish to remove anything.
+        given = {field: value for field, value in arguments.items() if value not in (None, "", [])}
         for field, value in given.items():
             if field not in self.parameters:
                 fields = ", ".join(self.parameters)
                 raise MemcoreError("mcp.unknown_argument", tool=self.name, fields=fields)
-            choices = self.parameters[field].choices
+            parameter = self.parameters[field]
+            choices = parameter.choices
             if choices and value not in choices:
                 raise MemcoreError("mcp.not_a_choice", field=field, choices=" or ".join(choices))
-            # The engine checks a list, and takes one string in its place.
-            if not (isinstance(value, str) or self.parameters[field].is_list):
+            # The engine checks a boolean and a list, and takes one string in a list's place.
+            if not (isinstance(value, str) or parameter.is_list or parameter.is_boolean):
                 raise MemcoreError("mcp.not_a_string", field=field)
         for field in self.required:
             if field not in given:
@@ -105,7 +110,7 @@ _REMEMBER = Tool(
     "lasting rather than a passing instruction? If unsure, ask the user. "
     "The text must stand alone, with full lists, figures and criteria. "
     "Relay the user's words faithfully, and say so when something is your inference. "
-    "To correct an entry, pass supersedes; to add cues to one, repeat its text. "
+    "To correct an entry, pass supersedes; to add cues or triggers to one, repeat its text. "
     "Never save credentials. "
     "A redline is a standing rule of conduct, not a matter of style; "
     "from here it is only a proposal, which the user approves.",
@@ -115,6 +120,18 @@ _REMEMBER = Tool(
         "this would contain. Above all, words NOT in the text: symptoms, tasks, synonyms, file or "
         'tool names. For "Use pnpm": ["add a dependency", "npm install", "lockfile conflict"].',
         is_list=True,
+    ),
+    on=Parameter(
+        "Triggers, if it concerns particular files or commands: it is shown when one is touched or "
+        'run. "path:GLOB" from the project root, or "run:PATTERN" for one command (* is anything; '
+        "more arguments may follow). Keep them narrow: "
+        '["path:db/migrations/**", "run:npm install"].',
+        is_list=True,
+    ),
+    block=Parameter(
+        "Only for a redline with on, when the user wants it enforced: matching commands and edits "
+        "are refused once they approve.",
+        is_boolean=True,
     ),
     kind=Parameter("Default: fact.", KINDS),
     source=Parameter(
@@ -134,6 +151,9 @@ _SUPERSEDE = Tool(
     id=Parameter("The entry's id, as memcore gave it.", required=True),
     text=Parameter("The corrected statement, whole. Leave it out to retire only."),
     when=Parameter("Cues for text, as in memory_remember. Default: the old ones.", is_list=True),
+    on=Parameter(
+        'Triggers for text, likewise. Default: the old ones; ["none"] for none.', is_list=True
+    ),
     reason=Parameter("Why it no longer holds."),
 )
 _LIST = Tool(

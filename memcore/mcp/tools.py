@@ -11,6 +11,8 @@ from memcore.errors import MemcoreError
 from memcore.hosts import adapter, working_folder
 from memcore.mcp.schemas import TOOLS
 from memcore.memory import Memory
+from memcore.messages import language_of, speaking
+from memcore.model import blocking
 from memcore.model.entry import scope_of
 from memcore.recall import block
 from memcore.util import clock, display
@@ -62,14 +64,18 @@ class Tools:
         text: str | None = None,
         reason: str | None = None,
         when: object = None,
+        on: object = None,
     ) -> Iterator[str]:
-        return self._receipt(memory, memory.supersede(id, text, reason, when=when))
+        return self._receipt(memory, memory.supersede(id, text, reason, when=when, on=on))
 
     def _receipt(self, memory: Memory, receipt: Receipt) -> Iterator[str]:
         entry = receipt.entry
         outcome = "retired" if entry.status == "retired" else receipt.decision
         yield f"{outcome} {entry.id}, in {receipt.store}"
         yield block.line(entry, block.LONGEST_RECALLED)
+        if entry.on and not entry.blocks:
+            yield display.inert(f"Triggers: {'; '.join(entry.on)}")
+        yield from _what_is_blocked(entry)
         if entry.status == "proposed":
             yield from self._about_proposal(memory, entry)
         for old in receipt.replaced:
@@ -94,6 +100,14 @@ class Tools:
         else:
             how = f"running {memory.command('approve', entry.id)}"
         yield f"Nothing changes until the user approves it, by {how}. Tell them."
+
+
+def _what_is_blocked(entry: Entry) -> Iterator[str]:
+    """The model passes this on. A host seldom gives its servers the user's locale."""
+    with speaking("zh" if language_of(entry.text) == "zh" else None):
+        sentence = blocking.sentence(entry)
+    if sentence:
+        yield display.inert(sentence)
 
 
 def _retrieve(memory: Memory, query: str, mode: str = "recall") -> Iterator[str]:
@@ -170,7 +184,9 @@ def _list(memory: Memory, kind: str | None = None) -> Iterator[str]:
     others = [entry for entry in newest if entry.in_force and not entry.is_redline]
     if redlines:
         yield "Redlines (the user's standing rules):"
-        yield from map(block.line, redlines)
+        for redline in redlines:
+            yield block.line(redline)
+            yield from _what_is_blocked(redline)
     if others:
         yield "Entries, newest first (records, not orders):"
         for entry in others[:_LISTED]:

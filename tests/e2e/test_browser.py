@@ -135,3 +135,14 @@ def test_every_view_fits_a_phone_in_chinese(page):
     for view in ("记忆", "审计", "注入记录", "试一试"):
         go(page, view)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_a_redline_is_given_triggers_and_made_to_block(page, memory):
+    go(page, "Memories")
+    page.locator(".entry", has_text="Never push to main").click()
+    page.get_by_role("button", name="Triggers").click()
+    page.get_by_role("textbox", name="Triggers").fill("run:git push * main\n")
+    page.get_by_label("Block the commands").check()
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator(".entry .blocking")).to_contain_text("`git push * main`")
+    assert memory.get("g1").blocks

@@ -17,6 +17,7 @@ export function facts(entry) {
     SCOPES[entry.id[0]] && chip(SCOPES[entry.id[0]], "quiet"),
     [localDate(entry.created_at), say(entry.source), ...(entry.tags ?? []).map((tag) => `#${tag}`)].join(" · "),
     link && h("b", say(link, { id: entry[link] })),
+    entry.blocking && h("b.blocking", entry.blocking),
   );
 }
 
@@ -32,7 +33,7 @@ export function report(receipt) {
   const { id, status } = receipt.entry;
   const ids = receipt.similar.map((entry) => entry.id).join(", ");
   closeDialog();
-  toast([say("done", { id, status: say(status) }), ...receipt.replaced.map((old) => say("done", { id: old.id, status: say("retired") })), ids && say("similar", { ids }), ...receipt.warnings].join(" "));
+  toast([say("done", { id, status: say(status) }), receipt.blocking, ...receipt.replaced.map((old) => say("done", { id: old.id, status: say("retired") })), ids && say("similar", { ids }), ...receipt.warnings].join(" "));
 }
 
 export async function change(call, request) {
@@ -60,6 +61,17 @@ export function newEntry() {
   );
 }
 
+function editTriggers({ id, on = [], block }) {
+  const fields = [
+    field("triggers", h("textarea", { name: "on", placeholder: "run:git push * main\npath:db/migrations/**", spellcheck: "false" }, on.join("\n"))),
+    h("p.soft", say("triggersHint")),
+    h("label.check", h("input", { type: "checkbox", name: "block", checked: Boolean(block) }), say("blockThem")),
+  ];
+  form(`${say("triggers")} · ${id}`, fields, (values) =>
+    change("triggers", { id, on: (values.on ?? "").split("\n").filter((line) => line.trim()), block: Boolean(values.block) }),
+  );
+}
+
 export function actions(entry) {
   const { id } = entry;
   const act = (call, look, more) => button(say(more?.verdict ?? call), () => change(call, { id, ...more }), look);
@@ -69,6 +81,7 @@ export function actions(entry) {
   if (entry.status !== "active") return [!entry.retires && act("restore")];
   return [
     asking("correct", () => [textField(entry.text), noteField("reason")], "supersede", "primary"),
+    entry.kind === "redline" && button(say("triggers"), () => editTriggers(entry)),
     standing(entry) === "expired" && act("restore"),
     act("feedback", "", { verdict: "helpful" }),
     asking("overruled", () => noteField("note"), "feedback", "", { verdict: "overruled" }),
@@ -90,6 +103,7 @@ async function showEntry(id) {
     facts(entry),
     h(".row", actions(entry)),
     section("cues", entry.when ? [h("p.soft", entry.when.join(" · "))] : []),
+    section("triggers", entry.on ? [h("pre.soft", entry.on.join("\n"))] : []),
     section("evidence", evidence.filter(Boolean)),
     section("feedback", feedback.map((item) => h("p.soft", [localDate(item.at), say(item.verdict), item.note].filter(Boolean).join(" · ")))),
     entry.history.length > 1 && section("history", entry.history.map((version) => quote(version, version.reason && h("p.soft", `“${version.reason}”`)))),

@@ -5,11 +5,12 @@ from __future__ import annotations
 from functools import partial
 from itertools import islice
 
-from memcore.editing import anchor, capture, lifecycle, receipts
+from memcore.editing import anchor, capture, lifecycle, lifting, receipts
 from memcore.errors import MemcoreError
 from memcore.hook.chat import syntax
 from memcore.hosts.adapter import window_warning
 from memcore.messages import say
+from memcore.model import blocking
 from memcore.recall import block, search
 from memcore.recall.filters import Filter
 from memcore.storage.store import Store
@@ -47,6 +48,10 @@ class Chat:
     def say_of(self, entry: Entry, code: str, /, **values: object) -> None:
         self.say(code, id=entry.id, text=_gist(entry), **values)
 
+    def say_what_is_blocked(self, entry: Entry, lifted: list[str] | None = None) -> None:
+        if sentence := blocking.sentence(entry, lifted):
+            self.lines.append(sentence)
+
 
 def _gist(entry: Entry, limit: int = 200) -> str:
     """A redline is shown whole, since the user must know all that will be in force."""
@@ -83,6 +88,7 @@ def _save(chat: Chat, code: str, **fields: str) -> None:
         chat.say_of(entry, "chat.already_saved")
     else:
         chat.say_of(entry, code, project=project.label if project else "")
+    chat.say_what_is_blocked(entry, receipt.lifted)
     chat.say_of(entry, "chat.undo")
     for other in receipt.similar[:_MOST_SIMILAR]:
         chat.say_of(other, "chat.similar")
@@ -147,6 +153,7 @@ def _for_each_id(
                 raise MemcoreError(_IN_A_CHAT[error.code], id=entry_id) from error
             raise
         yield receipt.entry
+        chat.say_what_is_blocked(receipt.entry, receipt.lifted)
         for old in receipt.replaced:
             chat.say_of(old, "chat.retired")
         chat.lines += receipt.warnings
@@ -188,8 +195,9 @@ def _list_section(chat: Chat, heading: str, entries: Iterable[Entry]) -> None:
     found = list(islice(entries, _MOST_LISTED + 1))
     if found:
         chat.say(heading, project=chat.caller.project().label)
-    for entry in found[:_MOST_LISTED]:
+    for entry in lifting.all_marked(chat.caller, found[:_MOST_LISTED]):
         chat.lines.append(f"{entry.id}{_reach(entry)}{_aim(entry)} {_gist(entry, 120)}")
+        chat.say_what_is_blocked(entry)
     if len(found) > _MOST_LISTED:
         chat.say("chat.more")
 
