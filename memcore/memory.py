@@ -30,8 +30,10 @@ if TYPE_CHECKING:
     from memcore.editing.types import Anchored, Migrated, Purged
     from memcore.model.entry import Receipt
     from memcore.model.types import ScopeName, Verdict
+    from memcore.recall.actions.pipeline import ActionPipeline, ToolCall
     from memcore.recall.pipeline import Pipeline
     from memcore.recall.replay import Replay
+    from memcore.recall.session import Session
     from memcore.recall.types import Filters
     from memcore.review import types as review
     from memcore.storage.types import Case, Endpoint
@@ -67,6 +69,17 @@ def _filter(all: bool, filters: Filters) -> Filter:
     if kind := kind_named(filters.get("kind")):
         filters = {**filters, "kind": kind}
     return Filter(all, **filters)
+
+
+def _text(value: object) -> str:
+    """For the calls that never raise. A harness may have bytes, a path, or a command's words."""
+    if isinstance(value, (list, tuple)):
+        import shlex
+
+        return shlex.join(map(_text, value))
+    if isinstance(value, bytes):
+        return value.decode("utf-8", "replace")
+    return "" if value is None else str(value)
 
 
 def _as_list(ids: Iterable[str] | str) -> list[str]:
@@ -161,9 +174,62 @@ class Memory:
         self, prompt: str, policy: Mapping[str, float] | None = None, session_id: str | None = None
     ) -> Replay:
         """As `replay`, but it records nothing, and it waits for an index that is being rebuilt."""
-        policy = {name: settings.checked(name, value) for name, value in (policy or {}).items()}
-        replay = self._pipeline(session_id, patient=True).run(prompt, policy)
+        checked = {name: settings.checked(name, value) for name, value in (policy or {}).items()}
+        replay = self._pipeline(session_id, patient=True).run(prompt, checked)
         return self._with_redlines_in_view(replay)
+
+    def replay_action(
+        self,
+        command: str | None = None,
+        path: Path | None = None,
+        output: str | None = None,
+        session_id: str | None = None,
+    ) -> Replay:
+        """What to add to the result of a tool that ran a command, or read or edited a file.
+
+        Give `output` only if the command failed. It never raises.
+        """
+        from memcore.recall import recording
+
+        pipeline, call = self._action_pipeline(command, path, patient=False)
+        found = pipeline.follow(call, _text(output), has_failed=True)
+        pipeline.send(found, self._session(session_id))
+        replay = pipeline.result()
+        if replay.recalled or replay.errors:
+            recording.record(pipeline, replay, "library", "action")
+        return replay
+
+    def refusal(self, command: str | None = None, path: Path | None = None) -> Entry | None:
+        """The redline that forbids this command, or an edit of this path. It never raises."""
+        from memcore.recall import recording
+
+        pipeline, call = self._action_pipeline(command, path, patient=False)
+        redline = pipeline.refusal(call)
+        if redline or pipeline.errors:
+            recording.record(pipeline, pipeline.result(), "library", "refusal")
+        return self._caller.view_of(redline) if redline else None
+
+    def preview_action(
+        self,
+        command: str | None = None,
+        path: Path | None = None,
+        output: str | None = None,
+        session_id: str | None = None,
+    ) -> Replay:
+        """What the model would read: a refusal, whose redline is in `redlines`, or the entries."""
+        pipeline, call = self._action_pipeline(command, path, patient=True)
+        if not pipeline.refusal(call):
+            found = pipeline.follow(call, _text(output), has_failed=True)
+            pipeline.send(found, self._session(session_id), records=False)
+        return self._with_redlines_in_view(pipeline.result())
+
+    def _action_pipeline(
+        self, command: object, path: object, patient: bool
+    ) -> tuple[ActionPipeline, ToolCall]:
+        from memcore.recall.actions.pipeline import ActionPipeline, ToolCall
+
+        call = ToolCall(_text(command), edited=_text(path))
+        return ActionPipeline(self._caller, patient=patient, settle=_settle), call
 
     def _with_redlines_in_view(self, replay: Replay) -> Replay:
         replay.redlines = self._in_view(replay.redlines)
@@ -174,14 +240,17 @@ class Memory:
 
     def _pipeline(self, session_id: str | None, patient: bool) -> Pipeline:
         from memcore.recall.pipeline import Pipeline
+
+        return Pipeline(self._caller, self._session(session_id), patient=patient, settle=_settle)
+
+    def _session(self, session_id: str | None) -> Session | None:
         from memcore.recall.session import Session
 
-        session = None
-        if session_id:
-            # Two tenants can each have a conversation of the same id.
-            tenant = f" {self._caller.name}" if self._caller.name else ""
-            session = Session(self._caller.home, f"{session_id}{tenant}", "")
-        return Pipeline(self._caller, session, patient=patient, settle=_settle)
+        if not session_id:
+            return None
+        # Two tenants can each have a conversation of the same id.
+        tenant = f" {self._caller.name}" if self._caller.name else ""
+        return Session(self._caller.home, f"{session_id}{tenant}", "")
 
     # Reading entries
 

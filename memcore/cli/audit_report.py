@@ -36,6 +36,8 @@ def item_lines(entries: list[Entry]) -> Iterator[str]:
 
 def _facts(entry: Entry) -> Iterator[str]:
     yield from (entry.date, layout.term(entry.source), say("audit.facts", **entry))
+    if entry.blocks or entry["refused"]:
+        yield say("audit.refused", count=entry["refused"])
     if entry.status == "retired":
         yield say("interview.is_retired")
     if entry.status == "proposed":

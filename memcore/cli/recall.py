@@ -24,12 +24,18 @@ _EVERYWHERE = flag("--global", dest="everywhere")
 
 @command(
     argument("--prompt", "TEXT"),
+    argument("--run", "COMMAND", dest="shell_line"),
+    argument("--path", "FILE"),
+    argument("--output", "TEXT"),
     flag("--explain"),
     argument("--session", "ID"),
     argument("--host", "HOST"),
 )
 def run_replay(call: Invocation) -> None:
     options = call.options
+    if options.shell_line or options.path or options.output:
+        _replay_action(call)
+        return
     if options.prompt is None:
         if options.explain or options.session or call.has_terminal:
             call.usage_error("usage.prompt_or_payload")
@@ -38,9 +44,30 @@ def run_replay(call: Invocation) -> None:
         answer_as_the_hook(options.host, options.cwd)
     prompt = call.text(options.prompt, _LONGEST_PROMPT)
     replay = call.memory.preview(prompt, session_id=options.session)
+    _warn_of_trouble(call, replay)
+    call.show(replay.as_json(options.explain), _replayed(replay, options.explain))
+
+
+def _warn_of_trouble(call: Invocation, replay: Replay) -> None:
     for notice in dict.fromkeys(replay.notices + replay.errors):
         call.warn(notice)
-    call.show(replay.as_json(options.explain), _replayed(replay, options.explain))
+
+
+def _replay_action(call: Invocation) -> None:
+    options = call.options
+    if options.prompt is not None or (options.output and not options.shell_line):
+        call.usage_error("usage.prompt_or_action")
+    output = options.output and call.text(options.output, _LONGEST_PROMPT)
+    replay = call.memory.preview_action(options.shell_line, options.path, output, options.session)
+    _warn_of_trouble(call, replay)
+    refused_by = replay.redlines[0].id if replay.redlines else None
+    lines = list(_replayed(replay, explain=False))
+    if refused_by:
+        lines.insert(0, say("cli.would_be_refused", id=refused_by))
+    if not replay.paused and call.memory.policy()["actions"]["value"] == "off":
+        lines = [say("cli.actions_are_off", command=call.line("config", "actions", "on"))]
+    lines += [layout.labelled(entry_id, why) for entry_id, why in replay.reasons.items()]
+    call.show({**replay.as_json(), "refused_by": refused_by}, lines)
 
 
 def _replayed(replay: Replay, explain: bool) -> Iterator[str]:
@@ -80,6 +107,10 @@ def run_log(call: Invocation) -> None:
 def _run_row(run: Injection) -> list[str]:
     if run.get("event") == "opened":
         outcome = say("cli.opened", ids=" ".join(run["ids"]))
+    elif run.get("event") == "refusal":
+        outcome = say("cli.logged_refusal", ids=" ".join(run["ids"]) or "-")
+    elif run.get("event") == "action":
+        outcome = say("cli.logged_action", ids=" ".join(run["ids"]) or "-")
     else:
         redlines = say("cli.redline_count", count=len(run["ids"]) - len(run["recalled"]))
         outcome = " ".join([redlines, *run["recalled"]])

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import sys
-import unicodedata
 
 from memcore.errors import MemcoreError
 
@@ -27,6 +26,10 @@ def require(folder: str) -> None:
 
 def folded(folder: str) -> str:
     """The look-up key of a path. Two spellings are one folder only if the disk says so too."""
+    if folder.isascii():
+        return folder.lower()
+    import unicodedata
+
     return unicodedata.normalize("NFC", folder).casefold()
 
 

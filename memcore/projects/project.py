@@ -45,6 +45,15 @@ class Project:
         return self.name or os.path.basename(self.folder or "") or self.folder or ""
 
     @property
+    def root(self) -> str | None:
+        """Where its triggers' paths start: its folder, or that folder in a linked worktree."""
+        repository = self.repository
+        if not (repository and self.folder) or repository.top == repository.root:
+            return self.folder
+        within = os.path.relpath(self.folder, repository.root)
+        return os.path.normpath(os.path.join(repository.top, within))
+
+    @property
     def tag(self) -> str:
         """What the log and the conversation records know it by before it has an id."""
         known_by = self.folder or self.name or ""

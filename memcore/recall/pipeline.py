@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 
 from memcore.errors import BusyError, MemcoreError, describe
@@ -35,6 +35,13 @@ _MOST_IDS_NAMED = 40
 
 def is_disabled() -> bool:
     return os.environ.get("MEMCORE_DISABLE", "").lower() not in ("", "0", "false", "no")
+
+
+def _keep_guarded(scope: Scope, entries: list[Entry]) -> None:
+    """A block that was set by hand has left no mark."""
+    if any(entry.blocks and entry.in_force for entry in entries):
+        with suppress(OSError):
+            scope.mark_guarded(True)
 
 
 class Pipeline:
@@ -87,7 +94,7 @@ class Pipeline:
     def _with_verdict(self, verdict: Verdict) -> list[Entry]:
         return [candidate.entry for candidate in self._candidates if candidate.verdict == verdict]
 
-    def run(self, prompt: str | None, policy: Mapping[str, float] | None = None) -> Replay:
+    def run(self, prompt: str | None, policy: Mapping[str, object] | None = None) -> Replay:
         """Redlines come first, so that they arrive whatever happens to recall."""
         self.load_home_redlines()
         if not self.paused:
@@ -172,6 +179,7 @@ class Pipeline:
             store = Store(scope)
             entries = store.entries()
             self._add_redlines(entries)
+            _keep_guarded(scope, entries)
             if self.caller.reaches_home:
                 self.proposals += sum(entry.status == "proposed" for entry in entries)
             if store.damage:
@@ -220,6 +228,7 @@ class Pipeline:
         self._unavailable = ""
         if redlines:
             self._add_redlines(redlines)
+            _keep_guarded(scope, redlines)
 
     # Recall
 

@@ -32,6 +32,7 @@ class Replay:
         self.paused = paused
         self.notices = notices  # for the user
         self.errors = errors  # of the steps that failed and were skipped
+        self.reasons: dict[str, str] = {}  # for a tool call: why each id was recalled
 
     @property
     def ids(self) -> list[str]:
@@ -48,6 +49,8 @@ class Replay:
             "notices": self.notices,
             "errors": self.errors,
         }
+        if self.reasons:
+            result["reasons"] = self.reasons
         if explain:
             result["candidates"] = [candidate.as_json() for candidate in self.candidates]
         return result

@@ -5,14 +5,14 @@ from __future__ import annotations
 import json
 import os
 import zlib
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 from memcore.model.entry import scope_of
 from memcore.util import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Container, Iterable
+    from collections.abc import Container, Iterable, Iterator
 
     from memcore.model.types import ScopeName
     from memcore.recall.types import SessionState
@@ -24,6 +24,7 @@ _NEVER_ARRIVED = -1  # in place of a turn
 _REMEMBERED_TOPICS = 20
 _COMPARED_OF_A_PROMPT = 2000
 _NAME_LENGTH = 12
+_PATIENCE = 1.5  # seconds
 _TIDY_ONE_IN = 16  # of the new conversations, since a look at the folder takes a millisecond
 
 
@@ -91,19 +92,36 @@ class Session:
     def __init__(self, home: Home, key: str, folder: str, horizon: int | None = None) -> None:
         """`horizon` is how many turns the model remembers, for a host that compacts unannounced."""
         self.horizon = horizon
-        name = f"{_checksum(key):08x}{_checksum(key[::-1]):08x}"[:_NAME_LENGTH]
         self.home = home
-        self.path = home.join("sessions", name + ".json")
+        self._name = f"{_checksum(key):08x}{_checksum(key[::-1]):08x}"[:_NAME_LENGTH]
+        self._folder = folder
+        self.path = home.join("sessions", self._name + ".json")
+        self._load()
+
+    def _load(self) -> None:
         self.state = _read(self.path)
         self.is_new = not self.state["handle"]
-        if self.is_new or (folder and self.state["folder"] != folder):
-            self.state["folder"] = folder
-            self.state["handle"] = name + os.urandom(4).hex()
+        if self.is_new or (self._folder and self.state["folder"] != self._folder):
+            self.state["folder"] = self._folder
+            self.state["handle"] = self._name + os.urandom(4).hex()
         self.sent = self.state["sent"]
         self.leads = self.state.setdefault("leads", {})
 
+    @contextmanager
+    def exclusively(self) -> Iterator[None]:
+        """Read the record afresh, and save it, while others who use this wait."""
+        from memcore.util.lock import locked
+
+        with locked(self.home.join("sessions", "all"), _PATIENCE):
+            self._load()
+            yield
+            self.save()
+
     def begin_turn(self, project: str) -> None:
         self.state["turn"] += 1
+        self.enter(project)
+
+    def enter(self, project: str) -> None:
         if self.state["project"] != project:  # the same ids now name other entries
             self.state["project"] = project
             self.forget(self.shown_from("project") + self.shown_from("workspace"))
@@ -142,6 +160,15 @@ class Session:
             turns.update(dict.fromkeys(new_ids, self.state["turn"]))
             self.forget(list(turns)[:-_REMEMBERED_IDS])
 
+    def mark_sent_with_result(self, ids: list[str]) -> None:
+        self.mark_sent(ids, [])
+        in_results = dict.fromkeys([*self.state.get("in_results", ()), *ids])
+        self.state["in_results"] = [entry_id for entry_id in in_results if entry_id in self.sent]
+
+    def drop_prompt_blocks(self) -> None:
+        """For a host that keeps its tools' results, but not what came with earlier prompts."""
+        self.forget((self.sent | self.leads).keys() - self.state.get("in_results", ()))
+
     def forget(self, ids: Iterable[str]) -> None:
         for entry_id in ids:
             self.sent.pop(entry_id, None)
@@ -149,7 +176,8 @@ class Session:
 
     def restart(self) -> None:
         """The model has lost the earlier blocks. Their entries still count as shown."""
-        self.state["since"] = self.state["turn"] + 1
+        self.state["turn"] += 1  # since tools may yet bring entries before the next prompt
+        self.state["since"] = self.state["turn"]
 
     def first_time(self, topic: str) -> bool:
         if topic in self.state["told"]:

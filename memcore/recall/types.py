@@ -35,6 +35,7 @@ class _Replayed(TypedDict):
 
 class ReplayJson(_Replayed, total=False):
     candidates: list[Explanation]
+    reasons: dict[str, str]
 
 
 class _Conversation(TypedDict):
@@ -49,6 +50,7 @@ class _Conversation(TypedDict):
 class SessionState(_Conversation, total=False):
     host: str
     leads: dict[str, int]  # as `sent`, for those of which only the opening went out
+    in_results: list[str]  # the ids that went out with a tool's result, and not with a prompt
     since: int  # the first turn whose block the model can still see
     prompt: list[int]  # the length and the checksum of the last one's opening
     owed: bool  # the redlines were lost to a compaction, and have yet to be sent again

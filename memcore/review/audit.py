@@ -64,6 +64,9 @@ class _Survey:
         scopes = caller.scopes()
         self.groups: dict[Section, list[tuple[Entry, ...]]] = {name: [] for name in SECTIONS}
         self._recalled = injection_log.recall_counts(caller.home, [scope.id for scope in scopes])
+        self._refused = injection_log.refusals(
+            caller.home, caller.project().marks, _days_ago(_QUARTER)
+        )
         self._old = _days_ago(_UNUSED_AFTER)
         self._lately = _days_ago(_KEPT_FOR)
         for store in map(Store, scopes):
@@ -114,6 +117,7 @@ class _Survey:
             helpful=len(_feedback(entry, "helpful", _days_ago(_QUARTER))),
             notes=[item["note"] for item in overruled if "note" in item][-_NOTES_SHOWN:],
             recalled=self._recalled.get(entry.id, 0),
+            refused=self._refused.get(entry.id, 0),
         )
 
 

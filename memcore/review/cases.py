@@ -100,7 +100,7 @@ def _latest_id(stores: list[Store], entry_id: str) -> str:
     return entry_id
 
 
-def _outcome(caller: Caller, case: Case, policy: dict[str, float]) -> CaseOutcome:
+def _outcome(caller: Caller, case: Case, policy: dict[str, float | str]) -> CaseOutcome:
     replay = Pipeline(caller, patient=True, even_if_paused=True).run(case["prompt"], policy)
     leads = [entry.id for entry in replay.leads]
     missing = [entry_id for entry_id in case["expect"] if entry_id not in replay.ids + leads]

@@ -43,7 +43,7 @@ class ProjectSummary(TypedDict):
 
 
 class PolicyValue(TypedDict):
-    value: float
+    value: float | str
     set_for: Literal["project", "global", "default"]
 
 

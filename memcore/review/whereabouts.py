@@ -45,7 +45,8 @@ def policy(
     shared = settings.read(caller.home.redlines)
     own = settings.read(project_scope)
     values: dict[str, PolicyValue] = {}
-    for name, value in settings.policy(shared | own).items():
+    for name, default in settings.DEFAULTS.items():
+        value = (shared | own).get(name, default)
         values[name] = {"value": settings.checked(name, value), "set_for": "default"}
         if name in own:
             values[name]["set_for"] = "project"

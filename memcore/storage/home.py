@@ -25,7 +25,7 @@ def bundled(*parts: str) -> str:
 class Scope:
     """One store, with the files that belong to it."""
 
-    def __init__(self, name: ScopeName, folder: str) -> None:
+    def __init__(self, name: ScopeName, folder: str, guard_mark: str = "") -> None:
         self.name = name
         self.folder = folder
         self.id = os.path.basename(folder)
@@ -36,6 +36,7 @@ class Scope:
         self.sources = os.path.join(folder, "sources.json")
         self.cases = os.path.join(folder, "cases.json")
         self.next_id = os.path.join(folder, "next-id")
+        self.guard_mark = guard_mark
 
     def has_traces(self) -> bool:
         """Whether there are files that only a store leaves, and that outlast its deletion."""
@@ -45,6 +46,16 @@ class Scope:
         """So that it is not taken for one that was deleted by mistake."""
         for path in (self.index, self.next_id, self.store):
             files.remove(path)
+        self.mark_guarded(False)
+
+    def mark_guarded(self, has_blocking_redline: bool) -> None:
+        """While no store has this mark, the launcher lets a tool run without starting Python."""
+        if not self.guard_mark or os.path.exists(self.guard_mark) == has_blocking_redline:
+            return
+        if has_blocking_redline:
+            os.close(files.private(self.guard_mark, os.O_WRONLY | os.O_CREAT))
+        else:
+            files.remove(self.guard_mark)
 
     def has_store(self) -> bool:
         return os.path.lexists(self.store) or self.has_traces()
@@ -54,7 +65,7 @@ class Home:
     def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
         path = path or os.environ.get("MEMCORE_HOME") or "~/.memcore"
         self.path = os.path.abspath(os.path.expanduser(path))
-        self.redlines = Scope("global", self.path)
+        self.redlines = Scope("global", self.path, self.join("guarded", "global"))
         self.personal = Scope("personal", self.join("personal"))
         self.registry = self.join("registry.json")
         self.imports = self.join("imports.json")
@@ -63,7 +74,8 @@ class Home:
         return os.path.join(self.path, *parts)
 
     def project(self, project_id: str) -> Scope:
-        return Scope("project", self.join("projects", os.path.basename(project_id)))
+        name = os.path.basename(project_id)
+        return Scope("project", self.join("projects", name), self.join("guarded", f"in-{name}"))
 
     def workspace(self, workspace_id: str) -> Scope:
         return Scope("workspace", self.join("workspaces", os.path.basename(workspace_id)))

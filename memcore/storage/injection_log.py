@@ -82,6 +82,18 @@ def recalled(run: Run) -> list[str]:
     return [entry_id for entry_id in others if scope_of(entry_id) != "global"]
 
 
+def refusals(home: Home, marks: Collection[str], since: str) -> dict[str, int]:
+    """How many tool calls each redline of the home, or of this project, has refused."""
+    counts: dict[str, int] = {}
+    for run in runs(home):
+        if run.get("event") != "refusal" or run["time"] < since:
+            continue
+        for entry_id in run["ids"]:
+            if scope_of(entry_id) == "global" or run.get("project") in marks:
+                counts[entry_id] = counts.get(entry_id, 0) + 1
+    return counts
+
+
 def forget(home: Home, marks: Collection[str]) -> None:
     """Drop all that is known of these projects, each given by its id or its tag."""
     paths = [home.join(name) for name in (_CURRENT, _EARLIER)]

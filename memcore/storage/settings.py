@@ -18,6 +18,9 @@ POLICY: dict[str, tuple[float, float, float]] = {
     "budget": (3000, 200, 9000),
     "strictness": (0.0, -5.0, 5.0),
 }
+# name -> its choices, the default first
+SWITCHES = {"actions": ("on", "off")}
+DEFAULTS: dict[str, float | str] = {name: row[0] for name, row in (POLICY | SWITCHES).items()}
 REMOTES = ("remote", "earlier_remotes")
 _TYPES = {
     "paused": bool,
@@ -53,13 +56,22 @@ def write(scope: Scope, name: str, value: object) -> None:
 
 
 def require_policy_name(name: str) -> None:
-    if name not in POLICY:
-        raise MemcoreError("storage.unknown_setting", name=name, names=", ".join(POLICY))
+    if name not in DEFAULTS:
+        raise MemcoreError("storage.unknown_setting", name=name, names=", ".join(DEFAULTS))
 
 
-def checked(name: str, value: object) -> float:
-    """A value of the recall policy, as a number within its range."""
+def checked(name: str, value: object) -> float | str:
+    """A value that `config` sets: one of a switch's choices, or a number within its range."""
     require_policy_name(name)
+    if name not in SWITCHES:
+        return _checked_number(name, value)
+    choice = str(value).lower()
+    if choice not in SWITCHES[name]:
+        raise MemcoreError("storage.bad_choice", name=name, choices=", ".join(SWITCHES[name]))
+    return choice
+
+
+def _checked_number(name: str, value: object) -> float:
     default, least, most = POLICY[name]
     try:
         number = type(default)(str(value))
@@ -74,7 +86,7 @@ def checked(name: str, value: object) -> float:
 
 def policy(values: Mapping[str, object]) -> Policy:
     def value_of(name: str) -> float:
-        return checked(name, values.get(name, POLICY[name][0]))
+        return _checked_number(name, values.get(name, DEFAULTS[name]))
 
     return {
         "top_k": int(value_of("top_k")),

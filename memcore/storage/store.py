@@ -86,6 +86,9 @@ class Store(RecordFile[Entry]):
         flags = os.O_WRONLY | os.O_CREAT
         with suppress(OSError), open(files.private(self.scope.next_id, flags), "wb") as file:
             file.write(b"%-12d" % self.next_number)
+        with suppress(OSError):  # the next prompt tries again
+            blocking = (entry for entry in self.having("block") if entry.blocks)
+            self.scope.mark_guarded(any(entry.in_force for entry in blocking))
 
     def _fingerprints(self) -> list[str]:
         from memcore.storage.hand_edits import fingerprint

@@ -28,6 +28,7 @@ class Settings(TypedDict, total=False):
     top_k: int
     budget: int
     strictness: float
+    actions: str
 
 
 class Policy(TypedDict):

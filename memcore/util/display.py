@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 
 # memcore's own markers, and the tags in which hosts wrap a hook's text or the user's words.
 _MARKERS = (
@@ -16,6 +15,8 @@ def visible(text: str) -> str:
     """The text on one line, with control and invisible characters dropped."""
     if text.isprintable():
         return text
+    import unicodedata
+
     shown = []
     for letter in " ↵ ".join(text.splitlines()):
         if letter.isspace():

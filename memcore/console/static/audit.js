@@ -51,7 +51,7 @@ export async function audit() {
   }
 
   function question(item) {
-    const evidence = (entry) => [h("p.soft", say("facts", entry)), [...entry.notes, entry.reason].filter(Boolean).map((note) => h("p.soft", `“${note}”`))];
+    const evidence = (entry) => [h("p.soft", say("facts", entry), entry.refused ? ` · ${say("refused", { count: entry.refused })}` : ""), [...entry.notes, entry.reason].filter(Boolean).map((note) => h("p.soft", `“${note}”`))];
     return [
       h(".row.spread", h("h2", say(`section.${item.section}`)), h("span.soft", say("step", { at: at + 1, total: items.length }))),
       h(".stack.large", item.entries.map((entry) => quote(entry, evidence(entry)))),

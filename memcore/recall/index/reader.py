@@ -7,6 +7,7 @@ import sqlite3
 
 from memcore.recall.index import bitmaps
 from memcore.recall.text import lexicon
+from memcore.storage.record_file import encode
 from memcore.storage.store import unpack
 from memcore.util import files
 
@@ -18,13 +19,15 @@ if TYPE_CHECKING:
     from memcore.model.entry import Entry
     from memcore.storage.home import Scope
 
-VERSION = 3  # raise it when the tables or the terms change
+VERSION = 4  # raise it when the tables or the terms change
 INACTIVE = "~"  # the prefix of the terms of retired and proposed entries
 JOINED = "@joined"  # the term of entries that were written together with the one before them
 ASKS = "@asks"  # and of those that end in a question
 PROPOSED = "@proposed"
 CUE = "?"  # the prefix of a term in an entry's cues
 CUED = "@cued"  # the term of entries that have cues
+TRIGGER = "@on:"  # the prefix of a key of one of an entry's triggers
+GLOBS = "@globs"  # the term of entries that may name files with a `*`
 _MOST_PARAMETERS = 900
 _AFTER_Z = "{"
 
@@ -117,6 +120,12 @@ class Shelf:
     def entries(self, positions: Collection[int]) -> dict[int, Entry]:
         rows = self._rows("position, line", "position", positions)
         return {position: unpack(packed) for position, packed in rows}
+
+    def entries_with(self, text: str, positions: Collection[int]) -> list[Entry]:
+        """Those that may hold a text, in any case and any field."""
+        needle = encode(text)[1:-1] if text.isascii() else b""
+        rows = self._rows("line", "position", positions)
+        return [unpack(packed) for (packed,) in rows if needle in packed.lower()]
 
     def cues(self, positions: Collection[int]) -> dict[int, list[list[str]]]:
         """The terms of each cue of each entry."""

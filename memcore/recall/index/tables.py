@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from functools import lru_cache
 
+from memcore.model.actions import triggers
 from memcore.recall.index import bitmaps, reader
 from memcore.recall.text import terms, topics
 from memcore.storage.store import unpack
@@ -153,6 +154,11 @@ def _marks(entry: Entry, previous: Entry | None) -> list[str]:
         marks.append(reader.ASKS)
     if entry["status"] == "proposed":
         marks.append(reader.PROPOSED)
+    if "*" in entry["text"]:
+        marks.append(reader.GLOBS)
+    if "on" in entry:
+        keys = {key for trigger in entry["on"] for key in triggers.keys_of(trigger)}
+        marks += [reader.TRIGGER + key for key in sorted(keys)]
     return marks
 
 

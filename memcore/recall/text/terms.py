@@ -9,7 +9,6 @@ out, so that `C#` is `csharp`.
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections import Counter
 from functools import lru_cache
 from itertools import groupby
@@ -67,6 +66,8 @@ def chunks(text: str) -> list[str]:
     """The words, identifiers and unspaced runs of a text, in order."""
     if text.isascii():
         return _CHUNKS.findall(_spelt_out(text))
+    import unicodedata
+
     text = unicodedata.normalize("NFKC", text).replace("’", "'").replace("♯", "#")
     found = []
     for chunk in _CHUNKS.findall(_spelt_out(simplified(text))):
@@ -142,6 +143,8 @@ def term(word: str) -> str:
 
 
 def without_accents(word: str) -> str:
+    import unicodedata
+
     decomposed = unicodedata.normalize("NFD", word).translate(_STROKED_LETTERS)
     return "".join(letter for letter in decomposed if not unicodedata.combining(letter))
 

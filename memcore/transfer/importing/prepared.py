@@ -38,7 +38,7 @@ def prepare(
     caller: Caller, project: Project, path: str, format: Format | None, encoding: str | None
 ) -> PreparedFile:
     """A file that is refused has an `error`, so that it does not stop the others."""
-    folder = project.repository.top if project.repository else project.folder
+    folder = project.root
     file = PreparedFile(path, Contents(format or "unknown"))
     try:
         file.contents = formats.read(path, folder or "", format, encoding)

@@ -1,0 +1,96 @@
+"""Finds the entries of one store that a tool call brings up, and says why."""
+
+from __future__ import annotations
+
+from itertools import islice
+
+from memcore.messages import say
+from memcore.model.actions import triggers
+from memcore.recall.actions import names
+from memcore.recall.index import bitmaps
+from memcore.recall.index.reader import CUE, TRIGGER
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Literal
+
+    from memcore.model.actions import Action
+    from memcore.model.entry import Entry
+    from memcore.recall.index.reader import Shelf
+
+    Ground = Literal["trigger", "error", "name"]
+
+# The surest ground is first.
+_REASONS: dict[Ground, str] = {
+    "trigger": "recall.by_trigger",
+    "error": "recall.by_error",
+    "name": "recall.by_name",
+}
+_MOST_READ = 300  # of the entries that the index offers for one name, the newest
+
+
+class Found:
+    def __init__(self, entry: Entry, ground: Ground, what: str, doubt: float) -> None:
+        self.entry = entry
+        self.ground = ground
+        self.what = what  # the trigger or the name
+        self.rank = list(_REASONS).index(ground), doubt, -entry.number
+
+    def reason(self) -> str:
+        return say(_REASONS[self.ground], what=self.what)
+
+
+def called_for(shelf: Shelf, action: Action, error: str, strictness: float) -> list[Found]:
+    found = [*_by_trigger(shelf, action), *_by_name(shelf, action)]
+    if error:
+        from memcore.recall.actions import failures
+
+        for entry, probability in failures.matching(shelf, error, strictness):
+            found.append(Found(entry, "error", "", 1 - probability))
+    return found
+
+
+def _newest(holders: int) -> list[int]:
+    return list(islice(bitmaps.members(holders), _MOST_READ))
+
+
+def _may_be_sent(entry: Entry) -> bool:
+    return not (entry.is_redline or entry.expired)
+
+
+def _by_trigger(shelf: Shelf, action: Action) -> Iterator[Found]:
+    postings = shelf.postings([TRIGGER + key for key in triggers.keys_for(action)])
+    positions = {position for _, holders in postings.values() for position in _newest(holders)}
+    fires: dict[str, bool] = {}  # the entries of one rule file share their triggers
+    for entry in filter(_may_be_sent, shelf.entries(positions).values()):
+        for trigger in entry.on or ():
+            if trigger not in fires:
+                fires[trigger] = triggers.fires(trigger, action)
+            if fires[trigger]:
+                # The more a trigger spells out, the more its entry is about this very call.
+                yield Found(entry, "trigger", trigger, -len(trigger.replace("*", "")))
+
+
+def _by_name(shelf: Shelf, action: Action) -> Iterator[Found]:
+    wanted = names.of(action)
+    terms = {field + term for name in wanted for term in name.terms for field in ("", CUE)}
+    postings = shelf.postings(terms)
+    for name in wanted:
+        holders = _holding_all(postings, name.terms)
+        if name.counts_in_cues:
+            holders |= _holding_all(postings, [CUE + term for term in name.terms])
+        if not holders:
+            continue
+        likely = shelf.entries_with(name.needle, _newest(holders))
+        for entry in name.among(filter(_may_be_sent, likely)):
+            yield Found(entry, "name", name.text, name.doubt)
+
+
+def _holding_all(postings: dict[str, tuple[int, int]], terms: list[str]) -> int:
+    if not terms or not all(term in postings for term in terms):
+        return 0
+    holders = postings[terms[0]][1]
+    for term in terms[1:]:
+        holders &= postings[term][1]
+    return holders
