@@ -111,6 +111,28 @@ def time_hook(hook, memory, label, prompts):
     print(f"  {label}: {timing}, {megabytes:.0f} MB; {recalled:.0%} recalled something")
 
 
+def time_tool_calls(memory):
+    """With calls that are neither refused nor given anything, as most are."""
+    hooks = json.loads((common.SCRATCH / ".claude/settings.json").read_text())["hooks"]
+    calls = [
+        {"tool_name": "Bash", "tool_input": {"command": "cd web && npm run lint 2>&1 | tail -5"}},
+        {"tool_name": "Edit", "tool_input": {"file_path": f"{memory.cwd}/web/src/cart_view.ts"}},
+    ]
+
+    def timing(event):
+        command = hooks[event][-1]["hooks"][0]["command"]
+        common_fields = {"hook_event_name": event, "cwd": memory.cwd, "session_id": "tools"}
+        payloads = [json.dumps(common_fields | call).encode() for call in calls]
+        return in_starts([(command, payload) for payload in payloads] * (RUNS // len(calls)))
+
+    print(f"  before a tool, no redline blocks: {timing('PreToolUse')}")
+    rule = {"kind": "redline", "on": ["run:git push * main", "path:db/**"], "block": True}
+    redline = memory.capture("Leave main and the database alone", **rule).entry
+    print(f"  before a tool, a redline blocks: {timing('PreToolUse')}")
+    memory.supersede(redline.id)
+    print(f"  after a tool: {timing('PostToolUse')}")
+
+
 def time_rebuild(memory, command):
     """In a process of its own, as it happens in use; here, words seen before would be cached."""
     os.remove(memory.caller.project_scope().index)
@@ -138,6 +160,7 @@ def measure(home, hook, size):
     time_hook(hook, memory, "hook, 100-word prompt", rambling)
     pasted = "\n".join(corpus.sentence() for _ in range(9000))
     time_hook(hook, memory, "hook, 1 MB prompt", [pasted] * 9)
+    time_tool_calls(memory)
     captures = [(command("capture", corpus.sentence()), b"") for _ in range(20)]
     print(f"  capture: {in_starts(captures)}")
     fts5 = common.fts5([entry["text"] for entry in entries])

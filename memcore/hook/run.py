@@ -16,9 +16,7 @@ from memcore.hook import tables
 from memcore.hosts.adapter import Adapter
 from memcore.messages import say, speaking
 from memcore.projects.caller import Caller
-from memcore.recall import recording
-from memcore.recall.pipeline import Pipeline, is_disabled
-from memcore.storage import injection_log
+from memcore.recall.pipeline import is_disabled
 from memcore.storage.home import Home
 from memcore.util import clock
 
@@ -28,6 +26,7 @@ if TYPE_CHECKING:
 
     from memcore.hook.handlers import Handler, Mode
     from memcore.model.types import JsonObject
+    from memcore.recall.pipeline import Pipeline
     from memcore.storage.types import Run as LoggedRun
 
 DEADLINE = 1.8  # seconds, which leaves the rest of two for starting and answering
@@ -63,22 +62,37 @@ class Run:
         self.adapter = adapter
         self.mode = _mode(registered)
         self.protocol = tables.protocol_of(adapter)
-        caller = Caller(home, cwd, hurried=True)
-        self.pipeline = Pipeline(caller, limit=adapter.size_cap, settle=_settle)
-        self.handler = self._handler_for({})  # which answers if the payload never arrives
+        self.caller = Caller(home, cwd, hurried=True)
+        self._handler: Handler | None = None
         self._answering = _thread.allocate_lock()
+
+    @property
+    def handler(self) -> Handler:
+        """If the payload cannot be read or never arrives, it is answered as an empty one."""
+        if not self._handler:
+            self._handler = self._handler_for({})
+        return self._handler
+
+    @property
+    def pipeline(self) -> Pipeline:
+        return self.handler.pipeline
 
     def serve(self) -> NoReturn:
         _thread.start_new_thread(self._watch_the_time, ())
         payload: JsonObject = {}
-        with self.pipeline.step():
+        try:
             payload = read_payload()
-        with self.pipeline.step():
+        except Exception as error:
+            self.pipeline.errors.append(describe(error))
+        try:
             self.handle(payload)
+        except Exception as error:
+            self.pipeline.errors.append(describe(error))
         self._finish(late=False)
 
     def handle(self, payload: JsonObject) -> None:
-        self.handler = self._handler_for(payload)
+        if payload:
+            self._handler = self._handler_for(payload)
         self.handler.prepare()
         self.handler.handle()
 
@@ -93,7 +107,7 @@ class Run:
     def _handler_for(self, payload: JsonObject) -> Handler:
         event = self.protocol.parse(payload)
         handler = tables.handler_named(event.handler)
-        return handler(event, self.adapter, self.pipeline, self.mode)
+        return handler(event, self.adapter, self.caller, self.mode)
 
     def _watch_the_time(self) -> None:
         time.sleep(DEADLINE)
@@ -123,8 +137,10 @@ class Run:
 
     def _record(self, late: bool) -> None:
         if self.mode != "trial":
+            from memcore.recall import recording
+
             result = self.pipeline.result()
-            event = self.handler.event.handler
+            event = self.handler.logged_as or self.handler.event.handler
             recording.record(self.pipeline, result, self.adapter.name, event, late)
 
 
@@ -155,18 +171,14 @@ def _mode(registered: bool) -> Mode:
     return "registered" if registered else "replay"
 
 
-def _settle(caller: Caller) -> None:
-    from memcore.editing import moves
-
-    moves.settle(caller)
-
-
 def _exit_after(seconds: float) -> NoReturn:
     time.sleep(seconds)
     os._exit(0)
 
 
 def _log_failure(home: Home, host: str, error: Exception) -> None:
+    from memcore.storage import injection_log
+
     run: LoggedRun = {
         "time": clock.stamp(),
         "host": host[:40],

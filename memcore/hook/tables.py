@@ -20,6 +20,8 @@ HANDLERS = {
     "subagent": "memcore.hook.handlers.subagent:SubagentHandler",
     "subagent_prompt": "memcore.hook.handlers.subagent:SubagentPromptHandler",
     "delegation": "memcore.hook.handlers.delegation:DelegationHandler",
+    "before_tool": "memcore.hook.handlers.tool:BeforeToolHandler",
+    "after_tool": "memcore.hook.handlers.tool:AfterToolHandler",
     "unknown": "memcore.hook.handlers:SilentHandler",
 }
 

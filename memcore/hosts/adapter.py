@@ -9,18 +9,22 @@ import re
 from memcore.errors import MemcoreError
 from memcore.messages import say
 from memcore.projects.folders import is_top_level
-from memcore.recall.session import Session
 from memcore.storage.home import bundled
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from memcore.hosts.types import DeclaredEvent, McpSettings, Shell, Tolerated
+    from memcore.hosts.types import DeclaredEvent, McpSettings, Shell, Tolerated, ToolUse
     from memcore.memory import Memory
     from memcore.model.types import JsonObject
     from memcore.projects.project import Project
     from memcore.storage.home import Home
 
-_DEFAULT_EVENTS: dict[str, DeclaredEvent] = {"UserPromptSubmit": {"handler": "prompt"}}
+_DEFAULT_EVENTS: list[DeclaredEvent] = [{"name": "UserPromptSubmit", "handler": "prompt"}]
+# handler -> the uses of the tools that it is called for
+TOOL_HANDLERS: dict[str, tuple[ToolUse, ...]] = {
+    "before_tool": ("run", "edit", "patch"),
+    "after_tool": ("run", "edit", "patch", "read"),
+}
 _TIMEOUTS = {"seconds": 10, "milliseconds": 10_000}
 
 
@@ -39,6 +43,8 @@ def in_agent_shell() -> bool:
 
 def conversation_folder(home: Home) -> str | None:
     """In an agent's shell: its conversation's folder, if the host names the conversation."""
+    from memcore.recall.session import Session
+
     for host in every():
         variable = host.session_variable
         if variable and os.environ.get(variable):
@@ -101,17 +107,20 @@ class Adapter:
 
         # How it calls the hook
         self.protocol: str = get("protocol", "claude")  # a key of hook.tables.PROTOCOLS
-        events: dict[str, DeclaredEvent] = get("events", _DEFAULT_EVENTS)
-        self.prompt_event = next(iter(events))
-        self.handlers = {name: event["handler"] for name, event in events.items()}
-        self.matchers = {name: event.get("matcher", "") for name, event in events.items()}
+        self.events: list[DeclaredEvent] = get("events", _DEFAULT_EVENTS)
+        self.prompt_event = self.events[0]["name"]
+        self.handlers = [event["handler"] for event in self.events]
+        tools: dict[ToolUse, list[str]] = get("tools", {})
+        self.tool_uses = {tool: use for use, names in tools.items() for tool in names}
+        self.denies_at_top_level: bool = get("denies_at_top_level", False)
+        self.drops_context_on_error: bool = get("drops_context_on_error", False)
         self.size_cap: int = get("size_cap", 10_000)
         self.project_variable: str = get("project_variable", "")
         self.cwd_follows_agent: bool = get("cwd_follows_agent", False)
         self.user_prompt_field: str = get("user_prompt_field", "")
         self.resends_conversation: bool = get("resends_conversation", False)
         self.keeps_context: bool = get("keeps_context", True)
-        has_restart = "restart" in self.handlers.values()
+        has_restart = "restart" in self.handlers
         self.compacts_unannounced: bool = get("compacts_unannounced", not has_restart)
         self.resume_drops_context: bool = get("resume_drops_context", False)
         self.updated_input_field: str = get("updated_input_field", "updatedInput")
@@ -138,7 +147,28 @@ class Adapter:
     @property
     def announces_subagents(self) -> bool:
         """Whether the start of a subagent is an event, which gives it the redlines."""
-        return "subagent" in self.handlers.values()
+        return "subagent" in self.handlers
+
+    def matcher_of(self, event: DeclaredEvent) -> str:
+        """What makes the host call the hook for this event, as a pattern or a name."""
+        if event["handler"] not in TOOL_HANDLERS:
+            return event.get("matcher", "")
+        return f"^({'|'.join(self._tools_for(event))})$"
+
+    def _tools_for(self, event: DeclaredEvent) -> list[str]:
+        uses = TOOL_HANDLERS.get(event["handler"])
+        if not uses:
+            return [event.get("matcher", "")]
+        return [tool for tool, use in self.tool_uses.items() if use in uses]
+
+    def handler_of(self, name: str, tool: str) -> str | None:
+        """For one of the host's events, which is about this tool or about none."""
+        events = [event for event in self.events if event["name"] == name]
+        for event in events:
+            # A host's matcher also lets through the tools whose names only contain it.
+            if not tool or tool in self._tools_for(event):
+                return event["handler"]
+        return "unknown" if events else None
 
     def next_step(self) -> str:
         """What the user must do after an install."""

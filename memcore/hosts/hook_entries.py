@@ -74,10 +74,14 @@ def ours(document: Document) -> list[Hook]:
     return [hook for hook in every(document) if hook.is_ours]
 
 
+def _is_alone(document: Document, hook: Hook) -> bool:
+    return hook.is_flat or len(document.get(*hook.group_path, "hooks")) == 1
+
+
 def remove(document: Document, hooks: list[Hook]) -> None:
     """A group goes with its last hook."""
     for hook in reversed(hooks):  # so that the places of the others hold
-        if hook.is_flat or len(document.get(*hook.group_path, "hooks")) == 1:
+        if _is_alone(document, hook):
             document.remove(hook.group_path)
         else:
             document.remove(hook.path)
@@ -88,25 +92,26 @@ def is_registered(document: Document) -> bool:
 
 
 def register(document: Document, host: HostFolder) -> None:
-    matchers = host.adapter.matchers
-    # One that is there keeps its place, since a host can tie its trust to the position.
-    kept: dict[str, Hook] = {}
+    # An event can have two of memcore's hooks, of which one is the guard.
+    missing = {
+        (event["name"], event["handler"] == "before_tool"): host.adapter.matcher_of(event)
+        for event in host.adapter.events
+    }
     surplus = []
     for hook in ours(document):
-        if hook.is_flat or hook.event in kept or hook.event not in matchers:
+        is_guard = launcher.is_guard_command(hook.command)
+        if hook.is_flat or (hook.event, is_guard) not in missing:
             surplus.append(hook)
-        else:
-            kept[hook.event] = hook
-    for hook in kept.values():
-        document.set(hook.path, host.hook())
-    remove(document, surplus)
-    for event, matcher in matchers.items():
-        if event in kept:
             continue
-        if matcher:
-            document.append(("hooks", event), {"matcher": matcher, "hooks": [host.hook()]})
-        else:
-            document.append(("hooks", event), {"hooks": [host.hook()]})
+        # One that is there keeps its place, since a host can tie its trust to the position.
+        document.set(hook.path, host.hook(is_guard))
+        matcher = missing.pop((hook.event, is_guard))
+        if matcher and _is_alone(document, hook):
+            document.set((*hook.group_path, "matcher"), matcher)
+    remove(document, surplus)
+    for (event, is_guard), matcher in missing.items():
+        group = {"matcher": matcher} if matcher else {}
+        document.append(("hooks", event), {**group, "hooks": [host.hook(is_guard)]})
 
 
 def unregister(document: Document, host: HostFolder) -> None:
@@ -118,7 +123,8 @@ def silencing(document: Document, adapter: Adapter) -> list[Hook]:
     if not adapter.flat_entry_silences:
         return []
     flat = [hook for hook in every(document) if hook.is_flat and not hook.is_ours]
-    return [hook for hook in flat if hook.event in adapter.handlers]
+    names = {event["name"] for event in adapter.events}
+    return [hook for hook in flat if hook.event in names]
 
 
 def nest(document: Document, flat: list[Hook]) -> None:

@@ -51,9 +51,9 @@ class HostFolder:
     def command(self) -> str:
         return launcher.hook_command(self.home, self.adapter.name, self.shell)
 
-    def hook(self) -> HookEntry:
-        timeout = self.adapter.timeout
-        hook: HookEntry = {"type": "command", "command": self.command, "timeout": timeout}
+    def hook(self, is_guard: bool) -> HookEntry:
+        command = launcher.hook_command(self.home, self.adapter.name, self.shell, is_guard)
+        hook: HookEntry = {"type": "command", "command": command, "timeout": self.adapter.timeout}
         if self.adapter.names_shell and self.shell != "bash":
             hook["shell"] = self.shell
         return hook

@@ -10,11 +10,13 @@ from memcore.transfer.importing.types import ImportReport
 
 Shell = Literal["bash", "powershell", "cmd"]
 Tolerated = Literal["comments", "bom"]  # in a settings file
+ToolUse = Literal["run", "edit", "patch", "read"]
 Offer = Literal["repair", "switch"]  # nest the flat hook entries; switch from nm-memory
 Status = Literal["ok", "note", "problem", "fixed"]
 
 
 class _HandledEvent(TypedDict):
+    name: str  # the host's own
     handler: str  # a key of hook.tables.HANDLERS
 
 

@@ -50,7 +50,7 @@ def _checked_protocol(adapter: Adapter) -> Protocol:
 
 def _check_handlers(adapter: Adapter) -> None:
     """The trial itself reaches only the handler of a prompt."""
-    for name in adapter.handlers.values():
+    for name in adapter.handlers:
         try:
             tables.handler_named(name)
         except Exception as error:

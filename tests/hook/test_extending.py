@@ -18,7 +18,7 @@ FACT = "The staging database listens on port 6543"
 class PlainTextProtocol(Protocol):
     def parse(self, payload):
         name = text_in(payload, "type") or self.adapter.prompt_event
-        event = Event(name, self.adapter.handlers.get(name, "unknown"), payload)
+        event = Event(name, self.adapter.handler_of(name, "") or "unknown", payload)
         event.cwd = text_in(payload, "workspace")
         event.prompt = text_in(payload, "message")
         return event
@@ -53,7 +53,7 @@ def output_of(memory, declared, payload):
 
 def test_a_host_of_another_shape_gets_recall_and_chat_commands(world, memory, monkeypatch):
     monkeypatch.setitem(tables.PROTOCOLS, "plain", f"{__name__}:PlainTextProtocol")
-    declared = {"protocol": "plain", "events": {"ask": {"handler": "prompt"}}}
+    declared = {"protocol": "plain", "events": [{"name": "ask", "handler": "prompt"}]}
     asking = {"type": "ask", "workspace": str(world.app)}
     output_of(memory, declared, {**asking, "message": f"+remember {FACT}"})
     output = output_of(memory, declared, {**asking, "message": "which port does staging use?"})
@@ -64,7 +64,7 @@ def test_a_host_of_another_shape_gets_recall_and_chat_commands(world, memory, mo
 def test_a_protocol_can_play_the_host_for_install_and_doctor(world, memory, monkeypatch):
     monkeypatch.setitem(tables.PROTOCOLS, "plain", f"{__name__}:PlainTextProtocol")
     memory.capture(FACT)
-    declared = {"protocol": "plain", "events": {"ask": {"handler": "prompt"}}}
+    declared = {"protocol": "plain", "events": [{"name": "ask", "handler": "prompt"}]}
     protocol = tables.protocol_of(Adapter("newcomer", declared))
     payload = protocol.prompt_payload("which port does staging use?", str(world.app))
     assert FACT in protocol.context_in(output_of(memory, declared, payload).encode())
@@ -73,7 +73,10 @@ def test_a_protocol_can_play_the_host_for_install_and_doctor(world, memory, monk
 def test_an_adapter_maps_a_new_event_to_its_handler(world, memory, agent, monkeypatch):
     agent.capture("Ask before deleting", kind="redline")
     monkeypatch.setitem(tables.HANDLERS, "farewell", f"{__name__}:FarewellHandler")
-    events = {"UserPromptSubmit": {"handler": "prompt"}, "Stop": {"handler": "farewell"}}
+    events = [
+        {"name": "UserPromptSubmit", "handler": "prompt"},
+        {"name": "Stop", "handler": "farewell"},
+    ]
     output = output_of(
         memory, {"events": events}, {"hook_event_name": "Stop", "cwd": str(world.app)}
     )
@@ -85,5 +88,5 @@ def test_all_that_an_adapter_names_exists(name):
     adapter = Adapter.named(name)
     assert tables.protocol_of(adapter).parse({}).handler == "prompt"
     assert bool(adapter.next_step()) == bool(adapter.after_install)
-    for handler in adapter.handlers.values():
+    for handler in adapter.handlers:
         assert issubclass(tables.handler_named(handler), Handler)

@@ -82,7 +82,7 @@ def test_every_host_is_registered_in_the_nested_shape_and_taken_out_again(world)
         map(str, folders)
     )
     gemini = json.loads((world.user / ".gemini/settings.json").read_bytes())
-    assert list(gemini["hooks"]) == ["BeforeAgent", "BeforeTool", "PreCompress"]
+    assert list(gemini["hooks"]) == ["BeforeAgent", "BeforeTool", "PreCompress", "AfterTool"]
     assert gemini["hooks"]["BeforeAgent"][0]["hooks"][0]["timeout"] == 10_000
     assert "/hooks" in world.run("install", "codex").out
     assert "trusted_hash" not in (world.user / ".codex/config.toml").read_text("utf-8")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from memcore.hook.protocols import Answer
-from memcore.recall.session import Session
+from memcore.recall.pipeline import Pipeline
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from memcore.hook.protocols import Event
     from memcore.hosts.adapter import Adapter
     from memcore.messages import Language
-    from memcore.recall.pipeline import Pipeline
+    from memcore.projects.caller import Caller
+    from memcore.recall.session import Session
 
     # Who started the hook: the host itself, `memcore replay`, or install or doctor as a trial.
     # Only the first obeys chat commands, and the last changes and logs nothing.
@@ -22,17 +23,25 @@ _LONGEST_ID = 200
 _TURNS_TO_A_COMPACTION = 30  # a guess, for a host that does not say when it compacts
 
 
+def _settle(caller: Caller) -> None:
+    from memcore.editing import moves
+
+    moves.settle(caller)
+
+
 class Handler:
     """When time runs out, another thread calls `cut_short` and `answer` while `handle` goes on."""
 
     has_session = True  # the event belongs to a conversation, of which a record is kept
     logs_silence = True  # a run that printed nothing is logged all the same
+    logged_as = ""  # if not by the handler's name
+    pipeline_type = Pipeline
 
-    def __init__(self, event: Event, adapter: Adapter, pipeline: Pipeline, mode: Mode) -> None:
+    def __init__(self, event: Event, adapter: Adapter, caller: Caller, mode: Mode) -> None:
         self.event = event
         self.adapter = adapter
-        self.pipeline = pipeline
-        self.caller = pipeline.caller
+        self.caller = caller
+        self.pipeline = self.pipeline_type(caller, limit=adapter.size_cap, settle=_settle)
         self.mode = mode
         self.session: Session | None = None
         self.silent = False  # the host gets no answer
@@ -40,9 +49,9 @@ class Handler:
 
     def prepare(self) -> None:
         """Find the project's folder and the conversation."""
-        self.caller.cwd = self.adapter.project_folder(self.event.cwd) or self.caller.cwd
+        self.find_folder()
         if self.has_session and self.mode != "trial":
-            self.session = self._open_session()
+            self.session = self.open_session()
         self.pipeline.block.hint = self._how_to_save()
         self.pipeline.block.how_to_open = self._how_to_open()
 
@@ -59,7 +68,12 @@ class Handler:
     def answer(self) -> Answer:
         return Answer(context=self.pipeline.result().text)
 
-    def _open_session(self) -> Session | None:
+    def find_folder(self) -> None:
+        self.caller.cwd = self.adapter.project_folder(self.event.cwd) or self.caller.cwd
+
+    def open_session(self) -> Session | None:
+        from memcore.recall.session import Session
+
         session_id = self.event.session_id[:_LONGEST_ID]
         if not (session_id or self.adapter.shares_mcp_server):
             return None

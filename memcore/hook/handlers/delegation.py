@@ -11,11 +11,8 @@ class DelegationHandler(Handler):
     """The pipeline gets no session: the record is the parent's, which never sees this block."""
 
     def handle(self) -> None:
-        event = self.event
-        # A host's matcher also lets through the tools whose names only contain it.
-        starts_subagent = event.tool_name == self.adapter.matchers.get(event.name, "")
-        if starts_subagent and event.task:
-            self.pipeline.run(event.task)
+        if self.event.task:
+            self.pipeline.run(self.event.task)
         else:
             self.silent = True
 

@@ -48,7 +48,7 @@ class PromptHandler(Handler):
         self.pipeline.session = session
         session.state.pop("owed", None)
         if not self.adapter.keeps_context:
-            session.forget([*session.sent, *session.leads])
+            session.drop_prompt_blocks()
 
     def _is_from_user(self) -> bool:
         if self.event.is_automatic or not self.adapter.chat_commands:

@@ -24,16 +24,26 @@ class Event:
         self.is_automatic = False  # the prompt is the host's or an agent's, and not the user's
         self.follows_compaction = False
         self.clears_context = False  # the user has cleared or compacted it between two turns
-        self.tool_name = ""
         self.task = ""  # of a subagent that is about to start
+        # Of a tool call:
+        self.command = ""
+        self.patch = ""
+        self.edited = ""  # a path
+        self.read = ""
+        self.tool_folder = ""  # where the call says that it runs
+        self.output = ""  # of the command
+        self.has_failed: bool | None = None  # None if the host does not say
 
 
 class Answer:
     """What goes back to the host."""
 
-    def __init__(self, context: str = "", task: str = "", notice: str = "") -> None:
+    def __init__(
+        self, context: str = "", task: str = "", refusal: str = "", notice: str = ""
+    ) -> None:
         self.context = context  # for the model
         self.task = task  # replaces the event's
+        self.refusal = refusal  # why the tool must not run, for the model
         self.notice = notice  # for the user, who sees it after "memcore: "
 
 

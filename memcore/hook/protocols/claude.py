@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     class Output(TypedDict, total=False):
         hookSpecificOutput: JsonObject
         systemMessage: str
+        decision: str
+        reason: str
 
 
 # For an event that the adapter does not list: one registered by hand, or given to `replay`.
@@ -25,7 +27,6 @@ _USUAL_HANDLERS = {
     "BeforeAgent": "prompt",
     "SessionStart": "restart",
     "SubagentStart": "subagent",
-    "PreToolUse": "delegation",
 }
 
 
@@ -44,17 +45,28 @@ class ClaudeProtocol(Protocol):
         event.clears_context = (
             payload.get("source") == "clear" or payload.get("trigger") == "manual"
         )
-        event.tool_name = text_in(payload, "tool_name")
         event.task = text_in(payload.get("tool_input"), "prompt")
+        if use := self.adapter.tool_uses.get(text_in(payload, "tool_name")):
+            from memcore.hook.protocols import claude_tools
+
+            claude_tools.describe(event, use, payload)
         return event
 
     def _handler(self, name: str, payload: JsonObject) -> str:
-        handler = self.adapter.handlers.get(name) or _USUAL_HANDLERS.get(name, "unknown")
+        handler = self.adapter.handler_of(name, text_in(payload, "tool_name"))
+        handler = handler or _USUAL_HANDLERS.get(name, "unknown")
+        if handler == "after_tool" and self._drops_context(payload):
+            return "unknown"
         if handler == "prompt" and payload.get("prompt") == "" and self._is_unsubmitted(payload):
             return "refire"
         if handler == "prompt" and text_in(payload, "agent_id"):
             return "subagent_prompt"
         return handler
+
+    def _drops_context(self, payload: JsonObject) -> bool:
+        response = payload.get("tool_response")
+        has_error = isinstance(response, dict) and response.get("error")
+        return self.adapter.drops_context_on_error and bool(has_error)
 
     def _is_unsubmitted(self, payload: JsonObject) -> bool:
         """Whether a host that marks the user's own words has marked none."""
@@ -68,7 +80,15 @@ class ClaudeProtocol(Protocol):
 
     def render(self, answer: Answer, event: Event) -> bytes:
         output: Output = {}
-        if answer.task:
+        if answer.refusal and self.adapter.denies_at_top_level:
+            output = {"decision": "deny", "reason": answer.refusal}
+        elif answer.refusal:
+            output["hookSpecificOutput"] = {
+                "hookEventName": event.name,
+                "permissionDecision": "deny",
+                "permissionDecisionReason": answer.refusal,
+            }
+        elif answer.task:
             # No permission decision goes with it, so the user's rules for the tool still apply.
             tool_input = {**event.payload["tool_input"], "prompt": answer.task}
             output["hookSpecificOutput"] = {
