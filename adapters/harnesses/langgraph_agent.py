@@ -27,7 +27,26 @@ def remember(text: str, when: list[str], config: RunnableConfig) -> str:
     return f"{receipt.decision} {receipt.entry.id}"
 
 
-def build(model):
+def shell_tool(execute):
+    """`execute` takes a command, and gives its exit status and its output."""
+
+    @tool
+    def shell(command: str, config: RunnableConfig) -> str:
+        """Run a shell command."""
+        memory = memory_for(config)
+        if redline := memory.refusal(command):
+            return f"Not run. The user's rule: {redline.text}"
+        status, output = execute(command)
+        conversation = config["configurable"].get("thread_id")
+        notes = memory.replay_action(command, None, output if status else None, conversation)
+        return f"{output}\n{notes.text}"
+
+    return shell
+
+
+def build(model, more_tools=()):
+    tools = [remember, *more_tools]
+
     def think(state: MessagesState, config: RunnableConfig):
         prompt = next(
             (message.text for message in reversed(state["messages"]) if message.type == "human"), ""
@@ -35,10 +54,10 @@ def build(model):
         block = memory_for(config).replay(str(prompt)).text
         # The block is not returned, so it stays out of the graph's state.
         messages = [SystemMessage(block), *state["messages"]] if block else state["messages"]
-        return {"messages": [model.bind_tools([remember]).invoke(messages)]}
+        return {"messages": [model.bind_tools(tools).invoke(messages)]}
 
     graph = StateGraph(MessagesState).add_node(think)
-    graph.add_node("tools", ToolNode([remember], handle_tool_errors=MemcoreError))
+    graph.add_node("tools", ToolNode(tools, handle_tool_errors=MemcoreError))
     return (
         graph.add_edge(START, "think")
         .add_conditional_edges("think", tools_condition)

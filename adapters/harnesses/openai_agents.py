@@ -43,3 +43,18 @@ def remember_tool(memory: Memory):
         return f"{receipt.decision} {receipt.entry.id}"
 
     return remember
+
+
+def shell_tool(memory: Memory, execute, conversation: str):
+    """`execute` takes a command, and gives its exit status and its output."""
+
+    @function_tool
+    def shell(command: str) -> str:
+        """Run a shell command."""
+        if redline := memory.refusal(command):
+            return f"Not run. The user's rule: {redline.text}"
+        status, output = execute(command)
+        notes = memory.replay_action(command, None, output if status else None, conversation)
+        return f"{output}\n{notes.text}"
+
+    return shell

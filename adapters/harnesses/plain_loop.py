@@ -10,3 +10,12 @@ def turn(memory: Memory, complete, history: list, prompt: str) -> str:
     reply = complete([{"role": "system", "content": block}, *history] if block else history)
     history.append({"role": "assistant", "content": reply})
     return reply
+
+
+def guarded(memory: Memory, execute, command: str, conversation: str) -> str:
+    """The result of a shell tool. `execute` takes a command, and gives its status and output."""
+    if redline := memory.refusal(command):
+        return f"Not run. The user's rule: {redline.text}"
+    status, output = execute(command)
+    error = output if status else None
+    return f"{output}\n{memory.replay_action(command, output=error, session_id=conversation).text}"

@@ -8,11 +8,16 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import pytest
 from mock_model import Step
 
 QUIET = {"DISABLE_TELEMETRY": "1", "DISABLE_ERROR_REPORTING": "1", "DISABLE_AUTOUPDATER": "1"}
-APPROVALS = ("-y", "--yolo", "--allowedTools", "Bash", "Agent", "mcp__memcore")
+APPROVALS = ("-y", "--yolo", "--allowedTools", "Bash", "Write", "Agent", "mcp__memcore")
 NAMES = ("workbuddy", "codebuddy", "claude", "codex", "gemini", "qwen", "openclaw")
+
+
+def on(*names):
+    return pytest.mark.parametrize("host", names, indirect=True)
 
 
 class Host:
@@ -62,6 +67,23 @@ class Host:
             "openclaw": "exec",
         }.get(self.name, "Bash")
         return Step(tool, {"cmd" if self.name == "codex" else "command": command}, **more)
+
+    def read(self, path):
+        if self.name == "codex":
+            return self.shell(f"sed -n 1,99p {path}")
+        if self.name == "openclaw":
+            return Step("read", {"path": str(path)})
+        tool = "read_file" if self.name in ("gemini", "qwen") else "Read"
+        return Step(tool, {"file_path": str(path)})
+
+    def write(self, path, text="new"):
+        if self.name == "codex":
+            patch = f"*** Begin Patch\n*** Add File: {path}\n+{text}\n*** End Patch"
+            return self.shell(f"apply_patch <<'EOF'\n{patch}\nEOF")
+        if self.name == "openclaw":
+            return Step("write", {"path": str(path), "content": text})
+        tool = "write_file" if self.name in ("gemini", "qwen") else "Write"
+        return Step(tool, {"file_path": str(path), "content": text})
 
     def delegation(self, task):
         """The steps in which the model starts a subagent."""
@@ -212,6 +234,7 @@ class Host:
             *more,
             "--allowedTools",
             "Bash",
+            "Write",
             "Agent",
             "mcp__memcore",
         ], variables

@@ -4,8 +4,8 @@ import json
 import subprocess
 
 import pytest
-from mock_model import MockModel, Step
-from real_hosts import NAMES, Host
+from mock_model import Step
+from real_hosts import NAMES, Host, on
 from support import delete, texts
 
 RULE, FACT, PROMPT = (
@@ -16,24 +16,12 @@ RULE, FACT, PROMPT = (
 
 
 @pytest.fixture
-def model():
-    with MockModel() as server:
-        yield server
-        server.shutdown()
-
-
-@pytest.fixture
-def host(request, world, memory, model):
-    made = Host(request.param, world, model)
+def host(host, world, memory):
     memory.capture(RULE, kind="redline")
     memory.capture("The staging database listens on port 1111")
     memory.supersede("p1", FACT)
     world.memory(world.folder("work/other")).capture("The staging database listens on port 2222")
-    return made
-
-
-def on(*names):
-    return pytest.mark.parametrize("host", names, indirect=True)
+    return host
 
 
 def main_request(requests):

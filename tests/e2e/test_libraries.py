@@ -1,6 +1,7 @@
 """memcore with other people's libraries: two harnesses, and the official MCP client."""
 
 import asyncio
+import json
 import os
 import runpy
 
@@ -109,6 +110,38 @@ def test_langgraph_keeps_each_users_memory_apart():
     assert FACT not in for_the_second_user
     assert [message.type for message in state["messages"]] == ["human", "ai"]
     assert texts(Memory(project="first").list(source="ai")) == [FACT]
+
+
+def shell_of(name, memory, execute):
+    """Each example's shell tool, called as its library calls it."""
+    parts = integration(name)
+    if name == "plain_loop":
+        return lambda command: parts["guarded"](memory, execute, command, "s")
+    if name == "langgraph_agent":
+        config = {"configurable": {"user": "first", "thread_id": "s"}}
+        return lambda command: parts["shell_tool"](execute).invoke({"command": command}, config)
+    from agents.tool_context import ToolContext
+
+    def call(command):
+        arguments = json.dumps({"command": command})
+        context = ToolContext(None, tool_name="shell", tool_call_id="1", tool_arguments=arguments)
+        tool = parts["shell_tool"](memory, execute, "s")
+        return asyncio.run(tool.on_invoke_tool(context, arguments))
+
+    return call
+
+
+@pytest.mark.parametrize("name", ["plain_loop", "openai_agents", "langgraph_agent"])
+def test_an_examples_shell_tool_is_guarded_and_brings_entries(name):
+    memory = Memory(project="first")
+    memory.capture("Never ship", kind="redline", on="run:make ship", block=True)
+    memory.capture(FACT, on="run:psql")
+    ran = []
+    shell = shell_of(name, memory, lambda command: (ran.append(command), "done"))
+    assert "Never ship" in shell("make ship")
+    assert FACT in shell("psql staging")
+    assert FACT not in shell("psql -l")
+    assert ran == ["psql staging", "psql -l"]
 
 
 def test_the_official_mcp_client(world):
