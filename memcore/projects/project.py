@@ -46,7 +46,7 @@ class Project:
 
     @property
     def root(self) -> str | None:
-        """Where its triggers' paths start: its folder, or that folder in a linked worktree."""
+        """Its folder in the checkout that the caller is in, which may be a linked worktree."""
         repository = self.repository
         if not (repository and self.folder) or repository.top == repository.root:
             return self.folder

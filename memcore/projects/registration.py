@@ -41,21 +41,12 @@ def register(caller: Caller) -> Scope:
             tie(
                 caller.home,
                 registry,
-                _checked_out(project),
+                project.root or "",
                 project.repository,
                 project_id,
                 is_anchor,
             )
         return scope
-
-
-def _checked_out(project: Project) -> str:
-    """The project's folder in the checkout that the caller is in, which may be a worktree."""
-    folder = project.folder or ""
-    if not project.repository:
-        return folder
-    within = os.path.relpath(folder, project.repository.root)
-    return os.path.normpath(os.path.join(project.repository.top, within))
 
 
 def _is_on_record(registry: Registry, project: Project) -> bool:

@@ -179,6 +179,10 @@ class Session:
         self.state["turn"] += 1  # since tools may yet bring entries before the next prompt
         self.state["since"] = self.state["turn"]
 
+    def offer(self, what: str, ids: list[str], project: str = "") -> None:
+        """It replaces any earlier offer."""
+        self.state["offer"] = {"what": what, "ids": ids, "project": project}
+
     def first_time(self, topic: str) -> bool:
         if topic in self.state["told"]:
             return False

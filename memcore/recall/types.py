@@ -38,6 +38,14 @@ class ReplayJson(_Replayed, total=False):
     reasons: dict[str, str]
 
 
+class Offer(TypedDict):
+    """What memcore last offered or asked in a conversation, which `+yes` accepts."""
+
+    what: str  # such as "proposal"
+    ids: list[str]  # of the entries that it concerns
+    project: str  # the id or the name of another project that it concerns, if any
+
+
 class _Conversation(TypedDict):
     folder: str
     handle: str  # by which a shared MCP server finds the folder
@@ -51,6 +59,7 @@ class SessionState(_Conversation, total=False):
     host: str
     leads: dict[str, int]  # as `sent`, for those of which only the opening went out
     in_results: list[str]  # the ids that went out with a tool's result, and not with a prompt
+    offer: Offer
     since: int  # the first turn whose block the model can still see
     prompt: list[int]  # the length and the checksum of the last one's opening
     owed: bool  # the redlines were lost to a compaction, and have yet to be sent again
