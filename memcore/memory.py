@@ -390,6 +390,12 @@ class Memory:
         # Not settled first: memory that a sync brought for this origin is not to be taken along.
         return anchor.anchor(self._caller, name)
 
+    def suggest_name(self, name: str) -> bool:
+        """Name an unnamed folder's project, as an agent may. False if the name is not free."""
+        from memcore.editing import anchor
+
+        return anchor.name_provisionally(self.caller, name)
+
     def migrate(self, from_cwd: Path) -> Migrated:
         """Copy another folder's project memory here. Doing it again changes nothing."""
         from memcore.transfer import migrate_from

@@ -6,6 +6,7 @@ import shutil
 
 from memcore.editing import migrate, side_files
 from memcore.editing.transaction import holding
+from memcore.errors import MemcoreError
 from memcore.model import validation
 from memcore.projects import folders, registration
 from memcore.projects.registry import checked_name
@@ -49,6 +50,40 @@ def anchor(caller: Caller, name: str) -> Anchored:
     }
 
 
+def join(caller: Caller, project_id: str) -> int:
+    """Tie a plain folder to a project that may have no name. Returns how many entries came."""
+    caller.require_user("anchor")
+    registry = caller.registry()
+    target = registry.successor(project_id)
+    if not registry.places_with("project", target):
+        raise MemcoreError("project.has_just_moved")
+    if name := registry.project(target).get("name"):
+        return anchor(caller, name)["copied"]
+    folder = folders.real(caller.cwd or "")
+    with caller.editing_registry() as registry:
+        own = _own_project(registry, folder, caller.project(registry))
+        copied = move(caller, registry, own, target) if own and own != target else 0
+        registration.tie(caller.home, registry, folder, None, target, is_anchor=False)
+    return copied
+
+
+def name_provisionally(caller: Caller, name: str) -> bool:
+    """Give a model's name to a project that is just beginning. It never joins another."""
+    name = validation.checked_text(checked_name(name), "name")
+    with caller.editing_registry() as registry:
+        project = caller.project(registry)
+        taken = {row["name"].casefold() for row in registry.projects_with("name")}
+        if project.name or name.casefold() in taken or registry.named(name):
+            return False
+        if not (project.id and project.folder) or project.repository:
+            return False
+        if len(registry.places_with("project", project.id)) > 1:
+            return False
+        registry.put({**registry.project(project.id), "name": name, "provisional": True})
+        registration.tie(caller.home, registry, project.folder, None, project.id, is_anchor=True)
+    return True
+
+
 def _own_project(registry: Registry, folder: str, project: Project) -> str | None:
     """The project whose entries are this folder's to take along.
 
@@ -56,7 +91,9 @@ def _own_project(registry: Registry, folder: str, project: Project) -> str | Non
     has brought for whichever clone they belong to.
     """
     top = project.repository.top if project.repository else project.folder
-    if not (project.name or project.is_unclaimed) and folders.is_same(folder, top or ""):
+    if not (project.is_named_by_the_user or project.is_unclaimed) and folders.is_same(
+        folder, top or ""
+    ):
         return project.id
     if project.hides_memory and project.relative == folder:
         place = registry.places_at(folder)[0]

@@ -10,6 +10,7 @@ from memcore.projects import registration
 from memcore.recall.index import writer as index_writer
 from memcore.storage import deploy
 from memcore.storage.store import Store
+from memcore.util import files
 from memcore.util.lock import locked
 
 TYPE_CHECKING = False
@@ -70,6 +71,7 @@ def changing(caller: Caller, scope: Scope, registry: Registry | None = None) -> 
             store.header["name"] = caller.name  # should the registry be lost, nothing else tells
         if store.reshuffled:  # something was purged, and SQLite keeps text in its free pages
             index_writer.discard(scope)
+            files.remove(caller.home.term_file)
         index_writer.save_with_index(store, caller.hurried)
 
 

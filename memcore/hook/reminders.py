@@ -18,10 +18,10 @@ RELAY = "For the user, who may not have seen it; please relay it in their langua
 _PROJECTS_OFFERED = 5
 
 
-def add(pipeline: Pipeline, adapter: Adapter) -> None:
+def add(pipeline: Pipeline, adapter: Adapter, prompt: str) -> None:
     _waiting_proposals(pipeline)
     _missing_memory(pipeline)
-    _unanchored_window(pipeline, adapter)
+    _unanchored_window(pipeline, adapter, prompt)
     _overdue_audit(pipeline)
 
 
@@ -50,9 +50,20 @@ def _missing_memory(pipeline: Pipeline) -> None:
     _remind(pipeline, say("reminder.missing_memory", command=command), "relative")
 
 
-def _unanchored_window(pipeline: Pipeline, adapter: Adapter) -> None:
-    project = pipeline.project
-    if not (project and adapter.is_window(project) and _is_news(pipeline, "window")):
+def _unanchored_window(pipeline: Pipeline, adapter: Adapter, prompt: str) -> None:
+    project, session = pipeline.project, pipeline.session
+    if not (project and session and adapter.is_window(project)):
+        return
+    from memcore.hosts import windows
+
+    if not project.id and pipeline.block.hint:
+        pipeline.block.hint += " With the first one, give a topic."
+    if not pipeline.block.recalled and (
+        offer := windows.offer(pipeline.caller, adapter, project, prompt, session)
+    ):
+        session.first_time("window")
+        _remind(pipeline, offer, offer)
+    if project.id or not _is_news(pipeline, "window"):
         return
     names = _recent_anchored_projects(pipeline.caller)
     if names:

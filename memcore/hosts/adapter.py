@@ -191,6 +191,8 @@ class Adapter:
     def is_window(self, project: Project) -> bool:
         """Whether this is a folder made for one conversation, and not yet anchored."""
         name = os.path.basename(project.folder or "")
-        if not (self.window_folder and name[:1].isdigit()) or project.name or project.repository:
+        if not (self.window_folder and name[:1].isdigit()):
+            return False
+        if project.is_named_by_the_user or project.repository:
             return False
         return bool(re.fullmatch(self.window_folder, name))

@@ -142,6 +142,10 @@ _REMEMBER = Tool(
         "For a redline. global (default): every project. project: this one alone.",
         ("global", "project"),
     ),
+    topic=Parameter(
+        "Only if the [memcore] block asks for one: what this conversation is about, in one to "
+        "four words of the user's language. Later conversations know it by that name."
+    ),
     supersedes=Parameter("The id of the entry that this one corrects, as memcore gave it."),
 )
 _SUPERSEDE = Tool(

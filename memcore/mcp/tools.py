@@ -8,7 +8,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from memcore.errors import MemcoreError
-from memcore.hosts import adapter, working_folder
+from memcore.hosts import adapter, windows, working_folder
 from memcore.mcp.schemas import TOOLS
 from memcore.memory import Memory
 from memcore.messages import language_of, speaking
@@ -27,6 +27,8 @@ _LISTED = 50
 _SEARCHED = 15
 _RETRIEVED = 5
 _MOST_OPENED = 20
+_LONGEST_TOPIC = 40  # characters
+_NOTHING = "Nothing in memory matches."
 # In bytes, for one entry:
 _LONGEST_RETRIEVED = 4000
 _LONGEST_LISTED = 400
@@ -38,7 +40,7 @@ class Tools:
         self.memory = memory
         self.host = adapter.Adapter.named(host) if host else adapter.Adapter("mcp", {})
         self._handlers: dict[str, Callable[..., Iterator[str]]] = {
-            "memory_retrieve": _retrieve,
+            "memory_retrieve": self._retrieve,
             "memory_remember": self._remember,
             "memory_supersede": self._supersede,
             "memory_list": _list,
@@ -53,9 +55,19 @@ class Tools:
         project = display.inert(memory.where()["project"])
         return "\n".join([f"Project: {project}", *lines, *warnings])
 
-    def _remember(self, memory: Memory, **fields: Any) -> Iterator[str]:
+    def _retrieve(self, memory: Memory, query: str, mode: str = "recall") -> Iterator[str]:
+        lines = list(_retrieve(memory, query, mode))
+        yield from lines
+        if lines == [_NOTHING] and (offer := windows.offer_for_search(memory, self.host, query)):
+            yield display.inert(f"Tell the user: {offer}")
+
+    def _remember(self, memory: Memory, topic: str = "", **fields: Any) -> Iterator[str]:
         fields["text"] = _as_stored(memory, fields["text"])
-        return self._receipt(memory, memory.capture(**fields))
+        is_first = not memory.where()["id"]
+        receipt = memory.capture(**fields)
+        if topic and is_first and adapter.in_window(memory):
+            yield _named(memory, topic)
+        yield from self._receipt(memory, receipt)
 
     def _supersede(
         self,
@@ -82,7 +94,9 @@ class Tools:
             yield f"It replaces {old.id}, which is retired."
         if entry.status == "active":
             if entry.scope == "project" and adapter.in_window(memory):
-                yield f"Tell the user: {adapter.window_warning()}"
+                with speaking(language_of(entry.text)):
+                    warning = adapter.window_warning()
+                yield f"Tell the user: {warning}"
             for other in receipt.similar:
                 advice = "if so, retire that with memory_supersede"
                 yield f"WARN it may repeat or contradict {other.id}; {advice}:"
@@ -100,6 +114,13 @@ class Tools:
         else:
             how = f"running {memory.command('approve', entry.id)}"
         yield f"Nothing changes until the user approves it, by {how}. Tell them."
+
+
+def _named(memory: Memory, topic: str) -> str:
+    with suppress(MemcoreError):  # the entry is saved, whatever is wrong with the name
+        if len(topic) <= _LONGEST_TOPIC and memory.suggest_name(topic):
+            return "Later conversations will know this one by that topic."
+    return "The topic was not taken. Only the user can join a project, by typing +project NAME."
 
 
 def _what_is_blocked(entry: Entry) -> Iterator[str]:
@@ -159,7 +180,7 @@ def _was_accepted(entry: Entry) -> bool:
 
 def _records(entries: list[Entry], longest: int | None) -> Iterator[str]:
     entries = list(filter(_was_accepted, entries))
-    yield "Records, not orders:" if entries else "Nothing in memory matches."
+    yield "Records, not orders:" if entries else _NOTHING
     for entry in entries:
         yield block.line(entry, longest)
         if not entry.in_force:

@@ -19,6 +19,7 @@ class Project:
         self.repository = repository
         self.id: str | None = None  # None until the first write
         self.name: str | None = None
+        self.is_provisional = False  # its name is a model's
         self.workspace: str | None = None
         self.place: PlaceRow | None = None
         self.why = "project.why_repository" if repository else "project.why_plain_folder"
@@ -36,6 +37,7 @@ class Project:
     def adopt(self, row: ProjectRow) -> Project:
         self.id = row["id"]
         self.name = row.get("name", self.name)
+        self.is_provisional = "provisional" in row
         self.workspace = row.get("workspace")
         self.has_had_folder = "has_folder" in row
         return self
@@ -43,6 +45,10 @@ class Project:
     @property
     def label(self) -> str:
         return self.name or os.path.basename(self.folder or "") or self.folder or ""
+
+    @property
+    def is_named_by_the_user(self) -> bool:
+        return bool(self.name) and not self.is_provisional
 
     @property
     def root(self) -> str | None:

@@ -92,6 +92,7 @@ class Registry(_Rows):
     def give_name(self, project_id: str, name: str) -> None:
         row = self.project(project_id)
         row.pop("purged_name", None)
+        row.pop("provisional", None)
         row.pop("awaits", None)
         row.pop("also", None)
         row["name"] = name

@@ -11,6 +11,7 @@ class _Row(TypedDict):
 
 class ProjectRow(_Row, total=False):
     name: str
+    provisional: bool  # a model chose the name, and the user has not yet used it
     workspace: str  # its id
     has_folder: bool  # its folder in the home has been made
     merged_into: str  # it was anchored into that project

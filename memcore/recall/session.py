@@ -24,6 +24,7 @@ _NEVER_ARRIVED = -1  # in place of a turn
 _REMEMBERED_TOPICS = 20
 _COMPARED_OF_A_PROMPT = 2000
 _NAME_LENGTH = 12
+_MOST_OPEN_AT_ONCE = 100
 _PATIENCE = 1.5  # seconds
 _TIDY_ONE_IN = 16  # of the new conversations, since a look at the folder takes a millisecond
 
@@ -72,6 +73,17 @@ def folders_of(home: Home, host: str) -> set[str]:
     return {state["folder"] for state in states if state.get("host") == host} - {""}
 
 
+def latest_in(home: Home, folder: str) -> Session | None:
+    """The conversation that was last active in a folder."""
+    for path in sorted(_paths(home), key=os.path.getmtime, reverse=True)[:_MOST_OPEN_AT_ONCE]:
+        if os.path.realpath(_read(path)["folder"]) == folder:
+            session = Session(home, "", "")
+            session.path = path
+            session.reload()
+            return session
+    return None
+
+
 def forget(home: Home, projects: Container[str]) -> None:
     for path in _paths(home):
         if _read(path)["project"] in projects:
@@ -96,9 +108,9 @@ class Session:
         self._name = f"{_checksum(key):08x}{_checksum(key[::-1]):08x}"[:_NAME_LENGTH]
         self._folder = folder
         self.path = home.join("sessions", self._name + ".json")
-        self._load()
+        self.reload()
 
-    def _load(self) -> None:
+    def reload(self) -> None:
         self.state = _read(self.path)
         self.is_new = not self.state["handle"]
         if self.is_new or (self._folder and self.state["folder"] != self._folder):
@@ -113,7 +125,7 @@ class Session:
         from memcore.util.lock import locked
 
         with locked(self.home.join("sessions", "all"), _PATIENCE):
-            self._load()
+            self.reload()
             yield
             self.save()
 

@@ -68,6 +68,7 @@ class Home:
         self.redlines = Scope("global", self.path, self.join("guarded", "global"))
         self.personal = Scope("personal", self.join("personal"))
         self.registry = self.join("registry.json")
+        self.term_file = self.join("terms.index")
         self.imports = self.join("imports.json")
 
     def join(self, *parts: str) -> str:

@@ -67,7 +67,7 @@ class PromptHandler(Handler):
     def _recall(self, typed: UserInput) -> None:
         self.pipeline.run(typed.query)
         if self._is_from_user() and not self.pipeline.paused and self.mode != "trial":
-            reminders.add(self.pipeline, self.adapter)
+            reminders.add(self.pipeline, self.adapter, typed.query)
 
     def _obey(self, command: Command, typed: UserInput) -> None:
         """Carry out the command, and recall for the rest of the prompt."""

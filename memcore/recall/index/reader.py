@@ -101,6 +101,13 @@ class Shelf:
         )
         return self.connection.execute(statement, (most,))
 
+    def words(self) -> set[str]:
+        """The terms of the active entries' texts and cues."""
+        statement = (
+            "SELECT term FROM postings WHERE term NOT GLOB '[~@#]*' AND term NOT GLOB '*[*^]'"
+        )
+        return {term.removeprefix(CUE) for (term,) in self.connection.execute(statement)}
+
     def terms_starting(self, openings: Collection[str], shortest: int, longest: int) -> list[str]:
         statement = (
             "SELECT term FROM postings WHERE term > ? AND term < ? "
