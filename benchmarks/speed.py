@@ -14,6 +14,7 @@ import shlex
 import subprocess
 import sys
 import time
+from datetime import datetime, timedelta
 from itertools import islice
 from pathlib import Path
 from statistics import mean, median
@@ -185,6 +186,27 @@ def measure_real_prompts(home, hook, projects):
         time_hook(hook, memory, "hook, real prompts", prompts[::3])
 
 
+def measure_windows(home):
+    """A new WorkBuddy window, whose prompts are compared with the memory of 500 earlier ones."""
+    first = datetime(2026, 1, 1, 9)
+    days = [first + timedelta(days=number) for number in range(501)]
+    windows = [common.SCRATCH / "WorkBuddy" / f"{day:%Y-%m-%d-%H-%M-%S}" for day in days]
+    texts = []
+    for window in windows:
+        window.mkdir(parents=True)
+    for window in windows[:-1]:
+        receipts = Memory(window, home).capture_many(corpus.entries(5))
+        texts += [receipt.entry.text for receipt in receipts]
+    hook = shlex.join(["sh", str(home / "bin/memcore-hook"), "workbuddy"]) + " || true"
+    prompts = map(corpus.prompt_for, corpus.random.sample(texts, RUNS))
+    payloads = [
+        {"cwd": str(windows[-1]), "prompt": prompt, "session_id": f"window {turn // 10}"}
+        for turn, prompt in enumerate(prompts)
+    ]
+    timing = in_starts([(hook, json.dumps(payload).encode()) for payload in payloads])
+    print(f"a new window after 500 others: {timing}")
+
+
 def main():
     home, hook = set_up()
     for projects in labelled.read_sets(Path(sys.argv[1]) if sys.argv[1:] else None).values():
@@ -194,6 +216,7 @@ def main():
     for job, seconds in medium.items():
         times = f"{large[job]:.1f} s against {seconds:.2f} s"
         print(f"{job}: {large[job] / seconds:.1f} times as long at 100,000 ({times})")
+    measure_windows(home)
 
 
 if __name__ == "__main__":

@@ -54,7 +54,7 @@ async function afterTool(event, ctx) {
   const { result } = event;
   const payload = toolPayload("PostToolUse", event.toolName, event.args, ctx);
   const exitCode = result.details?.exitCode;
-  const stdout = exitCode ? result.content.map((part) => part.text ?? "").join("\n") : "";
+  const stdout = event.toolName === "exec" ? result.content.map((part) => part.text).join("\n") : "";
   const answer = await ask({ ...payload, tool_response: { exitCode, stdout } });
   if (!answer.additionalContext) return undefined;
   const content = [...result.content, { type: "text", text: answer.additionalContext }];

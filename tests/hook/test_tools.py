@@ -140,6 +140,11 @@ def test_the_output_of_a_command_that_worked_brings_nothing(world, host, command
     assert after(world, "Bash", {"command": command}, host, tool_response=response) == {}
 
 
+def test_a_failure_that_a_pipe_hides_brings_its_entry(world):
+    piped = {"command": "make seed 2>&1 | tail -20"}
+    assert LESSON in after(world, "Bash", piped, tool_response={"stdout": ERROR}).text
+
+
 def test_an_entry_is_kept_back_where_the_host_would_drop_it(world):
     reading = world, "read_file", {"file_path": "db/1.sql"}, "gemini", "AfterTool"
     assert after(*reading, session_id="s", tool_response={"error": {"type": "x"}}) == {}

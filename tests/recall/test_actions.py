@@ -1,5 +1,5 @@
 import pytest
-from support import git, ids, needs_git, texts
+from support import git, needs_git, texts
 
 from memcore import Memory
 
@@ -58,6 +58,10 @@ def test_an_action_brings_the_entry_that_names_it(memory, action, wanted):
         {"command": "git checkout main"},
         {"command": "go", "output": "KeyError: 'yaml'\n" * 9999},
         {"command": "go", "output": "error: expected a semicolon at line 3"},
+        {"command": "go", "output": "ModuleNotFoundError: No module named 'requests'"},
+        {"command": "go", "output": "CONFLICT (content): Merge conflict in src/billing/invoice.py"},
+        {"path": "node_modules/ledger/Dockerfile"},
+        {"path": "src/image.ts"},
         {"command": 7, "path": object(), "output": "\ud800\0"},
     ],
 )
@@ -67,13 +71,19 @@ def test_any_other_action_gets_nothing(memory, action):
     assert replay.text == ""
 
 
-def test_at_most_two_go_at_once_and_the_most_specific_trigger_first(memory):
-    wide = memory.capture("Keep modules small", on="path:src/**").entry
-    narrow = memory.capture("Totals are in cents", on="path:src/billing/*.py").entry
+def test_at_most_two_go_at_once_and_those_about_the_very_file_first(memory):
+    wide = ["Keep modules small", "Write no comments"]
+    memory.capture_many({"text": text, "on": "path:src/**"} for text in wide)
+    memory.capture("Totals are in cents", on="path:src/billing/invoice.py")
     turn = {"path": "src/billing/invoice.py", "session_id": "s"}
-    assert ids(memory.replay_action(**turn).recalled) == [narrow.id, wide.id]
-    assert texts(memory.replay_action(**turn).recalled) == [NOTES[0]]
+    assert texts(memory.replay_action(**turn).recalled) == ["Totals are in cents", NOTES[0]]
+    assert texts(memory.replay_action(**turn).recalled) == wide
     assert memory.replay_action(**turn).recalled == []
+
+
+def test_a_list_of_commands_is_no_news_after_one_of_them(memory):
+    memory.capture("Commands:\n- cargo build\n- cargo test\n- cargo fmt")
+    assert memory.replay_action("cargo test").text == ""
 
 
 def test_a_long_entry_goes_whole(memory):

@@ -41,6 +41,6 @@ def _outcome(payload: JsonObject) -> tuple[bool | None, str]:
         return None, text_in(payload, "tool_response")
     if summary := text_in(response, "llmContent"):
         output, has_code, code = summary.rpartition(_EXIT_CODE)
-        return bool(has_code) and code[:1] in tuple("123456789"), output
+        return bool(has_code) and code[:1] in tuple("123456789"), output or summary
     output = f"{text_in(response, 'stdout')}\n{text_in(response, 'stderr')}"
     return bool(response.get("exitCode")), output

@@ -21,12 +21,15 @@ if TYPE_CHECKING:
 
     Ground = Literal["trigger", "error", "name"]
 
-# The surest ground is first.
 _REASONS: dict[Ground, str] = {
     "trigger": "recall.by_trigger",
     "error": "recall.by_error",
     "name": "recall.by_name",
 }
+# The doubt of each ground, beside those in `names`. What is about this very call goes first.
+_ERROR = -2.0
+_EXACT_TRIGGER = -1.0
+_WIDE_TRIGGER = 0.75  # for a folder or a sort of file
 _MOST_READ = 300  # of the entries that the index offers for one name, the newest
 
 
@@ -35,19 +38,20 @@ class Found:
         self.entry = entry
         self.ground = ground
         self.what = what  # the trigger or the name
-        self.rank = list(_REASONS).index(ground), doubt, -entry.number
+        self.rank = doubt, entry.number  # the rules of one file keep their order
 
     def reason(self) -> str:
         return say(_REASONS[self.ground], what=self.what)
 
 
-def called_for(shelf: Shelf, action: Action, error: str, strictness: float) -> list[Found]:
+def called_for(shelf: Shelf, action: Action, errors: list[str]) -> list[Found]:
     found = [*_by_trigger(shelf, action), *_by_name(shelf, action)]
-    if error:
+    if errors:
         from memcore.recall.actions import failures
 
-        for entry, probability in failures.matching(shelf, error, strictness):
-            found.append(Found(entry, "error", "", 1 - probability))
+        for entry, points in failures.matching(shelf, errors):
+            if _may_be_sent(entry):
+                found.append(Found(entry, "error", "", _ERROR - points))
     return found
 
 
@@ -68,8 +72,13 @@ def _by_trigger(shelf: Shelf, action: Action) -> Iterator[Found]:
             if trigger not in fires:
                 fires[trigger] = triggers.fires(trigger, action)
             if fires[trigger]:
-                # The more a trigger spells out, the more its entry is about this very call.
-                yield Found(entry, "trigger", trigger, -len(trigger.replace("*", "")))
+                yield Found(entry, "trigger", trigger, _doubt_of(trigger))
+
+
+def _doubt_of(trigger: str) -> float:
+    is_wide = trigger.startswith("path:") and ("*" in trigger or trigger.endswith("/"))
+    spelt_out = len(trigger.replace("*", ""))
+    return (_WIDE_TRIGGER if is_wide else _EXACT_TRIGGER) - spelt_out / 10_000
 
 
 def _by_name(shelf: Shelf, action: Action) -> Iterator[Found]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from memcore.recall.index.reader import GLOBS
-from memcore.recall.text import terms
+from memcore.recall.text import lexicon, terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,18 +18,17 @@ _MOST_FILES = 8
 _MOST_COMMANDS = 8
 _LONGEST_NAME = 120
 _SHORTEST_WORD = 4
+_EVERYDAY_ZIPF = 4.6
 _LISTED = 3  # lines or code spans, with which an entry is a list
 _OPENING = 40  # characters, which say what a list is about
 # After these, the next word says what is run.
 _DISPATCHERS = ("run", "exec", "-m", "compose", "container", "tool")
 _SCAFFOLDING = ("cd", "pushd", "sleep", "echo", "head", "tail", "cat", "grep", "ls")  # of a line
+_OTHERS_CODE = {"node_modules", "site-packages", "vendor"}
 # By itself, such a name says nothing of what a program or a file is for.
 _PLAIN_WORDS = """
-bash bundle cargo code copy curl date deno docker echo exit export false file java kill make mkdir
-node open perl pnpm powershell pwsh python python3 read ruby sleep source start test time timeout
-touch true type wait wget which yarn
-base client common core data default helpers index init layout main model models page readme route
-server service setup style styles tests types util utils
+bash cargo curl deno docker helpers init layout mkdir node perl pnpm powershell pwsh python python3
+readme ruby setup timeout util utils wget yarn
 """
 
 
@@ -154,7 +153,8 @@ def _last_path(text: str) -> str:
 def of(action: Action) -> list[Name]:
     found: list[Name] = []
     for path in action.paths[:_MOST_FILES]:
-        found += _of_file(path, is_edited=path in action.edited)
+        if _OTHERS_CODE.isdisjoint(path.split("/")):
+            found += _of_file(path, is_edited=path in action.edited)
     if not action.only_reads:
         for words in action.commands[:_MOST_COMMANDS]:
             if words[0] not in _SCAFFOLDING:
@@ -188,5 +188,8 @@ def _of_command(words: list[str]) -> Iterator[Name]:
 
 
 def _is_telling(word: str) -> bool:
-    is_long = len(word.encode("utf-8", "replace")) >= _SHORTEST_WORD
-    return is_long and word.lower().strip("_") not in _PLAIN_WORDS.split()
+    word = word.lower().strip("_")
+    if len(word.encode("utf-8", "replace")) < _SHORTEST_WORD or word in _PLAIN_WORDS.split():
+        return False
+    row = lexicon.row("language", terms.term(word))
+    return not row or lexicon.zipf(row) < _EVERYDAY_ZIPF

@@ -10,8 +10,8 @@ invalid timed_out timeout abort conflict rejected missing undefined unknown alre
 _HARMLESS = ("0 fail", "0 error", "no error", "fail 0", "failed: 0", "errors: 0", "failures: 0")
 _READ_AT_EACH_END = 4000  # characters
 _LONGEST_LINE = 300
-_MOST_LINES = 6
-_LAST_LINES = 3
+_MOST_LINES = 8
+_LAST_LINES = 2
 
 
 def _lines(output: str) -> list[str]:
@@ -37,14 +37,16 @@ def _telling_of_failure(lines: list[str]) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def error_lines(output: str) -> list[str]:
-    """The first and the last lines that read as errors, or else the last lines of all."""
+def error_lines(output: str, has_failed: bool) -> list[str]:
+    """The first and the last lines that read as errors. A sure failure adds its last lines."""
     lines = _lines(output)
     errors = _telling_of_failure(lines)
     del errors[_MOST_LINES // 2 : -_MOST_LINES // 2]
-    return errors or lines[-_LAST_LINES:]
+    if has_failed:
+        errors = list(dict.fromkeys(errors + lines[-_LAST_LINES:]))
+    return list(map(_without_paths, errors))
 
 
-def reads_as_failure(output: str) -> bool:
-    """For a host that does not give the exit status."""
-    return bool(_telling_of_failure(_lines(output)[-_MOST_LINES:]))
+def _without_paths(line: str) -> str:
+    """Where an error happened says little of what it is."""
+    return " ".join("." if "/" in word or "\\" in word else word for word in line.split())

@@ -9,7 +9,6 @@ from memcore.model.actions import Action, triggers
 from memcore.recall import block
 from memcore.recall.pipeline import Pipeline
 from memcore.recall.replay import Replay
-from memcore.storage import settings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -101,18 +100,17 @@ class ActionPipeline(Pipeline):
         found: list[Found] = []
         with self.step():
             action = self._action(call)
-            error = output if _is_error(output, has_failed, action) else ""
+            errors = _errors_in(output, has_failed, action)
             for scope in self.caller.recall_scopes(self.project):
                 with self.step():
-                    found += self._find(scope, action, error)
+                    found += self._find(scope, action, errors)
         return sorted(found, key=lambda one: one.rank)
 
-    def _find(self, scope: Scope, action: Action, error: str) -> list[Found]:
+    def _find(self, scope: Scope, action: Action, errors: list[str]) -> list[Found]:
         from memcore.recall import index
         from memcore.recall.actions import finding
 
-        strictness = settings.policy(self.settings)["strictness"]
-        look = partial(finding.called_for, action=action, error=error, strictness=strictness)
+        look = partial(finding.called_for, action=action, errors=errors)
         return index.consult(scope, look, self._hurried)
 
     def send(self, found: list[Found], session: Session | None, records: bool = True) -> None:
@@ -140,9 +138,11 @@ class ActionPipeline(Pipeline):
         self.block.recalled = [block.line(one.entry, _LONGEST_SENT) for one in self._sent]
 
 
-def _is_error(output: str, has_failed: bool | None, action: Action) -> bool:
-    if has_failed is not None or not output:
-        return bool(has_failed)
-    from memcore.recall.actions.output import reads_as_failure
+def _errors_in(output: str, has_failed: bool | None, action: Action) -> list[str]:
+    # The status of `make | tail` is that of `tail`, so there the output has to tell.
+    may_have_failed = (has_failed is None or len(action.commands) > 1) and not action.only_reads
+    if not output.strip() or not (has_failed or may_have_failed):
+        return []
+    from memcore.recall.actions.output import error_lines
 
-    return not action.only_reads and reads_as_failure(output)
+    return error_lines(output, bool(has_failed))
