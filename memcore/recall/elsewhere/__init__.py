@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 # An entry's clarity is its log-odds, and these points for holding all of the prompt's own words.
 _FOR_THE_WHOLE_PROMPT = 6.0
+_LEAST_ASKED = 2.5  # words, since one word is in many projects
 _LEAST_CLARITY = 0.9
 _MORE_WITH_PROJECTS = 0.5  # times their logarithm: the best of many is often good by chance
 _CONSULTED = 3  # projects
@@ -48,7 +49,8 @@ def best_project(home: Home, project_ids: list[str], prompt: str) -> tuple[str, 
 def _clarity(candidate: Candidate, words: list[Word]) -> float:
     held = {match.word for match, _, term in candidate.hit.earned if term == match.term}
     worth = {word: word.weight * max(word.terms.values()) for word in words if not word.generic}
-    share = sum(worth[word] for word in worth if word in held) / sum(worth.values())
+    asked = max(_LEAST_ASKED, sum(worth.values()))
+    share = sum(worth[word] for word in worth if word in held) / asked
     return candidate.relevance + _FOR_THE_WHOLE_PROMPT * share
 
 
