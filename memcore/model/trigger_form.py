@@ -19,8 +19,9 @@ def stored(written: str) -> str | None:
         return None
     sort, pattern = parts[1].lower(), parts[2].strip()
     if sort == "path":
-        pattern = re.sub(r"^(?:\./+ ?)+", "", pattern.replace("\\", "/"))
-    return f"{sort}:{pattern}" if pattern else None
+        # `./` stays, and means the root. As `/`, it would turn `./tmp/` into the disk's `/tmp/`.
+        pattern = re.sub(r"^(?:\./+ ?)+", "./", pattern.replace("\\", "/"))
+    return None if not pattern or (sort, pattern) == ("path", "./") else f"{sort}:{pattern}"
 
 
 def patterns(triggers: list[str], sort: str) -> list[str]:

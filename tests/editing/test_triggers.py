@@ -20,8 +20,9 @@ def edit(world, **fields):
     [
         ("path:db/**", ["path:db/**"]),
         (" RUN： git   push ", ["run:git push"]),
-        ("path:.\\db\\*.sql", ["path:db/*.sql"]),
-        ("path:././.env", ["path:.env"]),
+        ("path:.\\db\\*.sql", ["path:./db/*.sql"]),
+        ("path:././.env", ["path:./.env"]),
+        ("path:./secrets/", ["path:./secrets/"]),
         ("path:~/.ssh/**", ["path:~/.ssh/**"]),
         ("path:**/secrets/*.{key,pem}", ["path:**/secrets/*.{key,pem}"]),
         ("run:git\u200b push", ["run:git push"]),
@@ -117,7 +118,7 @@ def test_only_the_user_puts_a_removed_trigger_back(world, memory, agent, fact, b
     ("written", "read"),
     [
         ("run:make", ["run:make"]),
-        (["Path： ./db", 7, None, "junk", {"a": 1}], ["path:db"]),
+        (["Path： ./db", 7, None, "junk", {"a": 1}], ["path:./db"]),
         ({"path": "db"}, None),
         (True, None),
         (None, None),

@@ -21,7 +21,7 @@ PROGRAMS = "sudo env timeout sh eval cmd uv run python find echo cat apply_patch
 LINES = strings_of([*SYNTAX, *(f"{word} " for word in f"{WORDS} {PROGRAMS}".split())], most=30)
 PATHS = strings_of(["a", "A", "b.c", "d e", "[a]", "..", "~", ""], "/", 3)
 GLOBS = strings_of(
-    ["a", "A", "b.c", "d e", "*", "**", "*.c", "[a]", "?", "{a,*.c}", "~", ""], "/", 3
+    ["a", "A", "b.c", "d e", "*", "**", "*.c", "[a]", "?", "{a,*.c}", "a,*.c", ".", "~", ""], "/", 3
 )
 COMMANDS = strings_of(["sudo", "git", "Git.exe", "./a", "x/a", "'d e'", "A=1", "npx", ";"], " ", 4)
 PATTERNS = strings_of(["sudo", "GIT", "a", "x/*", "*", "g*", "'d e'", "A=1", "npx"], " ", 2)

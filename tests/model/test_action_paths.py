@@ -1,5 +1,6 @@
 import pytest
 
+from memcore import Memory
 from memcore.model.actions import Action, places
 from memcore.model.actions.triggers import fires, forbids, keys_for, keys_of
 
@@ -133,6 +134,13 @@ GLOBS = [
     ("**/a/*", "x/y/a/b"),
     ("/a.py", "a.py"),
     ("./a.py", "a.py"),
+    ("./secrets/", "secrets/key"),
+    ("data/", "api/data/a"),
+    ("/data/", "data/a"),
+    ("*.ts,*.tsx", "src/a.ts"),
+    ("*.ts,*.tsx", "src/a.tsx"),
+    ("src/*.{js,ts}, *.md", "docs/a.md"),
+    ("a,b.csv", "a,b.csv"),
     ("?.py", "a.py"),
     ("[a-c].py", "b.py"),
     ("*.{js,ts}", "src/a.ts"),
@@ -163,6 +171,12 @@ def test_a_matching_glob_is_found_by_its_keys(act, glob, path):
         ("db/*.sql", "db/old/1.sql"),
         ("db/a", "app/db/a"),
         ("/a.py", "src/a.py"),
+        ("./secrets/", "docs/secrets/a"),
+        ("./etc/", "/etc/hosts"),
+        ("/data/", "api/data/a"),
+        ("*.ts,*.tsx", "a.js"),
+        ("*.ts,", "a.js"),
+        ("src/{a,b}", "b"),
         (".env", ".env.example"),
         ("db", "dbs/a"),
         ("[!a].py", "a.py"),
@@ -250,3 +264,53 @@ def test_the_root_may_be_a_link(act, world):
 def test_the_folder_may_be_a_link(act, world):
     link(world.root / "link", world.app)
     assert forbids("path:/a", act("touch a", folder=str(world.root / "link")))
+
+
+@pytest.mark.parametrize(
+    ("command", "edited"),
+    [
+        ("cd $(mktemp -d) && echo A=1 > .env", []),
+        ('cd "$TMP" && cp ~/x .env', []),
+        ('cd "${TMP:-/tmp}/a" && cd b && rm -rf ../.env *', []),
+        ('cd "$TMP" && touch "$PWD/a"', []),
+        ('git -C "$OTHER" rm a; touch "$TMP/.env" %TEMP%/a', []),
+        ('cd db && cat *.sql > "$OUT"', []),
+        ('cd db && cp a b "$OUT"; touch "$OUT.tmp"', []),
+        ('(cd "$TMP"); touch a', ["a"]),
+        ('cd "$TMP"; cd -; touch a', ["a"]),
+        ('touch "db/$NAME.sql"', ["db/$NAME.sql"]),
+        ("cd db; touch $(date +%s)_a.sql", ["db/$()_a.sql"]),
+        ('cd db; cd "$(git rev-parse --show-toplevel)" && touch a', ["a"]),
+        ('cd db; cd "$(git rev-parse --show-toplevel || pwd)" && touch a', ["a"]),
+        ("cd db; touch `git rev-parse --show-toplevel`/a", ["a"]),
+        ('cd "$TMP"; cd "$(git rev-parse --show-toplevel)" && touch a', []),
+        ("mkdir -p db/migrations", []),
+    ],
+)
+def test_only_a_known_place_is_edited(act, command, edited):
+    assert act(command).edited == edited
+
+
+def test_an_absolute_path_is_known_from_an_unknown_place(act, world):
+    assert act(f"cd $TMP && touch '{world.app}/a'").edited == ["a"]
+
+
+def test_writing_to_an_unknown_place_is_more_than_reading(act):
+    assert not act("cat a > $OUT").only_reads
+
+
+def test_an_editing_tool_has_no_variables(act):
+    assert act(edited=["$id.tsx"]).edited == ["$id.tsx"]
+
+
+def test_making_a_folder_brings_up_its_entries(act):
+    assert fires("path:migrations/", act("mkdir -p migrations"))
+
+
+@pytest.mark.parametrize(
+    ("glob", "is_refused"), [(".env", True), ("/srv/*/.env", True), ("./.env", False)]
+)
+def test_a_tenant_may_give_an_absolute_path(world, glob, is_refused):
+    memory = Memory(project="u1")
+    memory.capture("Leave the secrets alone", kind="redline", on=f"path:{glob}", block=True)
+    assert bool(memory.refusal(path="/srv/u1/.env")) is is_refused

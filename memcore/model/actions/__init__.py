@@ -53,5 +53,5 @@ class Action:
 
         self.edited = self.places.shown(self.places.edited)
         self.paths = self.places.shown([*self.places.edited, *self.places.named])
-        if self.edited:
+        if self.places.has_edits:
             self.only_reads = False

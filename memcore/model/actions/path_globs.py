@@ -18,7 +18,11 @@ _ROOT, _HOME, _DISK = "root", "home", "disk"  # where a glob may start
 
 def matches(glob: str, names: list[str], places: Places) -> bool:
     for start, parts in _readings(glob):
-        if any(_covers(parts, path) for path in _seen_from(start, names, places)):
+        paths = _seen_from(start, names, places)
+        if start == _ROOT and parts[0] == "**" and not is_absolute(places.root):
+            # The project has no folder, but a glob for any depth holds wherever its root is.
+            paths += _seen_from(_DISK, names, places)
+        if any(_covers(parts, path) for path in paths):
             return True
         if any(_lies_in(parts, folder) for folder in _removed_from(start, places)):
             return True
@@ -56,11 +60,11 @@ def _best_key(parts: list[str]) -> str:
 
 def _readings(glob: str) -> Iterator[tuple[str, list[str]]]:
     """Each thing that a glob can mean: where it starts, and its segments from there."""
-    for choice in choices(folded(glob.strip().replace("\\", "/"))):
+    for choice in _alternatives(folded(glob.strip().replace("\\", "/"))):
         parts = [each for part in segments(choice) for each in _split_double_star(part)]
         if not parts:
             continue
-        if parts[0] == "~":
+        if parts[0] == "~" and not choice.startswith("./"):
             yield _HOME, parts[1:] or ["**"]
         elif "/" not in choice.rstrip("/"):
             yield _ROOT, ["**", *parts]
@@ -69,6 +73,13 @@ def _readings(glob: str) -> Iterator[tuple[str, list[str]]]:
         # `/*.md` is only anchored: it would be a surprise if it reached over the whole disk.
         if is_absolute(choice) and _is_literal(parts[0]):
             yield _DISK, parts
+
+
+def _alternatives(glob: str) -> list[str]:
+    """Commas separate globs, as in Cursor's rules, but a file's name can have one too."""
+    whole = choices(glob)
+    listed = [each.strip() for choice in whole if "{" not in choice for each in choice.split(",")]
+    return list(dict.fromkeys(whole + listed))
 
 
 def _split_double_star(part: str) -> list[str]:

@@ -17,7 +17,9 @@ IGNORES_CASE = sys.platform in ("win32", "darwin")
 LONGEST = 4096  # No system has longer paths.
 _MOST_RESOLVED = 256  # Each costs several system calls.
 _HOME = ("~", "$HOME", "${HOME}", "$env:USERPROFILE", "%USERPROFILE%")
-_HERE = ("$PWD", "${PWD}")
+_HERE = ("$PWD", "${PWD}", "$pwd", "%CD%")
+TOP_LEVEL = "$(git rev-parse --show-toplevel)"
+UNKNOWN = ""  # the name of a place that the text does not tell
 
 
 def folded(text: str) -> str:
@@ -67,28 +69,56 @@ def below(name: str, base: str) -> list[str] | None:
     return parts[len(start) :]
 
 
+def _starts_unknown(first: str) -> bool:
+    """Whether a path's first segment is left to the shell, which may put any folder there."""
+    if first in _HOME or first in _HERE:
+        return False
+    if first.startswith("$()"):  # `$(date)_a.sql` is only a file's name.
+        return first == "$()"
+    return first.startswith("$") or (first.startswith("%") and "%" in first[1:])
+
+
 class Places:
     def __init__(self, folder: str | None, root: str | None) -> None:
         self._real: dict[str, str] = {}
-        self._root = joined(".", root or folder or ".")
+        self.root = joined(".", root or folder or ".")
         self.folder = joined(".", folder or root or ".")  # A shell's `cd` moves this.
+        self._start = self.folder
+        self.in_shell = False  # Elsewhere, `$id.tsx` is a name like any other.
+        self.has_edits = False  # even if only of unknown places
         self.edited: list[str] = []
         self.named: list[str] = []
         self.removed: list[str] = []  # the edited names that take what is below them along
 
     def name(self, path: str) -> str:
-        return joined(self.folder, path)
+        return self.name_from(self.folder, path)
+
+    def name_from(self, folder: str, path: str) -> str:
+        first, _, rest = path.replace("\\", "/").partition("/")
+        if first == TOP_LEVEL:
+            return joined(self.root, "./" + rest) if self._is_in_project(folder) else UNKNOWN
+        if self.in_shell and _starts_unknown(first):
+            return UNKNOWN
+        if folder == UNKNOWN and not is_absolute(joined(".", path)):
+            return UNKNOWN
+        return joined(folder, path)
+
+    def _is_in_project(self, folder: str) -> bool:
+        bases = [self._start, *self.roots()]
+        return folder != UNKNOWN and any(below(folder, base) is not None for base in bases)
 
     def read(self, path: str) -> None:
         self.named += self._names(path)
 
     def edit(self, path: str) -> None:
+        self.has_edits |= bool(path)
         self.edited += self._names(path)
 
     def remove(self, path: str, *, deep: bool) -> None:
-        if not path:
-            return
+        self.has_edits |= bool(path)
         name = self.name(path)
+        if not path or name == UNKNOWN:
+            return
         if path.endswith("/"):
             names = self._names(path)
         else:  # To remove a link leaves its target alone.
@@ -99,13 +129,13 @@ class Places:
             self.removed += names
 
     def is_folder(self, path: str) -> bool:
-        if path.replace("\\", "/").rpartition("/")[2] in ("", ".", "..", *_HOME):
+        if path.replace("\\", "/").rpartition("/")[2] in ("", ".", "..", TOP_LEVEL, *_HOME):
             return True
         name = self.name(path)
         return is_local(name) and os.path.isdir(name)
 
     def roots(self) -> list[str]:
-        return self._with_real(self._root)
+        return self._with_real(self.root)
 
     def homes(self) -> list[str]:
         return self._with_real(self.name("~"))
@@ -121,14 +151,15 @@ class Places:
         return name
 
     def _names(self, path: str) -> list[str]:
-        return self._with_real(self.name(path)) if path else []
+        name = self.name(path)
+        return self._with_real(name) if path and name != UNKNOWN else []
 
     def _with_real(self, name: str) -> list[str]:
         real = self._resolved(name)
         return [name] if real == name else [name, real]
 
     def _resolved(self, name: str) -> str:
-        has_room = len(self._real) < _MOST_RESOLVED or name == self._root
+        has_room = len(self._real) < _MOST_RESOLVED or name == self.root
         if name not in self._real and has_room and is_local(name):
             try:
                 self._real[name] = os.path.realpath(name).replace("\\", "/")

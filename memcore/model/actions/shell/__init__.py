@@ -20,6 +20,7 @@ _DEEPEST = 12  # wrappers within wrappers, and shells within shells
 class Shell:
     def __init__(self, places: Places) -> None:
         self.places = places
+        places.in_shell = True
         self.commands: list[list[str]] = []
         self.spellings: list[list[str]] = []
         self.only_reads = True

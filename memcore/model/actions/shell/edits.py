@@ -59,6 +59,12 @@ def _write_output(call: Call, places: Places) -> None:
     write(values(call.arguments, _OUTPUT_OPTIONS[call.name]), places)
 
 
+def _mkdir(call: Call, places: Places) -> None:
+    """It changes no file. What is then put in the folder is an edit of its own."""
+    for path in _expanded(operands(call.arguments), places):
+        places.read(path)
+
+
 def _dd(call: Call, places: Places) -> None:
     write((word[3:] for word in call.rest if word.startswith("of=")), places)
 
@@ -144,11 +150,12 @@ def run_by_find(call: Call) -> list[str]:
 
 
 _EDITORS: dict[str, Callable[[Call, Places], object]] = {
-    **dict.fromkeys(("tee", "touch", "truncate", "mkdir", "shred"), _write_operands),
+    **dict.fromkeys(("tee", "touch", "truncate", "shred"), _write_operands),
     **dict.fromkeys(_OUTPUT_OPTIONS, _write_output),
     **dict.fromkeys(("rm", "rmdir", "unlink", "git rm"), _remove),
     **dict.fromkeys(("cp", "ln", "install", "rsync"), _copy),
     **dict.fromkeys(("mv", "git mv"), _move),
+    "mkdir": _mkdir,
     "dd": _dd,
     "sed": _sed,
     "perl": _perl,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from memcore.model.actions.places import TOP_LEVEL
 from memcore.model.actions.shell.words import WordReader
 
 _DEEPEST = 24
@@ -27,6 +28,8 @@ class Command:
             return self.words[-1]
         if self.words == ["pwd"]:
             return "$PWD"
+        if self.words == ["git", "rev-parse", "--show-toplevel"]:
+            return TOP_LEVEL
         return self.input if self.words == ["cat"] else ""
 
 
@@ -89,7 +92,9 @@ class _Parser(WordReader):
     def substitution(self, closer: str) -> str:
         inner = self.commands(closer)
         self._levels[-1].done.append(Command(inner))
-        return (inner[0].output() if len(inner) == 1 else "") or "$()"
+        # A fallback, as in `$(git rev-parse --show-toplevel || pwd)`, is not needed in a project.
+        first = inner[0].output() if inner else ""
+        return (first if len(inner) == 1 or first == TOP_LEVEL else "") or "$()"
 
     def _step(self, level: _List) -> None:
         character = self.peek()
