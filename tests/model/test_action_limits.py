@@ -23,8 +23,9 @@ PATHS = strings_of(["a", "A", "b.c", "d e", "[a]", "..", "~", ""], "/", 3)
 GLOBS = strings_of(
     ["a", "A", "b.c", "d e", "*", "**", "*.c", "[a]", "?", "{a,*.c}", "a,*.c", ".", "~", ""], "/", 3
 )
-COMMANDS = strings_of(["sudo", "git", "Git.exe", "./a", "x/a", "'d e'", "A=1", "npx", ";"], " ", 4)
-PATTERNS = strings_of(["sudo", "GIT", "a", "x/*", "*", "g*", "'d e'", "A=1", "npx"], " ", 2)
+SHARED = ["sudo", "'d e'", "A=1", "npx", "rm", "-rf", "-f", "''", "x/a"]
+COMMANDS = strings_of([*SHARED, "git", "Git.exe", "./a", ";"], " ", 4)
+PATTERNS = strings_of([*SHARED, "GIT", "a", "x/*", "*", "g*"], " ", 3)
 ROOTS = st.sampled_from([None, "/a", "/", "C:\\a"])
 
 
@@ -74,6 +75,13 @@ def test_a_long_line_takes_linear_time(piece):
     assert seconds_for(piece * 20_000) < 5
 
 
+@pytest.mark.parametrize("program", ["rm", "cp", "git push", "sudo make", "x"])
+@pytest.mark.parametrize("piece", ["a ", "-f ", "-f a ", "-{n} a "])
+def test_many_arguments_take_linear_time(program, piece):
+    command = f"{program} " + "".join(piece.format(n=n) for n in range(10_000))
+    assert seconds_for(command, f"run:{program} * -f a a * b") < 5
+
+
 @pytest.mark.parametrize(
     "trigger",
     ["run:" + "*a" * 50 + "b", "path:" + "*?a" * 30 + "b", "path:" + "**/" * 50 + "b"],
@@ -90,6 +98,7 @@ import memcore.model
 before = set(sys.modules)
 from memcore.model.actions import Action, triggers
 action = Action("git commit -m 'a b' && rm -r db > log", folder=None, root=None)
+triggers.fires("run:rm -r x", action)
 triggers.keys_for(action), triggers.fires("run:git *", action), triggers.fires("path:*.a", action)
 print(sorted({{"re", "typing", "fnmatch", "pathlib"}} & (set(sys.modules) - before)))
 """

@@ -13,6 +13,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from memcore.model.actions.run_patterns import Spelling
+
 
 class Action:
     """One tool call. Relative paths start at `folder`, and `root` is the project's root."""
@@ -28,10 +30,11 @@ class Action:
         root: str | None,
     ) -> None:
         self.places = Places(folder, root)
-        # The words of each simple command, without its wrappers and its mere text.
+        # The words of each simple command, without wrappers, mere text and options before a
+        # subcommand.
         self.commands: list[list[str]] = []
         # Those, and the other ways to name each: with its wrappers, or by the program's path.
-        self.spellings: list[list[str]] = []
+        self.spellings: list[Spelling] = []
         self.only_reads = True
 
         for path in edited:

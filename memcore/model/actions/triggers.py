@@ -50,7 +50,7 @@ def _matches(trigger: str, action: Action, names: list[str]) -> bool:
     if kind == "run" and action.spellings:
         from memcore.model.actions import run_patterns
 
-        return run_patterns.matches(pattern, action.spellings)
+        return run_patterns.matches(pattern, action.spellings, action.places)
     if kind == "path" and names:
         from memcore.model.actions import path_globs
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from memcore.model.actions.run_patterns import program
+from memcore.model.actions.run_patterns import Spelling, program
 from memcore.model.actions.shell import edits, wrappers
 from memcore.model.actions.shell.options import operands, values
 from memcore.model.actions.shell.programs import Call
 from memcore.model.actions.shell.syntax import parse
+from memcore.model.actions.shell.usage import without_leading_options
 from memcore.model.actions.shell.windows import as_posix
 
 TYPE_CHECKING = False
@@ -22,7 +23,7 @@ class Shell:
         self.places = places
         places.in_shell = True
         self.commands: list[list[str]] = []
-        self.spellings: list[list[str]] = []
+        self.spellings: list[Spelling] = []
         self.only_reads = True
         self._earlier_folders: list[str] = []
 
@@ -55,11 +56,15 @@ class Shell:
             shown = _without_sentences(words)
         else:
             shown = self._call(Call(words), fed, depth)
-        self.spellings.append(shown)
+        self._spell(shown)
         if "/" in path and not wrappers.is_assignment(path):
             self.places.read(path)
-            self.spellings += [[each, *shown[1:]] for each in {path, path.removeprefix("./")}]
+            for each in {path, path.removeprefix("./")}:
+                self._spell([each, *shown[1:]])
         return shown
+
+    def _spell(self, words: list[str]) -> None:
+        self.spellings.append(Spelling(words, self.places.folder))
 
     def _wrapped(self, layer: wrappers.Layer, fed: str, depth: int) -> list[str]:
         position = len(self.commands)
@@ -67,22 +72,22 @@ class Shell:
         own = _without_sentences(layer.own)
         if layer.is_runner:
             # The runner's own spelling has the script as it was given, not by its base name.
-            self.spellings.append(own + inner)
+            self._spell(own + inner)
             inner = [layer.inner[0], *inner[1:]]
             self.commands.insert(position, own + inner)
             self.only_reads = False
             if "." in inner[0] and "-m" not in own:
                 self.places.read(inner[0])
         else:  # `sudo rm` is also what `sudo -u root rm` does.
-            self.spellings.append(own[:1] + inner)
+            self._spell(own[:1] + inner)
         return own + inner
 
     def _call(self, call: Call, fed: str, depth: int) -> list[str]:
         found = edits.run_by_find(call)
         shown = call.words(with_global_options=True)
-        self.commands.append(call.words())
+        self.commands.append(without_leading_options(call.words()))
         if call.global_options:
-            self.spellings.append(call.words())
+            self._spell(call.words())
         if found and depth < _DEEPEST:
             self._run(found, "", depth + 1)
         if call.name in ("apply_patch", "applypatch"):

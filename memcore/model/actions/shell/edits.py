@@ -26,6 +26,10 @@ def note(call: Call, places: Places) -> None:
         _EDITORS[call.name](call, places)
 
 
+def is_editor(name: str) -> bool:
+    return name in _EDITORS
+
+
 def write(paths: Iterable[str], places: Places) -> None:
     for path in _expanded(paths, places):
         if path.lower() not in _NO_FILES and not path.startswith("/dev/fd/"):

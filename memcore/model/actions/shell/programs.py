@@ -16,7 +16,7 @@ _FILE_READERS = (
 )
 _OTHER_READERS = "find fd tr column pwd cd pushd popd basename dirname date whoami true printenv"
 _GIT_READERS = "log diff show status blame grep ls-files ls-tree cat-file rev-parse shortlog reflog"
-_GIT_OPTIONS = "-C -c --git-dir --work-tree --namespace --config-env"
+GIT_OPTIONS = "-C -c --git-dir --work-tree --namespace --config-env"
 
 _MESSAGE = "-m --message"
 _GREP = "-e --regexp"
@@ -57,7 +57,17 @@ _OTHER_VALUED = {
     "curl": "-o -X -H -d -u --output",
     "wget": "-O --output-document",
     "git restore": "-s --source",
+    "git push": "-o --push-option --repo --receive-pack",
 }
+
+
+def valued_options(name: str) -> str:
+    """The options that are known to take a value, other than mere text."""
+    return _OTHER_VALUED.get(name, "")
+
+
+def reads_files(name: str) -> bool:
+    return name in _FILE_READERS.split()
 
 
 class Call:
@@ -68,12 +78,12 @@ class Call:
         self.head, self.rest = words[:1], words[1:]
         self.global_options: list[Argument] = []
         if self.name == "git":
-            self.global_options, rest = leading(self.rest, _GIT_OPTIONS)
+            self.global_options, rest = leading(self.rest, GIT_OPTIONS)
             self.head, self.rest = self.head + rest[:1], rest[1:]
             self.name = " ".join(["git", *rest[:1]])
         subcommand = " ".join(words[:3]) if self.name in ("gh", "glab") else ""
         text = f"{_TEXT_OPTIONS.get(self.name, '')} {_TEXT_OPTIONS.get(subcommand, '')}"
-        arguments = list(scan(self.rest, f"{text} {_OTHER_VALUED.get(self.name, '')}"))
+        arguments = list(scan(self.rest, f"{text} {valued_options(self.name)}"))
         self.arguments = self._without_text(arguments, text)
 
     def _without_text(self, arguments: list[Argument], text_options: str) -> list[Argument]:
@@ -102,7 +112,7 @@ class Call:
         return program in f"{_PRINTERS} {_FILE_READERS} {_OTHER_READERS}".split()
 
     def files(self) -> list[str]:
-        if self.name in _FILE_READERS.split():
+        if reads_files(self.name):
             return operands(self.arguments)
         # A test's name may follow its file.
         named = (each.value.partition("::")[0] for each in self.arguments)
