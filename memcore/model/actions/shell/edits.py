@@ -26,6 +26,10 @@ def note(call: Call, places: Places) -> None:
         _EDITORS[call.name](call, places)
 
 
+def is_editor(name: str) -> bool:
+    return name in _EDITORS
+
+
 def write(paths: Iterable[str], places: Places) -> None:
     for path in _expanded(paths, places):
         if path.lower() not in _NO_FILES and not path.startswith("/dev/fd/"):
@@ -57,6 +61,12 @@ def _write_operands(call: Call, places: Places) -> None:
 
 def _write_output(call: Call, places: Places) -> None:
     write(values(call.arguments, _OUTPUT_OPTIONS[call.name]), places)
+
+
+def _mkdir(call: Call, places: Places) -> None:
+    """It changes no file. What is then put in the folder is an edit of its own."""
+    for path in _expanded(operands(call.arguments), places):
+        places.read(path)
 
 
 def _dd(call: Call, places: Places) -> None:
@@ -144,11 +154,12 @@ def run_by_find(call: Call) -> list[str]:
 
 
 _EDITORS: dict[str, Callable[[Call, Places], object]] = {
-    **dict.fromkeys(("tee", "touch", "truncate", "mkdir", "shred"), _write_operands),
+    **dict.fromkeys(("tee", "touch", "truncate", "shred"), _write_operands),
     **dict.fromkeys(_OUTPUT_OPTIONS, _write_output),
     **dict.fromkeys(("rm", "rmdir", "unlink", "git rm"), _remove),
     **dict.fromkeys(("cp", "ln", "install", "rsync"), _copy),
     **dict.fromkeys(("mv", "git mv"), _move),
+    "mkdir": _mkdir,
     "dd": _dd,
     "sed": _sed,
     "perl": _perl,
