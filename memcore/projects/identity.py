@@ -170,10 +170,14 @@ def _look_up_by_origin(registry: Registry, project: Project, repository: git.Rep
         if "name" in row and origins.intersection(row["awaited"]):
             project.relative, project.lost_anchor = row["name"], (row["name"], repository.top)
             return
-    for origin in origins:
-        for place in registry.places_with("origin", origin):
-            if not project.relative and not os.path.isdir(place["root"]):
-                project.relative = place["root"]
+    places = [place for origin in origins for place in registry.places_with("origin", origin)]
+    for place in sorted(places, key=lambda place: place.get("within", "")):
+        if not project.relative and (place.get("restored") or not os.path.isdir(place["root"])):
+            project.relative = place["root"]
+            name = registry.project(place["project"]).get("name")
+            folder = os.path.normpath(os.path.join(repository.top, place.get("within", "")))
+            if name and os.path.isdir(folder):  # a migration would only copy a named project
+                project.relative, project.lost_anchor = name, (name, folder)
 
 
 def _note_hidden_memory(registry: Registry, project: Project, upward: list[str]) -> None:

@@ -48,6 +48,7 @@ class PlaceRow(_Tie, total=False):
     git: str
     token: str  # a random id that is kept in the git directory too
     origin: str
+    restored: bool  # it came from a backup, so any clone of its origin may be looking for it
     heir_of: str  # the token of the repository whose memory this one was given
     inherited: Inheritance
     relative: list[str]  # the id and the folder of a project that it was parted from

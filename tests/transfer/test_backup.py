@@ -134,3 +134,40 @@ def test_an_entry_purged_here_takes_no_other_entry_out_of_a_case_on_restore(worl
     memory.purge("p2")
     world.ok("backup", "restore", world.root / "all.zip")
     assert [case["expect"] for case in world.ok("case", "list")] == [["p1"]]
+
+
+def restored_beside_a_clone(world, machine, old, is_gone):
+    old.memory.create_backup(world.root / "old.zip")
+    if is_gone:
+        delete(old.folder)
+    new = machine("new")
+    new.memory.restore_backup(world.root / "old.zip")
+    return new
+
+
+@pytest.mark.parametrize("is_gone", [False, True])
+def test_a_clone_is_told_the_name_to_join_after_a_restore(world, machine, is_gone):
+    old = machine("old")
+    old.memory.capture("Deploys go out on Tuesday")
+    old.memory.anchor("shop")
+    new = restored_beside_a_clone(world, machine, old, is_gone)
+    assert "anchor shop" in new.run("where").out
+    new.ok("anchor", "shop")
+    assert new.in_force() == ["Deploys go out on Tuesday"]
+
+
+@pytest.mark.parametrize("is_gone", [False, True])
+def test_a_clone_is_told_to_migrate_an_unnamed_project_after_a_restore(world, machine, is_gone):
+    old = machine("old")
+    old.memory.capture("Deploys go out on Tuesday")
+    new = restored_beside_a_clone(world, machine, old, is_gone)
+    new.ok("migrate", "--from", new.ok("where")["migrate_from"])
+    assert new.in_force() == ["Deploys go out on Tuesday"]
+
+
+def test_a_named_subfolder_is_joined_at_that_subfolder_after_a_restore(world, machine):
+    old = machine("old")
+    world.memory(world.folder("clone-old/web"), home=old.home).anchor("site")
+    new = restored_beside_a_clone(world, machine, old, is_gone=False)
+    world.folder("clone-new/web")
+    assert new.ok("where")["to_join"].rstrip("'\"").endswith("web")

@@ -78,6 +78,8 @@ def _restore_registry(registry: Registry, old: Registry) -> dict[str, str]:
     old.rename_ids(renamed)
     for row in old.records():
         row.pop("has_folder", None)  # an empty one is not in the backup
+        if row.get("origin"):
+            row["restored"] = True
         registry.put(row)
     return renamed
 

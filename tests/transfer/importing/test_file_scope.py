@@ -104,3 +104,8 @@ def test_an_undo_brings_the_redline_back_as_it_was(memory, blocking_record):
     memory.approve("g2")
     memory.undo_import(batch)
     assert [entry.id for entry in memory.list()] == ["g1"]
+
+
+def test_an_excluded_file_still_gets_the_rule_and_its_exception(world, memory):
+    memory.import_files(rule_file(world, "globs: api/**/*.py, !api/tests/**"))
+    assert "!api/tests/**" in memory.preview_action(path="api/tests/test_cart.py").text
