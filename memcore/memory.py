@@ -323,7 +323,7 @@ class Memory:
         With `block=True`, a redline has the host refuse what its triggers match.
         """
         fields.update(text=text, kind=kind, source=source)
-        return capture.capture(self.caller, fields)
+        return capture.capture(self.caller, fields, follows_repeats=True)
 
     def capture_many(self, items: Iterable[Mapping[str, object]]) -> List[Receipt]:
         """Store many in one write, with a receipt for each. A refusal does not stop the rest."""

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from memcore.editing.receipts import refusal, with_warnings
+from memcore.editing.receipts import name_the_reach, refusal, with_warnings
 from memcore.editing.transaction import changing, scope_to_write
 from memcore.editing.writing import write
 from memcore.errors import MemcoreError
 from memcore.messages import name_of, say
 from memcore.model import validation
 from memcore.recall import search
+from memcore.storage.store import Store
 from memcore.util.gc_pause import without_cycle_collection
 
 TYPE_CHECKING = False
@@ -23,14 +24,17 @@ if TYPE_CHECKING:
     from memcore.storage.home import Scope
 
 
-def capture(caller: Caller, given: Mapping[str, object]) -> Receipt:
+def capture(caller: Caller, given: Mapping[str, object], follows_repeats: bool = False) -> Receipt:
+    """`follows_repeats` is not for `+redline`, whose very word says "for every project"."""
     draft = validation.checked(given, caller.agent)
     caller = caller.within(draft.get("scope"))
-    scope = scope_to_write(caller, _scope_name(caller, draft))
+    scope = scope_to_write(caller, _scope_name(caller, draft, follows_repeats))
     with changing(caller, scope) as store:
         result = write(caller, store, draft)
     if result.decision != "unchanged":
         result["similar"] = search.similar(scope, result.entry, caller.hurried)
+    if follows_repeats and scope.name == "project" and "scope" not in draft:
+        name_the_reach(result)  # which is not the usual one for a redline
     if result.entry.state == "expired":
         result.warnings.append(say("editing.already_expired"))
     return with_warnings(caller, result, store)
@@ -80,16 +84,24 @@ def _write_batch(caller: Caller, scope: Scope, batch: dict[int, Draft]) -> dict[
     return receipts
 
 
-def usual_scope(caller: Caller, draft: Draft) -> ScopeName:
-    """A redline is for every project, unless it is a tenant's."""
-    if draft.get("kind") == "redline" and not caller.tenant:
-        return "global"
-    return "project"
+def usual_scope(caller: Caller, draft: Draft, follows_repeats: bool = True) -> ScopeName:
+    """A redline is for every project, unless it is a tenant's or repeats one of this project's."""
+    if draft.get("kind") != "redline" or caller.tenant:
+        return "project"
+    return "project" if follows_repeats and _is_a_project_redline(caller, draft) else "global"
 
 
-def _scope_name(caller: Caller, draft: Draft) -> ScopeName:
+def _is_a_project_redline(caller: Caller, draft: Draft) -> bool:
+    scope = caller.project_scope()
+    # A mere proposal must not narrow what the user saves.
+    statuses = ("active", "proposed") if caller.agent else ("active",)
+    twins = Store(scope).where("text", draft["text"]) if scope else []
+    return any(twin.is_redline and twin.status in statuses and not twin.retires for twin in twins)
+
+
+def _scope_name(caller: Caller, draft: Draft, follows_repeats: bool = True) -> ScopeName:
     is_redline = draft.get("kind") == "redline"
-    name = draft.get("scope") or usual_scope(caller, draft)
+    name = draft.get("scope") or usual_scope(caller, draft, follows_repeats)
     if "supersedes" in draft:  # a correction goes where its predecessor is
         scope, draft["supersedes"] = caller.locate(draft["supersedes"])
         name = scope.name

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from memcore.editing import budget, decisions
-from memcore.editing.receipts import receipt, with_warnings
+from memcore.editing.receipts import name_the_reach, receipt, with_warnings
 from memcore.editing.transaction import changing
 from memcore.editing.writing import replace, require_active
 from memcore.errors import MemcoreError
@@ -103,7 +103,7 @@ def approve(caller: Caller, entry_id: str) -> Receipt:
             return replace(store, old, active, entry.reason)
         return receipt(store, "created", active, ["supersede", entry.id])
 
-    return _on_entry(caller, entry_id, change)
+    return name_the_reach(_on_entry(caller, entry_id, change))
 
 
 def _approve_retirement(store: Store, proposal: Entry, target_id: str) -> Receipt:

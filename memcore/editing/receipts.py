@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from memcore.editing import budget, lifting
 from memcore.model import blocking
-from memcore.model.entry import Receipt
+from memcore.model.entry import Entry, Receipt
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
     from memcore.errors import MemcoreError
-    from memcore.model.entry import Entry
     from memcore.model.types import Decision
     from memcore.projects.caller import Caller
     from memcore.storage.store import Store
@@ -38,6 +37,13 @@ def receipt(
     leaving = [*result.replaced, before] if before else result.replaced
     if lifted := blocking.lifted(leaving, entry if entry["status"] == "active" else None):
         result["lifted"] = lifted
+    return result
+
+
+def name_the_reach(result: Receipt) -> Receipt:
+    """Have a redline's receipt say whether it is for every project, as a proposal's does."""
+    if result.entry.is_redline:
+        result["entry"] = Entry(result.entry, reach=result.entry.scope)
     return result
 
 

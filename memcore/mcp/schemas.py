@@ -139,7 +139,7 @@ _REMEMBER = Tool(
         ("user", "ai", "doc"),
     ),
     scope=Parameter(
-        "For a redline. global (default): every project. project: this one alone.",
+        "For a redline. global (default if new): every project. project: this one alone.",
         ("global", "project"),
     ),
     topic=Parameter(

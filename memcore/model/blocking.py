@@ -29,6 +29,7 @@ def sentence(entry: Entry, lifts: list[str] | None = None) -> str:
     """What the entry refuses or would refuse, and which block it lifts. Most entries have "".
 
     A proposal says under `lifts` what it would lift. For a write, pass the receipt's `lifted`.
+    A proposal and its approval also say which projects the redline is for.
     """
     if not entry.is_redline:
         return ""
@@ -44,6 +45,9 @@ def sentence(entry: Entry, lifts: list[str] | None = None) -> str:
     if lifts:
         code = "blocking.would_lift" if is_proposal else "blocking.lifted"
         parts.append(say(code, what=_in_words(lifts)))
+    if is_proposal or entry.reach:
+        is_global = entry.scope == "global"
+        parts.append(say("blocking.every_project" if is_global else "blocking.this_project"))
     return display.visible(" ".join(parts))
 
 

@@ -129,6 +129,7 @@ class Entry(Fields):
     held: bool | None  # it is active on another machine; its status here is this user's to decide
     replaces: list[str] | None  # on a held entry: the ids that stay in force until it is approved
     lifts: list[str] | None  # on a proposal as it is shown: the triggers that it would unblock
+    reach: ScopeName | None  # on a redline in a receipt: its scope, if the user is to hear of it
 
     @property
     def scope(self) -> ScopeName:

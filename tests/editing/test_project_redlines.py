@@ -1,9 +1,13 @@
 """A redline that holds in one project."""
 
+import json
+
 import pytest
 from support import ids, texts
 
 from memcore import MemcoreError, Memory
+from memcore.console.api import Api
+from memcore.mcp.tools import Tools
 from memcore.recall.index import writer as index_writer
 
 RULE = "Never touch the billing tables"
@@ -71,3 +75,88 @@ def test_it_keeps_its_scope_through_an_anchor_and_an_export(world, memory):
     other = world.folder("other")
     [proposal] = world.ok("import", world.root / "out.json", "--cwd", other)["entries"]
     assert proposal["id"][0] == "p"
+
+
+@pytest.fixture
+def rule(memory):
+    return memory.capture(RULE, "redline", scope="project").entry
+
+
+def test_an_agents_repeat_without_a_scope_proposes_to_replace_it(world, memory):
+    world.hook("+rule 绝不删除 data 目录")
+    draft = {"text": "绝不删除 data 目录", "kind": "redline", "on": ["path:data/"], "block": True}
+    assert "a proposal to replace p1" in Tools(memory, None).call("memory_remember", draft)
+    memory.approve("p2")
+    assert ids(memory.replay("").redlines) == ["p2"]
+    assert Memory(world.folder("other")).refusal(path="data/a") is None
+
+
+def test_the_users_repeat_without_a_scope_changes_it(world, memory, rule):
+    done = world.run("capture", RULE, "--kind", "redline", "--source", "user", "--on", "path:a")
+    assert "for this project alone" in done.out
+    assert [entry.on for entry in memory.list()] == [["path:a"]]
+
+
+def test_a_repeat_in_a_batch_is_the_projects(memory, rule):
+    assert memory.capture_many([{"text": RULE, "kind": "redline"}])[0].entry.id == "p1"
+
+
+def test_an_imported_repeat_is_no_global_proposal(world, memory, rule):
+    memory.import_files(world.file("rules.json", [{"text": RULE, "kind": "redline"}]))
+    assert memory.proposals() == []
+
+
+def test_a_later_rule_takes_nothing_from_an_imported_redline(world, memory):
+    file = world.file("rules.json", [{"text": RULE, "kind": "redline"}])
+    memory.import_files(file)
+    memory.approve("g1")
+    memory.capture(RULE, "redline", scope="project")
+    memory.import_files(file)
+    assert ids(memory.list(all=True)) == ["g1", "p1"]
+    assert memory.get("g1").in_force
+
+
+def test_a_scope_widens_it(memory, rule):
+    assert memory.capture(RULE, "redline", scope="global").entry.id == "g1"
+
+
+def test_the_chats_word_for_every_project_widens_it(world, rule):
+    assert "g1, for every project" in world.hook(f"+redline {RULE}").message
+
+
+def test_a_proposal_narrows_only_an_agents_repeat(memory, agent):
+    agent.capture(RULE, "redline", scope="project")
+    assert agent.capture(RULE, "redline").entry.id == "p1"
+    assert memory.capture(RULE, "redline").entry.id == "g1"
+
+
+SHOWN = {
+    "list": lambda world, _: world.run("list", "--all").out,
+    "show": lambda world, id: world.run("show", id).out,
+    "audit": lambda world, _: world.run("audit").out,
+    "chat": lambda world, _: world.hook("+list").message,
+    "console": lambda world, id: json.dumps(Api(world.memory()).call("show", {"id": id})),
+    "tool": lambda world, _: Tools(world.memory(), None).call(
+        "memory_remember", {"text": RULE, "kind": "redline"}
+    ),
+    "approval": lambda world, id: world.run("approve", id).out,
+    "chat approval": lambda world, id: world.hook(f"+approve {id}").message,
+    "console approval": lambda world, id: json.dumps(
+        Api(world.memory()).call("approve", {"id": id})
+    ),
+}
+
+
+@pytest.mark.parametrize("place", SHOWN)
+@pytest.mark.parametrize(
+    ("scope", "words"), [("global", "for every project"), ("project", "for this project alone")]
+)
+def test_a_proposal_and_its_approval_say_which_projects(world, agent, place, scope, words):
+    proposal = agent.capture(RULE, "redline", scope=scope).entry
+    assert words in SHOWN[place](world, proposal.id)
+
+
+def test_a_scripts_change_of_triggers_keeps_the_id_only_with_its_source(world, rule):
+    change = ("supersede", "p1", "--with", RULE, "--on", "path:a")
+    assert world.ok(*change)["entry"]["id"] == "p2"
+    assert world.ok(*change, "--source", "user")["entry"]["id"] == "p1"
