@@ -5,8 +5,9 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from memcore.cli import audit_report, keyboard
+from memcore.cli import audit_report, keyboard, layout
 from memcore.errors import MemcoreError
+from memcore.hosts import guard
 from memcore.messages import say
 from memcore.model import blocking
 
@@ -99,3 +100,5 @@ class _Interview:
         print(f"  {outcome}")
         if sentence := blocking.sentence(entry, receipt.lifted):
             print(f"  {sentence}")
+        for notice in guard.warn_if_missing(self.call.memory.caller.home, receipt).warnings:
+            print(f"  {layout.warning(notice)}")

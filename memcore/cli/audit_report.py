@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from memcore.cli import layout
 from memcore.cli.columns import table
 from memcore.messages import say
-from memcore.model import blocking
+from memcore.model import blocking, contested
 from memcore.util import clock, display
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ def item_lines(entries: list[Entry]) -> Iterator[str]:
         yield from table([(label, entry.text)], "  ")
         indent = " " * (len(label) + 4)
         yield indent + display.visible(" · ".join(_facts(entry)))
-        if sentence := blocking.sentence(entry):
+        for sentence in filter(None, (blocking.sentence(entry), contested.sentence(entry))):
             yield indent + sentence
         for remark in filter(None, [*entry["notes"], entry.reason]):
             yield indent + display.visible(f"“{remark}”")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from memcore.cli import layout
 from memcore.cli.command_declaration import KIND, argument, command, flag
 from memcore.errors import MemcoreError
-from memcore.hosts import adapter
+from memcore.hosts import adapter, guard
 from memcore.messages import say
 from memcore.model.entry import ID_PREFIXES
 from memcore.util import display
@@ -31,6 +31,10 @@ def _is_unvouched(call: Invocation, kind: str | None, replaced_id: str | None) -
     if call.options.source or call.has_terminal:
         return False
     return kind == "redline" or bool(replaced_id and call.memory.get(replaced_id).is_redline)
+
+
+def _checked(call: Invocation, result: Receipt) -> Receipt:
+    return guard.warn_if_missing(call.memory.caller.home, result)
 
 
 def _block(call: Invocation) -> bool | None:
@@ -79,7 +83,7 @@ def run_capture(call: Invocation) -> None:
     )
     if result.entry.scope == "project" and adapter.in_window(call.memory):
         result.warnings.append(adapter.window_warning())
-    call.show(result, layout.receipt(call, result))
+    call.show(_checked(call, result), layout.receipt(call, result))
 
 
 @command(
@@ -116,13 +120,13 @@ def run_supersede(call: Invocation) -> None:
         block=_block(call),
         propose=_is_unvouched(call, None, options.id),
     )
-    call.show(result, layout.receipt(call, result))
+    call.show(_checked(call, result), layout.receipt(call, result))
 
 
 @command(argument("id", "ID"))
 def run_restore(call: Invocation) -> None:
     result = call.memory.restore(call.options.id)
-    call.show(result, layout.receipt(call, result, "restored"))
+    call.show(_checked(call, result), layout.receipt(call, result, "restored"))
 
 
 @command(*_PROPOSALS)
@@ -148,7 +152,7 @@ def _decide(call: Invocation, act: Callable[[str], Receipt], verb: str) -> None:
         return
     results: list[Receipt] = []
     try:
-        results.extend(map(act, ids))
+        results.extend(_checked(call, act(entry_id)) for entry_id in ids)
     finally:  # those before a refusal were carried out
         if results:
             shown = results[0] if len(options.ids) == 1 else results

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from memcore.cli.columns import padded, table
 from memcore.messages import name_of, say
-from memcore.model import blocking
+from memcore.model import blocking, contested
 from memcore.util import clock
 
 TYPE_CHECKING = False
@@ -65,7 +65,7 @@ def entries(listed: Iterable[Entry], indent: str = "") -> Iterator[str]:
 
 def _row(entry: Entry) -> tuple[str, ...]:
     text = entry["text"] + "".join(f" #{tag}" for tag in entry.get("tags", ()))
-    if sentence := blocking.sentence(entry):
+    for sentence in filter(None, (blocking.sentence(entry), contested.sentence(entry))):
         text += f"  [{sentence}]"
     # A dry run of a sync lists what a purge would take.
     status = say("standing.purged") if entry["status"] == "purged" else standing(entry)

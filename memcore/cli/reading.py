@@ -8,7 +8,7 @@ from memcore.cli import layout
 from memcore.cli.columns import table
 from memcore.cli.command_declaration import KIND, argument, command, flag
 from memcore.messages import name_of, say
-from memcore.model import blocking, changes
+from memcore.model import blocking, changes, contested
 from memcore.model.entry import STATUSES, TIMES
 from memcore.util import clock
 
@@ -29,7 +29,7 @@ _FILTERS = (
     argument("--since", "DATE"),
     argument("--until", "DATE"),
 )
-_SHOWN_APART = ("text", "history", "feedback", "cited", "changes", "block", "lifts")
+_SHOWN_APART = ("text", "history", "feedback", "cited", "changes", "block", "lifts", "contested")
 
 
 def _filters(call: Invocation) -> Filters:
@@ -87,7 +87,7 @@ def _details(entry: Entry) -> Iterator[str]:
     yield from table((name_of(f"shown.{field}"), _written(field, entry[field])) for field in fields)
     yield ""
     yield from _quoted(entry.text)
-    if sentence := blocking.sentence(entry):
+    for sentence in filter(None, (blocking.sentence(entry), contested.sentence(entry))):
         yield from ("", sentence)
     if cited := entry.get("cited"):
         yield from ("", say("cli.from_source", id=cited["id"], position=cited["position"]))

@@ -106,8 +106,10 @@ def _redlines(call: Invocation, report: SyncReport) -> Iterator[str]:
 
 def _to_settle(call: Invocation, report: SyncReport) -> Iterator[str]:
     yield from _by_project("sync.kept", report["kept"])
-    if report["kept"]:
-        yield say("sync.to_follow", command=call.line("supersede", "ID"))
+    if any(entry.reworded_as for entry in report["kept"]):
+        yield say("sync.to_answer_rewording")
+    if not all(entry.reworded_as for entry in report["kept"]):
+        yield say("sync.to_follow", command=call.line("audit"))
     for group in report["rivals"][:_MOST_SHOWN]:
         yield from _by_project("sync.rivals", group)
     if report["rivals"]:

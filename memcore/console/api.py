@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from memcore import messages
 from memcore.errors import MemcoreError
+from memcore.hosts import guard
 from memcore.memory import Memory
-from memcore.model import blocking
+from memcore.model import blocking, contested
 from memcore.model.entry import Entry, Receipt
 
 if TYPE_CHECKING:
@@ -52,6 +53,7 @@ def _worded(answer: object) -> object:
         worded["blocking"] = blocking.sentence(answer.entry, answer.lifted)
     elif isinstance(answer, Entry):
         worded["blocking"] = blocking.sentence(answer)
+        worded["elsewhere"] = contested.sentence(answer)
     return worded
 
 
@@ -95,7 +97,10 @@ class Api:
             return self._projects()
         if name not in _CALLS:
             raise MemcoreError("server.no_such_call")
-        return _worded(_CALLS[name](memory, **request))
+        answer = _CALLS[name](memory, **request)
+        if isinstance(answer, Receipt):
+            guard.warn_if_missing(memory.caller.home, answer)
+        return _worded(answer)
 
     def _projects(self) -> dict[str, object]:
         if self.memory.actor == "agent":

@@ -80,7 +80,10 @@ def _write_batch(caller: Caller, scope: Scope, batch: dict[int, Draft]) -> dict[
                 receipts[number] = write(caller, store, draft)
             except MemcoreError as error:
                 receipts[number] = refusal(error)
-    with_warnings(caller, receipts[max(batch)], store)
+    last = max(batch)
+    for number, result in receipts.items():
+        if number == last or (result.entry and result.entry.blocks):
+            with_warnings(caller, result, store)
     return receipts
 
 

@@ -7,7 +7,7 @@ from memcore.editing.receipts import name_the_reach, receipt, with_warnings
 from memcore.editing.transaction import changing
 from memcore.editing.writing import replace, require_active
 from memcore.errors import MemcoreError
-from memcore.model import changes
+from memcore.model import changes, contested
 from memcore.model.entry import REJECTED, Entry
 from memcore.model.validation import checked_label
 from memcore.storage import versions
@@ -194,6 +194,15 @@ def _add_feedback(store: Store, entry: Entry, item: Feedback) -> Receipt:
 def mark_reviewed(caller: Caller, entry_id: str) -> Receipt:
     def change(store: Store, entry: Entry) -> Receipt:
         return receipt(store, "updated", store.note(entry, reviewed_at=clock.stamp()))
+
+    return _on_entry(caller, entry_id, change)
+
+
+def decline_changes(caller: Caller, entry_id: str) -> Receipt:
+    """Record that a redline stays as it is, so that no sync reports the same changes again."""
+
+    def change(store: Store, entry: Entry) -> Receipt:
+        return receipt(store, "updated", store.note(entry, contested=contested.declined(entry)))
 
     return _on_entry(caller, entry_id, change)
 

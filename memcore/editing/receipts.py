@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from memcore.editing import budget, lifting
+from memcore.editing import budget, lifting, switches
 from memcore.model import blocking
 from memcore.model.entry import Entry, Receipt
 
@@ -59,4 +59,5 @@ def with_warnings(caller: Caller, result: Receipt, store: Store) -> Receipt:
         warnings.append(store.damage_notice())
     if result.entry and result.entry.is_redline:
         warnings += budget.advice(caller.home, store)
+        warnings += switches.in_the_way(caller, result.entry)
     return result

@@ -6,7 +6,7 @@ from memcore.editing import additions, budget, decisions
 from memcore.editing.receipts import receipt
 from memcore.errors import MemcoreError
 from memcore.messages import name_of
-from memcore.model import changes, validation
+from memcore.model import changes, contested, validation
 from memcore.model.entry import Entry
 from memcore.model.lists import CUES, TRIGGERS
 from memcore.storage.store import new_uid
@@ -159,9 +159,26 @@ class _Write:
         if tags != set(twin.tags or ()):
             news["tags"] = sorted(tags)
         news |= self._cue_news(twin)
-        if not news:
+        notes = self._settled_by_a_repeat(twin, is_as_it_was=not news)
+        if not (news or notes):
             return receipt(store, "unchanged", twin)
-        return receipt(store, "updated", store.change(twin, **news), before=twin)
+        entry = store.change(twin, **news) if news else twin
+        return receipt(store, "updated", store.note(entry, **notes), before=twin)
+
+    def _settled_by_a_repeat(self, twin: Entry, is_as_it_was: bool) -> JsonObject:
+        """The user's repeat answers a colleague's change, and replaces a faulty hand edit."""
+        draft = self.draft
+        notes: JsonObject = {}
+        if self.store.author != changes.USER:
+            return notes
+        if is_as_it_was and contested.pending(twin):
+            notes["contested"] = contested.declined(twin)
+        replaces_triggers = "on" in draft and (not draft["on"] or "supersedes" in draft)
+        if "on_unread" in twin and replaces_triggers:
+            notes["on_unread"] = None
+        if "block_unread" in twin and (replaces_triggers or "block" in draft):
+            notes["block_unread"] = None
+        return notes
 
     def _add(self, old: Entry | None) -> Receipt:
         store, reason = self.store, self.draft.get("reason")

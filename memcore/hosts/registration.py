@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from memcore.hosts import codex, hook_entries, openclaw
+from memcore.hosts import codex, hook_entries, launcher, openclaw
 from memcore.hosts.settings_file import SettingsFile
 from memcore.messages import say
 
@@ -35,6 +35,14 @@ class Plan:
 
     def is_registered(self) -> bool:
         return self._registrar.is_registered(self.settings.document())
+
+    def has_guard(self) -> bool:
+        """Whether the host runs memcore's hook before a tool. An older install left that out."""
+        if self.host.adapter.plugin:
+            return self.is_registered() and "before_tool" in self.host.adapter.handlers
+        hooks = hook_entries.ours(self.settings.document())
+        is_there = any(launcher.is_guard_command(hook.command) for hook in hooks)
+        return is_there and not self.obstacles()
 
     def has_flat_entries(self) -> bool:
         return bool(hook_entries.silencing(self.settings.document(), self.host.adapter))

@@ -8,7 +8,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from memcore.errors import MemcoreError
-from memcore.hosts import adapter, windows, working_folder
+from memcore.hosts import adapter, guard, windows, working_folder
 from memcore.mcp.schemas import TOOLS
 from memcore.memory import Memory
 from memcore.messages import language_of, speaking
@@ -101,7 +101,7 @@ class Tools:
                 advice = "if so, retire that with memory_supersede"
                 yield f"WARN it may repeat or contradict {other.id}; {advice}:"
                 yield block.line(other, _LONGEST_LISTED)
-        for warning in receipt.warnings:
+        for warning in guard.warn_if_missing(memory.caller.home, receipt).warnings:
             yield f"WARN {warning}"
 
     def _about_proposal(self, memory: Memory, entry: Entry) -> Iterator[str]:

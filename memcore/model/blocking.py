@@ -18,6 +18,38 @@ def refused_by(entry: Entry) -> list[str]:
     return entry["on"] if entry.blocks and not entry.expired else []
 
 
+def is_meant_to_refuse(entry: Entry) -> bool:
+    """Whether the user is told that it blocks, or that it will once they approve it."""
+    return entry.status in ("active", "proposed") and bool(refused_by(entry))
+
+
+def fault(entry: Entry) -> str:
+    """What a hand edit has left without effect. It quotes nothing, since `doctor` shows it."""
+    if entry["status"] != "active":
+        return ""
+    if _has_unread_trigger(entry):
+        return say("blocking.malformed_trigger")
+    if "on" in entry and not all(map(trigger_form.can_match, entry["on"])):
+        return say("blocking.compound_trigger")
+    if "block_unread" in entry and "block" not in entry:
+        return say("blocking.malformed_block")
+    if entry.get("block") and not entry.blocks:
+        return say("blocking.idle_block")
+    return ""
+
+
+def _has_unread_trigger(entry: Entry) -> bool:
+    """One that the user has since given in its proper form no longer counts."""
+    unread = entry.get("on_unread")
+    if not unread:
+        return False
+    written = unread if isinstance(unread, list) else [unread]
+    meant = [
+        {trigger_form.stored(f"{sort}:{item}") for sort in ("run", "path")} for item in written
+    ]
+    return any(forms.isdisjoint(entry.on or ()) for forms in meant)
+
+
 def lifted(leaving: Iterable[Entry], successor: Entry | None) -> list[str]:
     """The triggers that these entries refuse, and the one that takes their place does not."""
     kept = refused_by(successor) if successor else []
@@ -32,12 +64,13 @@ def sentence(entry: Entry, lifts: list[str] | None = None) -> str:
     A proposal and its approval also say which projects the redline is for.
     """
     if not entry.is_redline:
-        return ""
+        return fault(entry)
     is_proposal = entry.status == "proposed"
     if is_proposal:
         lifts = entry.lifts
     parts = []
-    if entry.status in ("active", "proposed") and (refused := refused_by(entry)):
+    refused = list(filter(trigger_form.can_match, refused_by(entry)))
+    if refused and is_meant_to_refuse(entry):
         what = _in_words(refused)
         if entry.expires_at:
             what = say("blocking.until", what=what, date=clock.local(entry.expires_at))
@@ -45,6 +78,8 @@ def sentence(entry: Entry, lifts: list[str] | None = None) -> str:
     if lifts:
         code = "blocking.would_lift" if is_proposal else "blocking.lifted"
         parts.append(say(code, what=_in_words(lifts)))
+    if flaw := fault(entry):
+        parts.append(flaw)
     if is_proposal or entry.reach:
         is_global = entry.scope == "global"
         parts.append(say("blocking.every_project" if is_global else "blocking.this_project"))

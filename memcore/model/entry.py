@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from memcore.model.types import (
         Change,
         Decision,
+        Dissent,
         Feedback,
         JsonObject,
         Kind,
@@ -128,6 +129,8 @@ class Entry(Fields):
     copied: bool | None  # `migrate` brought it from another project
     held: bool | None  # it is active on another machine; its status here is this user's to decide
     replaces: list[str] | None  # on a held entry: the ids that stay in force until it is approved
+    contested: list[Dissent] | None  # on a redline: others' changes, which did not take effect
+    reworded_as: str | None  # in a sync's report: the id of the proposal to replace it
     lifts: list[str] | None  # on a proposal as it is shown: the triggers that it would unblock
     reach: ScopeName | None  # on a redline in a receipt: its scope, if the user is to hear of it
 

@@ -33,3 +33,8 @@ def operator_in(pattern: str) -> str | None:
     """The shell operator that makes a `run:` pattern more than one simple command."""
     found = re.search(_OPERATOR, re.sub(_QUOTED, "x", pattern))
     return found[0] if found else None
+
+
+def can_match(trigger: str) -> bool:
+    """For a stored trigger. Only a hand edit leaves one that joins commands."""
+    return not (trigger.startswith("run:") and operator_in(trigger))

@@ -45,6 +45,16 @@ class Change(_RecordedChange, total=False):
     text_checksum: str  # of a version whose text is no longer there
 
 
+class _Difference(TypedDict):
+    of: str  # an aspect
+    to: str | list[str] | bool | None  # its value elsewhere
+    refs: list[str]  # the changes that gave it that value
+
+
+class Dissent(_Difference, total=False):
+    declined: bool
+
+
 class _Statement(TypedDict):
     text: str
     source: Source

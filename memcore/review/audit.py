@@ -5,6 +5,7 @@ from __future__ import annotations
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
+from memcore.model import contested
 from memcore.model.entry import Entry
 from memcore.recall import block, index, pairs
 from memcore.review import rivals
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 SECTIONS: tuple[Section, ...] = (
     "redlines",
+    "contested",
     "proposals",
     "disputed",
     "pairs",
@@ -87,6 +89,8 @@ class _Survey:
             return "proposals"
         if entry["status"] != "active":
             return None
+        if contested.pending(entry):
+            return "contested"
         if entry.expired:
             return "expired"
         if entry.is_redline:
@@ -142,6 +146,7 @@ def report(caller: Caller) -> AuditReport:
         "project": caller.project().label,
         "audited_at": _last_audit(caller),
         "redlines": survey.singles("redlines"),
+        "contested": survey.singles("contested"),
         "proposals": survey.singles("proposals"),
         "disputed": survey.singles("disputed"),
         "pairs": survey.shown("pairs"),

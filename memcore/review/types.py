@@ -10,7 +10,9 @@ if TYPE_CHECKING:
     from memcore.model.entry import Entry
     from memcore.model.types import Kind, Status
 
-Section = Literal["redlines", "proposals", "disputed", "pairs", "overruled", "expired", "unused"]
+Section = Literal[
+    "redlines", "contested", "proposals", "disputed", "pairs", "overruled", "expired", "unused"
+]
 Answer = Literal["keep", "reword", "retire"]
 
 
@@ -56,6 +58,7 @@ class AuditReport(TypedDict):
     project: str
     audited_at: str | None
     redlines: list[Entry]
+    contested: list[Entry]
     proposals: list[Entry]
     disputed: list[Entry]
     pairs: list[list[Entry]]

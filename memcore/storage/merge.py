@@ -30,6 +30,9 @@ class Outcome:
         self.unchanged = 0
         self.purged: list[Entry] = []
         self.kept: list[Entry] = []  # in force here as they were, whatever the other side did
+        # By uid: what each active redline would be if all had a say in it, or None if purged.
+        self.redlines_as_merged: dict[str, Entry | None] = {}
+        self.last_versions: dict[str, str | None] = {}  # of those that are kept, by uid
 
     @property
     def changed(self) -> list[Entry]:
@@ -65,6 +68,7 @@ class _Merge:
         self.before = Snapshot.of_entries(list(self.local.values()), store.header)
         self.after = self.before.joined(incoming)
         late_arrivals.settle(self.after)
+        self.redlines_as_merged: dict[str, Entry | None] = {}
         self.overruled = self._keep_the_users_triggers()
         # What is held as a proposal, each with the ids that it would replace.
         self.waiting: dict[str, list[str]] = {}
@@ -100,6 +104,7 @@ class _Merge:
             if local["status"] != "active" or not self._is_redline(local):
                 continue
             merged, theirs = self.after.entries.get(uid), self.incoming.entries.get(uid)
+            self.redlines_as_merged[uid] = merged
             if merged and theirs and merged != ours and merged.text == ours.text:
                 kept = self.after.entries[uid] = guarded.as_the_user_left_it(merged, ours, theirs)
                 if kept.status == "active" and not guarded.agree(kept, merged):
@@ -159,6 +164,8 @@ class _Merge:
         outcome.kept += [
             self.store.get(self.local[uid].id) for uid in sorted(self.overruled - staying)
         ]
+        outcome.redlines_as_merged = self.redlines_as_merged
+        outcome.last_versions = {uid: self._last_version(uid) for uid in staying}
         self._purge(self.after.purged - staying, outcome)
         self.store.set_absent(self.after.absent)
         # A hand edit that leaves this home has to be on record here too.

@@ -6,7 +6,7 @@ import hashlib
 import re
 
 from memcore.errors import MemcoreError
-from memcore.model import changes, trigger_form
+from memcore.model import changes, contested, trigger_form
 from memcore.model.entry import LINKS, TIMES, Entry, source_named
 from memcore.storage import salvage
 from memcore.util import clock, files
@@ -21,6 +21,7 @@ _SHAPES: dict[str, type] = {
     **dict.fromkeys((*_TEXT_FIELDS, *LINKS), str),
     **dict.fromkeys(("tags", "when", "replaces", "replaced_purged", "feedback", "changes"), list),
     "on": list,
+    "contested": list,
     "block": bool,
     "evidence": dict,
 }
@@ -116,7 +117,8 @@ def fill(record: JsonObject, is_redline: bool, written: str) -> Entry:
 
 def _mend_triggers(entry: Entry) -> None:
     """One bad trigger must not cost a redline its others."""
-    entry.pop("lifts", None)  # it is worked out whenever a proposal is shown
+    for shown in ("lifts", "reach", "reworded_as"):  # these are worked out when an entry is shown
+        entry.pop(shown, None)
     if "on" in entry:
         written = entry["on"] if isinstance(entry["on"], list) else [entry["on"]]
         forms = [trigger_form.stored(item) if isinstance(item, str) else None for item in written]
@@ -146,6 +148,8 @@ def _mend(fields: JsonObject, field: str) -> bool:
         return False
     if field == "changes":
         return _are_changes(value)
+    if field == "contested":
+        return all(map(_is_dissent, fields[field]))
     if field == "feedback":
         return all(map(_is_feedback, fields[field]))
     return not isinstance(value, list) or value == _strings(value)
@@ -169,6 +173,13 @@ def _is_time(value: object) -> bool:
 
 def _is_feedback(item: object) -> bool:
     return isinstance(item, dict) and "verdict" in item and _is_time(item.get("at"))
+
+
+def _is_dissent(item: object) -> bool:
+    if not isinstance(item, dict) or item.get("of") not in contested.ASPECTS or "to" not in item:
+        return False
+    is_usable = item["to"] is None or _mend({item["of"]: item["to"]}, item["of"])
+    return is_usable and item.get("refs") == _strings(item.get("refs"))
 
 
 def _are_changes(value: object) -> bool:

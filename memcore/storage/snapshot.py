@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from memcore.model.types import Change, JsonObject
     from memcore.storage.store import Store
 
-LOCAL_FIELDS = ("id", "held", "replaces", "lifts")
+LOCAL_FIELDS = ("id", "held", "replaces", "lifts", "contested", "on_unread", "block_unread")
 GATHERED_FIELDS = ("feedback", "reviewed_at")
 _STATUS_STRENGTH = {"proposed": 0, "active": 1}  # any other is out of force, and stronger than both
 

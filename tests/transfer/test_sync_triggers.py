@@ -1,7 +1,9 @@
 """Triggers and blocks travel between the user's machines, and nobody else changes a redline's."""
 
+from unittest.mock import ANY
+
 import pytest
-from support import ids, needs_git, sync
+from support import git, ids, needs_git, sync
 
 pytestmark = needs_git
 RULE = "Never push to main"
@@ -74,7 +76,7 @@ def test_a_colleague_changes_no_block(a, colleague, fields):
     save(colleague, **fields)
     colleague.sync("--project")
     assert ids(a.sync("--project")["kept"]) == ["p1"]
-    assert rule_on(a) == before
+    assert rule_on(a) == before | {"contested": ANY}
 
 
 def test_a_colleague_switches_no_block_on_and_their_tag_arrives(a, colleague):
@@ -136,3 +138,103 @@ def test_an_export_changes_no_block_by_way_of_another_machine(world, machine, a)
     b.memory.import_files(world.file("theirs.json", stranger.memory.export()))
     sync(b, a)
     assert rule_on(a).blocks
+
+
+def after(change, colleague, a):
+    """What a's sync says of a colleague's change."""
+    change(colleague)
+    colleague.sync("--project")
+    return a.run("sync", a.remote, "--project").out
+
+
+def unblock(machine):
+    save(machine, block=False)
+
+
+CHANGES = {
+    "its block was lifted": unblock,
+    "it gained the triggers `path:.env`": lambda other: save(other, on=ENV),
+    "it lost the triggers `run:git push`": lambda other: save(other, on=[]),
+    "it was set to expire on 2999": lambda other: save(other, expires_at="2999-06-01"),
+    "it was retired": lambda other: other.memory.supersede("p1"),
+    "it was purged": lambda other: other.memory.purge("p1"),
+}
+ANSWERS = {
+    "audit": lambda a: a.memory.answer_audit("contested", "keep", "p1"),
+    "repeat": lambda a: a.memory.capture(RULE, "redline"),
+}
+
+
+@pytest.mark.parametrize("answer", ANSWERS)
+@pytest.mark.parametrize("words", CHANGES)
+def test_a_colleagues_change_is_named_until_it_is_declined(a, colleague, words, answer):
+    assert words in after(CHANGES[words], colleague, a)
+    assert words in a.run("audit").out
+    assert ids(a.sync("--project")["kept"]) == ["p1"]
+    ANSWERS[answer](a)
+    assert a.sync("--project")["kept"] == []
+    assert a.memory.audit()["contested"] == []
+    assert a.memory.refusal("git push").id == "p1"
+
+
+def test_a_further_change_is_reported_again(a, colleague):
+    after(unblock, colleague, a)
+    save(a)
+    said = after(CHANGES["it was retired"], colleague, a)
+    assert "Elsewhere, it was retired." in said
+
+
+def test_the_same_change_made_anew_is_reported_again(a, colleague):
+    after(unblock, colleague, a)
+    save(a)
+    save(colleague, block=True)
+    assert "its block was lifted" in after(unblock, colleague, a)
+
+
+def test_a_change_that_is_taken_back_leaves_the_audit(a, colleague):
+    after(unblock, colleague, a)
+    after(lambda other: save(other, block=True), colleague, a)
+    assert a.memory.audit()["contested"] == []
+
+
+def test_following_a_change_settles_it(a, colleague):
+    after(unblock, colleague, a)
+    unblock(a)
+    assert a.memory.audit()["contested"] == []
+    assert a.sync("--project")["kept"] == []
+
+
+def test_declining_changes_nothing_for_the_colleague(a, colleague):
+    after(unblock, colleague, a)
+    save(a)
+    assert a.sync("--project")["sent"] == 0
+
+
+def test_an_agent_declines_nothing(world, a, colleague):
+    after(unblock, colleague, a)
+    world.memory(a.folder, home=a.home, actor="agent").capture(RULE, "redline")
+    assert ids(a.memory.audit()["contested"]) == ["p1"]
+
+
+@pytest.mark.parametrize("words", ["its block was lifted", "it was purged"])
+def test_the_users_own_remote_undoes_neither_question_nor_answer(world, a, colleague, words):
+    git(world.root, "init", "-q", "--bare", "own.git")
+    after(CHANGES[words], colleague, a)
+    a.ok("sync", world.root / "own.git", "--everything")
+    assert ids(a.memory.audit()["contested"]) == ["p1"]
+    save(a)
+    a.ok("sync", world.root / "own.git", "--everything")
+    assert a.sync("--project")["kept"] == []
+
+
+def test_rejecting_a_rewording_settles_it(a, colleague):
+    said = after(lambda other: other.memory.supersede("p1", "Main is protected"), colleague, a)
+    assert "it was reworded as p2" in said
+    a.memory.reject("p2")
+    assert a.sync("--project")["kept"] == []
+
+
+def test_a_spoilt_note_of_a_change_breaks_no_list(a, colleague):
+    after(CHANGES["it was set to expire on 2999"], colleague, a)
+    a.edit_by_hand('"to": "2999', '"to": "soon')
+    assert a.run("list").status == 0

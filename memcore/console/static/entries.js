@@ -18,6 +18,7 @@ export function facts(entry) {
     [localDate(entry.created_at), say(entry.source), ...(entry.tags ?? []).map((tag) => `#${tag}`)].join(" · "),
     link && h("b", say(link, { id: entry[link] })),
     entry.blocking && h("b.blocking", entry.blocking),
+    entry.elsewhere && h("b", entry.elsewhere),
   );
 }
 

@@ -39,6 +39,17 @@ def check_switches(exam: Examination) -> None:
             else:
                 exam.problem("switches", say("doctor.paused_here"), exam.command_here("resume"))
         settings.policy(values)  # which refuses a value that is out of range
+    _check_actions(exam)
+
+
+def _check_actions(exam: Examination) -> None:
+    if exam.caller.settings().get("actions") != "off":
+        return
+    if "actions" in settings.read(exam.caller.project_scope()):
+        switch_on = exam.command_here("config", "actions", "on")
+    else:
+        switch_on = exam.home.command("config", "actions", "on", "--global")
+    exam.note("switches", say("doctor.actions_off"), switch_on)
 
 
 def check_hosts(exam: Examination) -> None:

@@ -9,6 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from memcore.messages import say
+from memcore.model import blocking
 from memcore.recall import block
 from memcore.recall.index import reader as index_reader
 from memcore.recall.index import writer as index_writer
@@ -73,6 +74,11 @@ def _check_store(exam: Examination, scope: Scope) -> None:
     if not store.damage:
         active, proposed = store.count("active"), store.count("proposed")
         exam.ok(check, say("doctor.store_counts", active=active, proposed=proposed))
+    for entry in store.entries():
+        if fault := blocking.fault(entry):
+            replace = exam.command_here("supersede", entry.id, "--with", "TEXT", "--on", "TRIGGER")
+            detail = say("cli.labelled", label=entry.id, text=fault)
+            exam.problem(check, detail, say("doctor.mend_triggers", command=replace))
     if scope.name != "global":
         _check_index(exam, scope, store)
 

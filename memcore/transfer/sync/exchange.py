@@ -11,6 +11,7 @@ from memcore.messages import say
 from memcore.storage import merge, scrub
 from memcore.storage.snapshot import Snapshot
 from memcore.storage.store import Store
+from memcore.transfer.sync import dissents
 from memcore.transfer.sync.own_machines import OwnMachines
 from memcore.transfer.sync.shared_file import SharedFile, file_name
 from memcore.transfer.sync.team import Team
@@ -97,9 +98,11 @@ class Exchange:
         if self.dry_run:
             store = Store(pair.scope)
             outcome = merge.absorb(store, incoming, from_team=from_team)
+            dissents.record(store, outcome, from_team)
         else:
             with changing(self.caller, pair.scope) as store:
                 outcome = merge.absorb(store, incoming, from_team=from_team)
+                dissents.record(store, outcome, from_team)
             scrub.beside(pair.scope, outcome.purged)
         self.reporter.received(pair, store, outcome)
         if outcome.added and pair.scope.id in self._awaiting:
