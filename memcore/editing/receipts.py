@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from memcore.editing import budget, lifting
+from memcore.editing import budget, lifting, switches
 from memcore.model import blocking
-from memcore.model.entry import Receipt
+from memcore.model.entry import Entry, Receipt
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
     from memcore.errors import MemcoreError
-    from memcore.model.entry import Entry
     from memcore.model.types import Decision
     from memcore.projects.caller import Caller
     from memcore.storage.store import Store
@@ -41,6 +40,13 @@ def receipt(
     return result
 
 
+def name_the_reach(result: Receipt) -> Receipt:
+    """Have a redline's receipt say whether it is for every project, as a proposal's does."""
+    if result.entry.is_redline:
+        result["entry"] = Entry(result.entry, reach=result.entry.scope)
+    return result
+
+
 def refusal(error: MemcoreError) -> Receipt:
     """For one item of a batch."""
     return Receipt(decision="refused", entry=None, similar=[], error=str(error), code=error.code)
@@ -53,4 +59,5 @@ def with_warnings(caller: Caller, result: Receipt, store: Store) -> Receipt:
         warnings.append(store.damage_notice())
     if result.entry and result.entry.is_redline:
         warnings += budget.advice(caller.home, store)
+        warnings += switches.in_the_way(caller, result.entry)
     return result
