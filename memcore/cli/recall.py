@@ -78,7 +78,7 @@ def _replayed(replay: Replay, explain: bool) -> Iterator[str]:
     if not explain:
         return
     yield ""
-    rows = [_candidate_row(candidate.as_json()) for candidate in replay.candidates]
+    rows = [_candidate_row(candidate) for candidate in replay.explanations()]
     if rows:
         yield from table(
             [layout.headings("id", "score", "probability", "verdict", "matched"), *rows]

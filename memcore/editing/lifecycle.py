@@ -44,7 +44,7 @@ def retire(
         successor = require_active(store.get(by.strip().lower())) if by else None
         if successor == entry:
             raise MemcoreError("editing.own_successor", id=entry.id)
-        if caller.agent and (entry.is_redline or decisions.stands_by_the_user(store, entry)):
+        if caller.agent and (entry.is_standing or decisions.stands_by_the_user(store, entry)):
             covered = f"{successor.id} covers it" if successor else None
             return _propose_retirement(store, entry, reason or covered)
         retired = store.retire(entry, reason, successor)

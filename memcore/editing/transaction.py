@@ -30,11 +30,11 @@ def scope_to_write(caller: Caller, name: ScopeName) -> Scope:
         return caller.home.redlines
     if name == "project":
         return registration.register(caller)
-    caller.require_user("write_to_wider_scope")
     if name == "personal":
         if caller.tenant:
             raise MemcoreError("caller.tenant_has_no_personal_scope")
         return caller.home.personal
+    caller.require_user("write_to_workspace")
     workspace = caller.project().workspace
     if not workspace:
         raise MemcoreError("project.no_workspace")
@@ -74,13 +74,13 @@ def changing(caller: Caller, scope: Scope, registry: Registry | None = None) -> 
 
 
 def _is_open_to_agents(store: Store) -> bool:
-    if store.reshuffled or store.scope.name not in ("project", "global"):
+    if store.reshuffled or store.scope.name == "workspace":
         return False
     return all(_may_an_agent_make(before, after) for before, after in store.changed_entries())
 
 
 def _may_an_agent_make(before: Entry | None, after: Entry) -> bool:
-    """It may add entries and correct active ones. Of redlines it may only add proposals."""
-    if after.scope == "global" or after.is_redline or (before and before.is_redline):
+    """It may add entries and correct active ones. What is always sent, it may only propose."""
+    if after.is_standing or (before and before.is_standing):
         return before is None and after.status != "active"
     return before is None or before.status == "active"

@@ -42,6 +42,8 @@ class _Write:
         self.twin = self._twin()  # an entry with the same text
         self.overrules_the_user = store.author != changes.USER and self._would_undo_a_decision()
         is_unvouched = self.is_redline and (caller.agent or draft["source"] != "user")
+        if caller.agent and store.scope.name == "personal":
+            is_unvouched = True
         self.is_proposal = draft.get("propose") or is_unvouched or self.overrules_the_user
 
     def _predecessor(self) -> Entry | None:

@@ -139,15 +139,17 @@ _REMEMBER = Tool(
         ("user", "ai", "doc"),
     ),
     scope=Parameter(
-        "For a redline. global (default): every project. project: this one alone.",
-        ("global", "project"),
+        "personal: how the user wants you to work in every project, such as their name or a "
+        "style; only a proposal. "
+        "For a redline, global (default): every project; project: this one alone.",
+        ("global", "project", "personal"),
     ),
     supersedes=Parameter("The id of the entry that this one corrects, as memcore gave it."),
 )
 _SUPERSEDE = Tool(
     "memory_supersede",
     "Retire an entry that no longer holds, with its correction if there is one. "
-    "For a redline this is only a proposal.",
+    "For a redline or a personal entry this is only a proposal.",
     id=Parameter("The entry's id, as memcore gave it.", required=True),
     text=Parameter("The corrected statement, whole. Leave it out to retire only."),
     when=Parameter("Cues for text, as in memory_remember. Default: the old ones.", is_list=True),

@@ -156,6 +156,11 @@ class Entry(Fields):
         return bool(self["kind"] == "redline")
 
     @property
+    def is_standing(self) -> bool:
+        """A redline or a personal entry, which the model is given unasked, and told to follow."""
+        return self.is_redline or self.scope in ("global", "personal")
+
+    @property
     def blocks(self) -> bool:
         """Whether it has the host refuse what its triggers match, as long as it is in force."""
         return bool(self.get("block") and self.get("on")) and self.is_redline

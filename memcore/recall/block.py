@@ -2,7 +2,14 @@
 
 from __future__ import annotations
 
-from memcore.model.block_words import CLOSING, OPENING, RECALLED, REDLINES, leads_heading
+from memcore.model.block_words import (
+    CLOSING,
+    OPENING,
+    PREFERENCES,
+    RECALLED,
+    REDLINES,
+    leads_heading,
+)
 from memcore.util import display
 
 TYPE_CHECKING = False
@@ -57,6 +64,7 @@ class Block:
     def __init__(self, limit: int = LIMIT) -> None:
         self.limit = min(limit, LIMIT)
         self.redlines: list[str] = []
+        self.preferences: list[str] = []
         self.recalled: list[str] = []
         self.leads: list[str] = []
         self.how_to_open = "ask for it by its id"
@@ -69,15 +77,24 @@ class Block:
     def _room_beside(self, lines: list[str]) -> int:
         return self.limit - sum(map(cost, (OPENING, REDLINES, RECALLED, CLOSING, *lines)))
 
+    def room_for_preferences(self) -> int:
+        lines = [*self.redlines, PREFERENCES, *self.preferences, *self._notes_and_hint()]
+        return self._room_beside(lines)
+
     def room_to_recall(self) -> int:
         heading = leads_heading(self.how_to_open)
-        return self._room_beside([*self.redlines, heading, *self._notes_and_hint()])
+        standing = self.redlines + self._preference_lines()
+        return self._room_beside([*standing, heading, *self._notes_and_hint()])
+
+    def _preference_lines(self) -> list[str]:
+        return [PREFERENCES, *self.preferences] if self.preferences else []
 
     def _lead_lines(self) -> list[str]:
         return [leads_heading(display.inert(self.how_to_open)), *self.leads] if self.leads else []
 
     def _notes_that_fit(self) -> list[str]:
-        room = self._room_beside(self.redlines + self.recalled + self._lead_lines())
+        standing = self.redlines + self._preference_lines()
+        room = self._room_beside(standing + self.recalled + self._lead_lines())
         kept = []
         for note in map(display.inert, self._notes_and_hint()):
             if cost(note) > room:
@@ -92,6 +109,7 @@ class Block:
         lines = []
         if self.redlines:
             lines += [REDLINES, *self.redlines]
+        lines += self._preference_lines()
         if self.recalled:
             lines += [RECALLED, *self.recalled]
         lines += self._lead_lines() + self._notes_that_fit()

@@ -16,6 +16,8 @@ from memcore.recall.weights import BASE, WEIGHTS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Container
+
     from memcore.model.entry import Entry
     from memcore.recall.index.reader import Shelf
     from memcore.recall.query import Word
@@ -81,8 +83,10 @@ def _is_telling(hit: Hit) -> bool:
     return False
 
 
-def candidates(shelf: Shelf, words: list[Word], is_question: bool, top_k: int) -> list[Candidate]:
-    """The best-ranked entries of one store. Redlines are left out, since they are sent anyway."""
+def candidates(
+    shelf: Shelf, words: list[Word], is_question: bool, top_k: int, standing: Container[str] = ()
+) -> list[Candidate]:
+    """The best-ranked entries of one store, less the redlines and the ids that are sent anyway."""
     ranking = Ranking(shelf, words)
     features = Features(ranking, is_question)
     ranked = ranking.hits()
@@ -98,7 +102,7 @@ def candidates(shelf: Shelf, words: list[Word], is_question: bool, top_k: int) -
         cues = shelf.cues(positions) if ranking.has_cues else {}
         for hit in hits:
             entry = entries[hit.position]
-            if not entry.is_redline:
+            if not (entry.is_redline or entry.id in standing):
                 values = features.of(hit, entry.text, cues.get(hit.position, []), len(found))
                 found.append(Candidate(entry, hit, hit.score / features.unit, values))
         if sum(not candidate.verdict for candidate in found) >= top_k:

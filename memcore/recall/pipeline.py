@@ -1,4 +1,4 @@
-"""Works out what one prompt is given: the redlines, and the few entries that bear on it."""
+"""Works out what one prompt is given: redlines, preferences, and the entries that bear on it."""
 
 from __future__ import annotations
 
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from memcore.projects.project import Project
     from memcore.recall.gate import Candidate
     from memcore.recall.index.reader import Shelf
+    from memcore.recall.preferences import Preferences
     from memcore.recall.query import Word
     from memcore.recall.session import Session
     from memcore.recall.types import Verdict
@@ -65,6 +66,8 @@ class Pipeline:
         self.block = block.Block(limit)
         self.started = time.perf_counter()
         self.paused = is_disabled() and not even_if_paused
+        # A subagent answers to another agent, so it gets a preference only by relevance.
+        self.is_for_subagent = False
         self.project: Project | None = None
         self.settings: Settings = {}
         self.redlines: list[Entry] = []
@@ -77,12 +80,14 @@ class Pipeline:
         self._in_force: list[Entry] = []
         self._left_out: list[str] = []
         self._unavailable = ""  # the path of a store that could not be consulted
+        self._preferences: Preferences | None = None
         self._candidates: list[Candidate] = []
 
     def result(self) -> Replay:
         return Replay(
             text=self.block.render(),
             redlines=self.redlines,
+            preferences=self._preferences,
             recalled=self._with_verdict("selected"),
             leads=self._with_verdict("lead"),
             candidates=self._candidates,
@@ -248,6 +253,8 @@ class Pipeline:
                 with self.step(), self._telling_if_unreadable(scope):
                     look = partial(self._look, scope, words, is_question, policy)
                     self._candidates += index.consult(scope, look, self._hurried)
+        if self._preferences:
+            self._preferences.send(self.block, self.session)
         has_wider_scopes = any(scope.name != "project" for scope in scopes)
         selection.Selection(self.block, policy, self.session, has_wider_scopes).run(
             self._candidates
@@ -262,4 +269,13 @@ class Pipeline:
             self._report_damage(shelf.damage, scope)
         self.proposals += shelf.proposals()
         self._note_withdrawn(scope, shelf.holds(self._shown(scope)))
-        return gate.candidates(shelf, words, is_question, policy["top_k"])
+        standing = self._choose_preferences(shelf) if scope.name == "personal" else ()
+        return gate.candidates(shelf, words, is_question, policy["top_k"], standing)
+
+    def _choose_preferences(self, shelf: Shelf) -> set[str]:
+        if self.is_for_subagent:
+            return set()
+        from memcore.recall.preferences import Preferences
+
+        self._preferences = Preferences(shelf)
+        return {entry.id for entry in self._preferences.standing}

@@ -6,7 +6,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memcore.model.entry import Entry
     from memcore.recall.gate import Candidate
-    from memcore.recall.types import ReplayJson
+    from memcore.recall.preferences import Preferences
+    from memcore.recall.types import Explanation, ReplayJson
 
 
 class Replay:
@@ -23,9 +24,11 @@ class Replay:
         paused: bool,
         notices: list[str],
         errors: list[str],
+        preferences: Preferences | None = None,
     ) -> None:
         self.text = text
         self.redlines = redlines
+        self.preferences = preferences.sent() if preferences else []
         self.recalled = recalled
         self.leads = leads  # of these, the text has only an opening
         self.candidates = candidates  # the entries that were weighed, each with its verdict
@@ -33,16 +36,23 @@ class Replay:
         self.notices = notices  # for the user
         self.errors = errors  # of the steps that failed and were skipped
         self.reasons: dict[str, str] = {}  # for a tool call: why each id was recalled
+        self._standing = preferences
 
     @property
     def ids(self) -> list[str]:
         """Of the entries that went out whole, the redlines first."""
-        return [entry.id for entry in self.redlines + self.recalled]
+        return [entry.id for entry in self.redlines + self.preferences + self.recalled]
+
+    def explanations(self) -> list[Explanation]:
+        """What became of each standing preference, and of each candidate."""
+        standing = self._standing.explained() if self._standing else []
+        return standing + [candidate.as_json() for candidate in self.candidates]
 
     def as_json(self, explain: bool = False) -> ReplayJson:
         result: ReplayJson = {
             "text": self.text,
             "redlines": self.redlines,
+            "preferences": self.preferences,
             "recalled": self.recalled,
             "leads": self.leads,
             "paused": self.paused,
@@ -52,5 +62,5 @@ class Replay:
         if self.reasons:
             result["reasons"] = self.reasons
         if explain:
-            result["candidates"] = [candidate.as_json() for candidate in self.candidates]
+            result["candidates"] = self.explanations()
         return result

@@ -9,7 +9,16 @@ if TYPE_CHECKING:
 
 # It is empty until the candidate has been judged.
 Verdict = Literal[
-    "", "selected", "lead", "weak", "outranked", "near copy", "over budget", "just sent", "expired"
+    "",
+    "preference",
+    "selected",
+    "lead",
+    "weak",
+    "outranked",
+    "near copy",
+    "over budget",
+    "just sent",
+    "expired",
 ]
 
 
@@ -26,6 +35,7 @@ class Explanation(TypedDict):
 class _Replayed(TypedDict):
     text: str
     redlines: list[Entry]
+    preferences: list[Entry]
     recalled: list[Entry]
     leads: list[Entry]
     paused: bool

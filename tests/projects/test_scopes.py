@@ -23,13 +23,10 @@ def test_a_workspace_reaches_only_its_projects_and_each_line_shows_its_scope(wor
     assert Memory(api).replay("invoices").recalled == []
 
 
-def test_personal_entries_are_recalled_by_relevance_in_every_folder_but_not_for_tenants(
-    world, memory
-):
+def test_personal_entries_are_sent_in_every_folder_but_not_to_tenants(world, memory):
     memory.capture("I prefer tabs for indentation", scope="personal")
     elsewhere = Memory(world.folder("elsewhere"))
     assert "user personal] I prefer tabs" in elsewhere.replay("fix the indentation").text
-    assert elsewhere.replay("rotate the certificate").text == ""
     assert Memory(project="tenant").replay("fix the indentation").text == ""
 
 

@@ -63,12 +63,9 @@ class Model(RuleBasedStateMachine):
     )
     def capture(self, folder, actor, where):
         text, kind = self.new_text(), "redline" if where == "global" else "fact"
-        if self.attempt(
-            actor == "user" or where != "personal",
-            lambda: self.memory(folder, actor).capture(text, kind, "user", scope=where),
-        ):
-            status = "proposed" if (actor, where) == ("agent", "global") else "active"
-            self.stores[self.store_of[folder] if where == "project" else where][text] = status
+        self.memory(folder, actor).capture(text, kind, "user", scope=where)
+        status = "proposed" if actor == "agent" and where != "project" else "active"
+        self.stores[self.store_of[folder] if where == "project" else where][text] = status
 
     @rule(folder=FOLDERS, actor=ACTORS, pick=PICKS, correcting=st.booleans())
     def supersede(self, folder, actor, pick, correcting):
@@ -76,9 +73,11 @@ class Model(RuleBasedStateMachine):
         if not entry or entry.text in self.migrated:
             return
         text = self.new_text() if correcting else None
-        allowed = store[entry.text] == "active" and (actor == "user" or entry.scope != "personal")
+        allowed = store[entry.text] == "active"
         if self.attempt(allowed, lambda: self.memory(folder, actor).supersede(entry.id, text)):
-            proposing = actor == "agent" and (entry.scope == "global" or entry.text in self.decided)
+            proposing = actor == "agent" and (
+                entry.scope != "project" or entry.text in self.decided
+            )
             if text and actor == "user":
                 self.decided.add(text)
             store[entry.text] = "active" if proposing else "retired"
@@ -222,9 +221,12 @@ class Model(RuleBasedStateMachine):
             assert idle.errors == []
             assert idle.recalled == []
             assert set(texts(idle.redlines)) == (set() if own in self.paused else active("global"))
+            standing = set(texts(idle.preferences))
+            assert standing <= active("personal")
+            assert bool(standing) == bool(active("personal") and own not in self.paused)
             for text in sorted(everything | self.purged)[-4:]:
                 recalled = texts(memory.replay(text.split()[1]).recalled)
-                is_due = text in active(own, "personal") and own not in self.paused
+                is_due = text in active(own, "personal") - standing and own not in self.paused
                 assert recalled == ([text] if is_due else [])
 
     def teardown(self):

@@ -110,7 +110,7 @@ export async function preview() {
 
   function candidate(found) {
     const figures = `${say("score")} ${found.score.toFixed(2)} · ${say("probability")} ${Math.round(found.probability * 100)}%`;
-    const verdict = chip(found.verdict, found.verdict === "selected" ? "" : "quiet");
+    const verdict = chip(found.verdict, ["selected", "preference"].includes(found.verdict) ? "" : "quiet");
     return h(".quote", h(".row", idButton(found.id), verdict, h("span.soft", figures)), h("p.text", found.text.slice(0, 300)), h("p.soft", say("matchedWords", { words: found.matched.join(say("listComma")) })));
   }
 

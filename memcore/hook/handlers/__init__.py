@@ -42,6 +42,7 @@ class Handler:
         self.adapter = adapter
         self.caller = caller
         self.pipeline = self.pipeline_type(caller, limit=adapter.size_cap, settle=_settle)
+        self.pipeline.is_for_subagent = bool(event.agent_id)
         self.mode = mode
         self.session: Session | None = None
         self.silent = False  # the host gets no answer
@@ -67,6 +68,13 @@ class Handler:
 
     def answer(self) -> Answer:
         return Answer(context=self.pipeline.result().text)
+
+    def send_what_was_lost(self) -> None:
+        """After a compaction: the redlines, and the preferences, which a prompt need not repeat."""
+        replay = self.pipeline.run("")
+        if self.session:
+            self.session.mark_sent([entry.id for entry in replay.preferences], [])
+            self.session.save()
 
     def find_folder(self) -> None:
         self.caller.cwd = self.adapter.project_folder(self.event.cwd) or self.caller.cwd

@@ -12,6 +12,7 @@ class DelegationHandler(Handler):
 
     def handle(self) -> None:
         if self.event.task:
+            self.pipeline.is_for_subagent = True
             self.pipeline.run(self.event.task)
         else:
             self.silent = True

@@ -6,13 +6,12 @@ from memcore.hook.handlers import Handler
 
 
 class RefireHandler(Handler):
-    """Sends the redlines only if a compaction has dropped them."""
+    """Sends the redlines and the preferences only if a compaction has dropped them."""
 
     logs_silence = False
 
     def handle(self) -> None:
         if self.session and self.session.state.pop("owed", False):
-            self.pipeline.run(None)
-            self.session.save()
+            self.send_what_was_lost()
         else:
             self.silent = True

@@ -18,7 +18,7 @@ class RestartHandler(Handler):
                 self.session.state["owed"] = lost_redlines and self.adapter.refires
                 self.session.save()
         if not self.silent:
-            self.pipeline.run(None)
+            self.send_what_was_lost()
 
     def _lost_earlier_blocks(self) -> bool:
         if self.event.follows_compaction or self.event.clears_context:

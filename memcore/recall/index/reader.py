@@ -92,6 +92,11 @@ class Shelf:
         statement = "SELECT line FROM entries WHERE is_redline AND active ORDER BY position"
         return [unpack(packed) for (packed,) in self.connection.execute(statement)]
 
+    def newest(self, count: int) -> list[Entry]:
+        statement = "SELECT line FROM entries WHERE active = ? ORDER BY position DESC LIMIT ?"
+        rows = self.connection.execute(statement, (self.active, count))
+        return [unpack(packed) for (packed,) in rows]
+
     def shared_terms(self, most: int) -> Iterator[tuple[int, bytes]]:
         """The packed holders of each word that 2 to `most` entries hold, the rarest first."""
         is_word = "term NOT GLOB '[~@#?]*' AND term NOT GLOB '*[*^]'"
