@@ -22,7 +22,7 @@ import labelled
 import Stemmer
 from labelled import DATA, Project, recall_at_5
 
-from memcore.recall import rank
+from memcore.recall import rank, worth_saving
 
 FILLER = json.loads((DATA / "filler.json").read_text(encoding="utf-8"))
 MODEL_WRITTEN = ("coding", "projects", "direct")  # reported apart from the mean
@@ -170,6 +170,15 @@ def show_tables(sets):
     labelled.show_table(labelled.COLUMNS, rows)
 
 
+def show_requests_to_save(sets):
+    """How many real prompts have the model asked to consider saving them."""
+    for name, projects in sets.items():
+        if labelled.is_real(projects):
+            prompts = [query["prompt"] for data in projects for query in data["queries"]]
+            asked = sum(map(worth_saving.sounds_lasting, prompts))
+            print(f"{name}: asked to save {asked} of {len(prompts)} ({asked / len(prompts):.1%})")
+
+
 def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -184,6 +193,7 @@ def main():
         show_cost_of_bounding(sets)
     else:
         show_tables(sets)
+        show_requests_to_save(sets)
 
 
 if __name__ == "__main__":

@@ -166,7 +166,8 @@ class Memory:
         from memcore.recall import recording
 
         pipeline = self._pipeline(session_id, patient=False)
-        replay = pipeline.run(prompt if isinstance(prompt, str) else "")
+        prompt = prompt if isinstance(prompt, str) else ""
+        replay = pipeline.run(prompt, typed=prompt)
         recording.record(pipeline, replay, "library")
         return self._with_redlines_in_view(replay)
 
@@ -175,7 +176,7 @@ class Memory:
     ) -> Replay:
         """As `replay`, but it records nothing, and it waits for an index that is being rebuilt."""
         checked = {name: settings.checked(name, value) for name, value in (policy or {}).items()}
-        replay = self._pipeline(session_id, patient=True).run(prompt, checked)
+        replay = self._pipeline(session_id, patient=True).run(prompt, checked, typed=prompt)
         return self._with_redlines_in_view(replay)
 
     def replay_action(

@@ -11,3 +11,10 @@ ENTRY_LABEL = r"(?:- )?\[[gpwu]\d+ \d{4}-\d\d-\d\d [a-z ]+\] "  # a pattern
 
 def leads_heading(how_to_open: str) -> str:
     return f"Leads (records that may matter; before you rely on one that ends in …, {how_to_open}):"
+
+
+def save_hint(how_to_save: str, asks: bool) -> str:
+    if not asks:
+        return f"To save a lasting fact: {how_to_save}" if how_to_save else ""
+    ask = "If this prompt gives a rule, preference or correction that will last, consider saving it"
+    return f"{ask}: {how_to_save}" if how_to_save else f"{ask}."

@@ -9,6 +9,7 @@ from memcore.model.block_words import (
     RECALLED,
     REDLINES,
     leads_heading,
+    save_hint,
 )
 from memcore.util import display
 
@@ -69,10 +70,12 @@ class Block:
         self.leads: list[str] = []
         self.how_to_open = "ask for it by its id"
         self.notes: list[str] = []  # for the model, the most important first
-        self.hint = ""  # the last of the notes: how to save a fact
+        self.how_to_save = ""  # for the hint, which is the last of the notes
+        self.asks_to_save = False  # the prompt sounds like something to keep
 
     def _notes_and_hint(self) -> list[str]:
-        return [*self.notes, self.hint] if self.hint else self.notes
+        hint = save_hint(self.how_to_save, self.asks_to_save)
+        return [*self.notes, hint] if hint else self.notes
 
     def _room_beside(self, lines: list[str]) -> int:
         return self.limit - sum(map(cost, (OPENING, REDLINES, RECALLED, CLOSING, *lines)))

@@ -99,8 +99,13 @@ class Pipeline:
     def _with_verdict(self, verdict: Verdict) -> list[Entry]:
         return [candidate.entry for candidate in self._candidates if candidate.verdict == verdict]
 
-    def run(self, prompt: str | None, policy: Mapping[str, object] | None = None) -> Replay:
-        """Redlines come first, so that they arrive whatever happens to recall."""
+    def run(
+        self, prompt: str | None, policy: Mapping[str, object] | None = None, typed: str = ""
+    ) -> Replay:
+        """Redlines come first, so that they arrive whatever happens to recall.
+
+        `typed` is the user's own words in the prompt, which may be worth saving.
+        """
         self.load_home_redlines()
         if not self.paused:
             with self.step():
@@ -113,6 +118,11 @@ class Pipeline:
         with self.step():
             self._load_project_redlines()
         self._report_left_out()
+        if typed:
+            with self.step():
+                from memcore.recall.worth_saving import sounds_lasting
+
+                self.block.asks_to_save = sounds_lasting(typed)
         if prompt is not None:
             with self.step():
                 self._recall(prompt, settings.policy({**self.settings, **(policy or {})}))
@@ -195,7 +205,7 @@ class Pipeline:
         self.settings.update(settings.read(scope))
         if self.settings.get("paused") and not self._even_if_paused:
             self.paused = True
-            self.block.hint = ""
+            self.block.how_to_save = ""
 
     def _add_redlines(self, entries: list[Entry]) -> None:
         self._in_force += block.redlines_among(entries)

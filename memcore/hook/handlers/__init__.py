@@ -53,7 +53,7 @@ class Handler:
         self.find_folder()
         if self.has_session and self.mode != "trial":
             self.session = self.open_session()
-        self.pipeline.block.hint = self._how_to_save()
+        self.pipeline.block.how_to_save = self._how_to_save()
         self.pipeline.block.how_to_open = self._how_to_open()
 
     def handle(self) -> None:
@@ -98,11 +98,11 @@ class Handler:
 
     def _how_to_save(self) -> str:
         if not self.adapter.mcp:
-            return f"To save a lasting fact: {self.caller.home.command('capture', 'TEXT')}"
+            return self.caller.home.command("capture", "TEXT")
         if self.session and self.adapter.shares_mcp_server:
             handle = self.session.state["handle"]
-            return f'To save a lasting fact: the memory_remember tool with handle "{handle}".'
-        return "To save a lasting fact: the memory_remember tool."
+            return f'the memory_remember tool with handle "{handle}".'
+        return "the memory_remember tool."
 
 
 class SilentHandler(Handler):

@@ -65,7 +65,9 @@ class PromptHandler(Handler):
         return syntax.parse(typed.text)
 
     def _recall(self, typed: UserInput) -> None:
-        self.pipeline.run(typed.query)
+        # `memcore replay` obeys no chat command, but its prompt is the user's all the same.
+        is_users = self._is_from_user() or (self.mode == "replay" and not self.event.is_automatic)
+        self.pipeline.run(typed.query, typed=typed.text if is_users else "")
         if self._is_from_user() and not self.pipeline.paused and self.mode != "trial":
             reminders.add(self.pipeline, self.adapter)
 

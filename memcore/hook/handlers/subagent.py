@@ -43,4 +43,4 @@ class SubagentPromptHandler(PromptHandler):
 def leave_out_what_the_start_sends(pipeline: Pipeline) -> None:
     pipeline.redlines = []
     pipeline.block.redlines = []
-    pipeline.block.hint = ""
+    pipeline.block.how_to_save = ""
