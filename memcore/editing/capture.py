@@ -10,7 +10,6 @@ from memcore.editing.writing import write
 from memcore.errors import MemcoreError
 from memcore.messages import name_of, say
 from memcore.model import validation
-from memcore.recall import search
 from memcore.util.gc_pause import without_cycle_collection
 
 TYPE_CHECKING = False
@@ -30,7 +29,9 @@ def capture(caller: Caller, given: Mapping[str, object]) -> Receipt:
     with changing(caller, scope) as store:
         result = write(caller, store, draft)
     if result.decision != "unchanged":
-        result["similar"] = search.similar(scope, result.entry, caller.hurried)
+        from memcore.editing import advice  # which only this needs, of all the commands
+
+        advice.add(result, scope, caller.hurried)
     if result.entry.state == "expired":
         result.warnings.append(say("editing.already_expired"))
     return with_warnings(caller, result, store)

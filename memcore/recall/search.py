@@ -89,18 +89,22 @@ def search(caller: Caller, text: str, limit: int, wanted: Filter, warn: Warn) ->
     return _best(found, limit)
 
 
-def similar(scope: Scope, entry: Entry, hurried: bool) -> list[Entry]:
-    """The active entries of its store that an entry may repeat or contradict, likest first."""
+def nearest(scope: Scope, text: str, hurried: bool) -> list[Entry]:
+    """The active entries of a store with which a text that was just saved is to be compared."""
 
     def look(shelf: index.Shelf) -> list[Scored]:
-        return _ranked(shelf, query.parse(entry.text), Filter(), _COMPARED_FOR_LIKENESS)
+        return _ranked(shelf, query.parse(text), Filter(), _COMPARED_FOR_LIKENESS)
 
     try:
-        found = index.consult(scope, look, hurried)
+        return [entry for _, entry in index.consult(scope, look, hurried)]
     except (MemcoreError, OSError):  # the entry is saved by now, and must be acknowledged
         return []
+
+
+def similar(scope: Scope, entry: Entry, hurried: bool) -> list[Entry]:
+    """The active entries of its store that an entry may repeat or contradict, likest first."""
     alike = []
-    for _, other in found:
+    for other in nearest(scope, entry.text, hurried):
         similarity = likeness.similarity(entry.text, other.text)
         if other.id != entry.id and similarity >= likeness.SIMILAR:
             alike.append((similarity, other))
