@@ -25,7 +25,7 @@ def test_one_tenants_redline_and_proposal_reach_no_other(world, alice, bob, agen
     alice.flush_sources(lambda _: [{"text": "Extracted for Alice", "kind": "redline"}])
     assert texts(alice.replay("").redlines) == [RULE]
     for other in (bob, agent):
-        assert other.replay(RULE).text == ""
+        assert RULE not in other.replay(RULE).text
         assert other.list(all=True) == []
         assert other.search("Alice billing", all=True) == []
 

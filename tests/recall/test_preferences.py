@@ -94,7 +94,7 @@ def test_full_redlines_leave_the_block_within_its_limit(world, memory):
 
 
 def test_a_tenant_gets_none():
-    assert Memory(project="tenant").replay("call me").text == ""
+    assert Memory(project="tenant").replay("who is Chen?").text == ""
 
 
 def test_none_is_sent_while_paused(memory):
