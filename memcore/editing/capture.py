@@ -10,7 +10,6 @@ from memcore.editing.writing import write
 from memcore.errors import MemcoreError
 from memcore.messages import name_of, say
 from memcore.model import validation
-from memcore.recall import search
 from memcore.storage.store import Store
 from memcore.util.gc_pause import without_cycle_collection
 
@@ -32,7 +31,9 @@ def capture(caller: Caller, given: Mapping[str, object], follows_repeats: bool =
     with changing(caller, scope) as store:
         result = write(caller, store, draft)
     if result.decision != "unchanged":
-        result["similar"] = search.similar(scope, result.entry, caller.hurried)
+        from memcore.editing import advice  # which only this needs, of all the commands
+
+        advice.add(result, scope, caller.hurried)
     if follows_repeats and scope.name == "project" and "scope" not in draft:
         name_the_reach(result)  # which is not the usual one for a redline
     if result.entry.state == "expired":

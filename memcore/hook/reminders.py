@@ -56,8 +56,8 @@ def _unanchored_window(pipeline: Pipeline, adapter: Adapter, prompt: str) -> Non
         return
     from memcore.hosts import windows
 
-    if not project.id and pipeline.block.hint:
-        pipeline.block.hint += " With the first one, give a topic."
+    if not project.id and pipeline.block.how_to_save:
+        pipeline.block.how_to_save += " With the first one, give a topic."
     if not pipeline.block.recalled and (
         offer := windows.offer(pipeline.caller, adapter, project, prompt, session)
     ):

@@ -42,6 +42,7 @@ class Handler:
         self.adapter = adapter
         self.caller = caller
         self.pipeline = self.pipeline_type(caller, limit=adapter.size_cap, settle=_settle)
+        self.pipeline.is_for_subagent = bool(event.agent_id)
         self.mode = mode
         self.session: Session | None = None
         self.silent = False  # the host gets no answer
@@ -52,7 +53,7 @@ class Handler:
         self.find_folder()
         if self.has_session and self.mode != "trial":
             self.session = self.open_session()
-        self.pipeline.block.hint = self._how_to_save()
+        self.pipeline.block.how_to_save = self._how_to_save()
         self.pipeline.block.how_to_open = self._how_to_open()
 
     def handle(self) -> None:
@@ -67,6 +68,13 @@ class Handler:
 
     def answer(self) -> Answer:
         return Answer(context=self.pipeline.result().text)
+
+    def send_what_was_lost(self) -> None:
+        """After a compaction: the redlines, and the preferences, which a prompt need not repeat."""
+        replay = self.pipeline.run("")
+        if self.session:
+            self.session.mark_sent([entry.id for entry in replay.preferences], [])
+            self.session.save()
 
     def find_folder(self) -> None:
         self.caller.cwd = self.adapter.project_folder(self.event.cwd) or self.caller.cwd
@@ -90,11 +98,11 @@ class Handler:
 
     def _how_to_save(self) -> str:
         if not self.adapter.mcp:
-            return f"To save a lasting fact: {self.caller.home.command('capture', 'TEXT')}"
+            return self.caller.home.command("capture", "TEXT")
         if self.session and self.adapter.shares_mcp_server:
             handle = self.session.state["handle"]
-            return f'To save a lasting fact: the memory_remember tool with handle "{handle}".'
-        return "To save a lasting fact: the memory_remember tool."
+            return f'the memory_remember tool with handle "{handle}".'
+        return "the memory_remember tool."
 
 
 class SilentHandler(Handler):
