@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from memcore.model.actions.run_patterns import Spelling
+    from memcore.model.actions.spelling import Spelling
 
 
 class Action:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from memcore.model.actions.run_patterns import Spelling, program
 from memcore.model.actions.shell import edits, wrappers
 from memcore.model.actions.shell.options import operands, values
 from memcore.model.actions.shell.programs import Call
 from memcore.model.actions.shell.syntax import parse
 from memcore.model.actions.shell.usage import without_leading_options
 from memcore.model.actions.shell.windows import as_posix
+from memcore.model.actions.spelling import Spelling, program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import posixpath
 
 from memcore.model.actions.places import UNKNOWN, below, folded, is_absolute, joined
-from memcore.model.actions.run_patterns import program
 from memcore.model.actions.shell import edits, wrappers
 from memcore.model.actions.shell.programs import reads_files
 from memcore.model.actions.shell.usage import Usage, Word
+from memcore.model.actions.spelling import program
 from memcore.model.actions.wildcards import choices, stars_match
 
 TYPE_CHECKING = False
