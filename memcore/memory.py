@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
     from typing_extensions import Unpack
 
-    from memcore.editing.types import Anchored, Migrated, Purged
+    from memcore.editing.types import Anchored, Migrated, Moved, Purged
     from memcore.model.entry import Receipt
     from memcore.model.types import ScopeName, Verdict
     from memcore.recall.actions.pipeline import ActionPipeline, ToolCall
@@ -395,6 +395,12 @@ class Memory:
         from memcore.transfer import migrate_from
 
         return migrate_from.run(self.caller, os.fspath(from_cwd))
+
+    def move(self, id: str, name: str) -> Moved:
+        """Move an entry, with its versions, to another named project that a folder leads to."""
+        from memcore.editing import move_entry
+
+        return move_entry.to_project(self.caller, id, name)
 
     def projects(self) -> List[review.ProjectSummary]:
         """Every project in the home, the last used first."""

@@ -22,7 +22,7 @@ from memcore.util import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable, Iterator
 
     from memcore.editing.types import Purged
     from memcore.model.entry import Entry
@@ -42,6 +42,13 @@ def entry(caller: Caller, entry_id: str) -> Purged:
     # A proposal or an old version with the same text goes too, but no other active entry.
     same_text = own.where("text", target.text)
     going = [twin for twin in same_text if twin.status != "active" or twin == target]
+    return together(caller, own, target, going)
+
+
+def together(caller: Caller, own: Store, target: Entry, going: list[Entry]) -> Purged:
+    """Purge an entry, and the others of its store that go with it, in one write."""
+    caller.require_user("purge")
+    scope = own.scope
     other_versions = [other.id for other in versions.history(own, target) if other not in going]
 
     finish_moves(caller.home)
@@ -49,7 +56,7 @@ def entry(caller: Caller, entry_id: str) -> Purged:
     # Its own store comes last: until that is done, a purge that failed can be run again.
     cleaned += _purge_from(caller, scope, going)
 
-    out_of_reach = beyond_the_home(caller, scope, [target])
+    out_of_reach = beyond_the_home(caller, scope, going)
     out_of_reach += [say("purge.other_version", id=other) for other in other_versions]
     out_of_reach += _other_entries_with(Store(scope), target.text, other_versions)
     out_of_reach += _other_files_with(caller, scope, target.text)
@@ -122,17 +129,19 @@ def _copies(
 def _purge_from(caller: Caller, scope: Scope, entries: list[Entry]) -> list[str]:
     cleaned = scrub.beside(scope, entries)
     with changing(caller.as_owner(), scope) as store:
-        uids = {entry.uid for entry in entries}
-        originals = {entry.uid for entry in entries if not entry.copied}
-        marks = {decisions.wording_mark(entry.text) for entry in entries}
-        store.header["purged_wordings"] = sorted(
-            marks.union(store.header.get("purged_wordings", ()))
-        )
-        ways_back = _absent_versions(store, uids) | _other_ways_back(store, entries)
-        store.purge(uids | ways_back, with_copies=originals)
+        drop(store, entries, with_copies={entry.uid for entry in entries if not entry.copied})
     if store.damage:  # saving it has just set its bytes aside
         cleaned += scrub.beside(scope, entries)
     return [scope.store, scope.index, *cleaned]
+
+
+def drop(store: Store, entries: list[Entry], with_copies: Iterable[str] = ()) -> None:
+    """Take entries out of an open store, and bar each way by which they could come back."""
+    uids = {entry.uid for entry in entries}
+    marks = {decisions.wording_mark(entry.text) for entry in entries}
+    store.header["purged_wordings"] = sorted(marks.union(store.header.get("purged_wordings", ())))
+    ways_back = _absent_versions(store, uids) | _other_ways_back(store, entries)
+    store.purge(uids | ways_back, with_copies)
 
 
 def _absent_versions(store: Store, uids: set[str]) -> set[str]:

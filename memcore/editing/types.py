@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import TypedDict
+from typing import TYPE_CHECKING, TypedDict
+
+if TYPE_CHECKING:
+    from memcore.model.entry import Entry
 
 
 class Anchored(TypedDict):
@@ -25,6 +28,12 @@ class _Copied(TypedDict):
 
 class Migrated(_Copied, total=False):
     skipped: Sequence[Mapping[str, object]]  # the import's report, for a store that lay loose
+
+
+class Moved(TypedDict):
+    entry: Entry  # as it is in the other project
+    moved: list[str]  # the ids that it and its versions had
+    store: str
 
 
 class Purged(TypedDict):

@@ -61,6 +61,25 @@ def history(store: Store, entry: Entry) -> list[Entry]:
     return sorted(found.values(), key=lambda version: version.number)
 
 
+def all_of(store: Store, entry: Entry) -> list[Entry]:
+    """The entry, its other wordings, and whatever has its text and is not active, oldest first.
+
+    Unlike its history, this leaves out an entry that was only said to cover it.
+    """
+    linked = history(store, entry)
+    family = families(linked)
+    own = {other.id for other in linked if family[other.id] == family[entry.id]}
+    found = {}
+    for other in linked:
+        has_given_way = other.status == "retired" and latest(store, other).id in own
+        if other.id in own or other.retires in own or has_given_way:
+            found[other.id] = other
+    for twin in store.where("text", entry.text):
+        if twin.status != "active":
+            found[twin.id] = twin
+    return sorted(found.values(), key=lambda version: version.number)
+
+
 def _neighbours(store: Store, entry: Entry) -> list[Entry]:
     found = []
     for link in LINKS:
