@@ -71,6 +71,8 @@ def changing(caller: Caller, scope: Scope, registry: Registry | None = None) -> 
         if store.reshuffled:  # something was purged, and SQLite keeps text in its free pages
             index_writer.discard(scope)
         index_writer.save_with_index(store, caller.hurried)
+        if caller.journal is not None and not store.reshuffled:
+            caller.journal += store.changed_entries()
 
 
 def _is_open_to_agents(store: Store) -> bool:

@@ -39,6 +39,8 @@ class Caller:
         self.tenant = bool(name)  # a harness's tenants are not the person who owns this home
         self.hurried = hurried  # a host is waiting: no long lock waits, no large index rebuilds
         self.lock_seconds = 1.0 if hurried else None
+        # If it is a list, each entry that is changed is added to it: as it was, and as it is.
+        self.journal: list[tuple[Entry | None, Entry]] | None = None
         self._names_global_scope = False
 
     # What it may do

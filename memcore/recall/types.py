@@ -5,7 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Literal, TypedDict
 
 if TYPE_CHECKING:
+    from memcore.messages import Language
     from memcore.model.entry import Entry
+    from memcore.model.types import JsonObject
 
 # It is empty until the candidate has been judged.
 Verdict = Literal[
@@ -44,6 +46,53 @@ class Offer(TypedDict):
     what: str  # such as "proposal"
     ids: list[str]  # of the entries that it concerns
     project: str  # the id or the name of another project that it concerns, if any
+    uids: list[str]  # of the same entries, since an id means another in another project
+
+
+class Step(TypedDict):
+    """How a command changed one entry."""
+
+    id: str
+    uid: str
+    was: JsonObject | None  # None if the command made it
+    became: JsonObject
+
+
+class Tie(TypedDict):
+    """How a command tied a folder to a project."""
+
+    place: str
+    project: str
+    earlier: str  # the project that the place led to, if it was on record
+    was_anchor: bool
+    gave_name: bool
+    merged: bool  # the folder's own project was merged into this one
+
+
+class Undo(TypedDict, total=False):
+    """A conversation's last command, which `+undo` takes back."""
+
+    what: str  # a key of the table in hook/chat/undoing.py
+    words: int  # the command's checksum
+    heard: int  # the size of the host's transcript then
+    steps: list[Step]
+    audit_at: int  # the item that it answered
+    tie: Tie
+    way_back: list[str]  # of a move: the project that it is in, its id, and the one that it left
+    uid: str  # of the entry that was moved
+
+
+class AuditQuestion(TypedDict):
+    section: str
+    ids: list[str]
+    uids: list[str]
+
+
+class AuditProgress(TypedDict):
+    project: str
+    items: list[AuditQuestion]
+    at: int
+    postponed: int
 
 
 class _Conversation(TypedDict):
@@ -60,6 +109,10 @@ class SessionState(_Conversation, total=False):
     leads: dict[str, int]  # as `sent`, for those of which only the opening went out
     in_results: list[str]  # the ids that went out with a tool's result, and not with a prompt
     offer: Offer
+    undo: Undo
+    audit: AuditProgress
+    errand: str  # the name of a purge or a move whose outcome the user has yet to hear
+    language: Language
     since: int  # the first turn whose block the model can still see
     prompt: list[int]  # the length and the checksum of the last one's opening
     owed: bool  # the redlines were lost to a compaction, and have yet to be sent again
