@@ -61,6 +61,11 @@ def agent(world):
 
 
 @pytest.fixture
+def chat(world):
+    return world.conversation()
+
+
+@pytest.fixture
 def machine(world):
     if not shutil.which("git"):
         pytest.skip("needs git")

@@ -110,6 +110,11 @@ class World:
         assert done.err == ""
         return Answer(json.loads(done.out) if done.out else {})
 
+    def conversation(self, cwd=None, host="claude", **payload):
+        """A function that sends a prompt in one conversation, and returns the answer."""
+        payload = {"session_id": os.urandom(4).hex(), "cwd": cwd or self.app, **payload}
+        return lambda prompt: self.hook(prompt, host, **payload)
+
     def everything_stored(self):
         return everything_in(self.home)
 

@@ -19,10 +19,10 @@ _PROJECTS_OFFERED = 5
 
 
 def add(pipeline: Pipeline, adapter: Adapter) -> None:
-    _waiting_proposals(pipeline)
     _missing_memory(pipeline)
     _unanchored_window(pipeline, adapter)
     _overdue_audit(pipeline)
+    _waiting_proposals(pipeline, adapter)
 
 
 def _is_news(pipeline: Pipeline, topic: str) -> bool:
@@ -35,14 +35,33 @@ def _remind(pipeline: Pipeline, notice: str, topic: str) -> None:
         pipeline.block.notes.append(RELAY + notice)
 
 
-def _waiting_proposals(pipeline: Pipeline) -> None:
-    if pipeline.proposals and _is_news(pipeline, "proposals"):
-        _remind(pipeline, say("reminder.proposals", count=pipeline.proposals), "proposals")
+def _waiting_proposals(pipeline: Pipeline, adapter: Adapter) -> None:
+    """Each store notes the last that any conversation was shown. After an offer, they wait."""
+    session, newest = pipeline.session, pipeline.newest_proposals
+    if not (newest and session) or session.has_offered:
+        return
+    latest = " ".join(f"{scope.prefix}{number}" for scope, number in newest.items())
+    if not session.first_time(f"proposals {latest} in {session.state['project']}"):
+        return
+    shown = {}
+    for scope, number in newest.items():
+        noted = files.content(scope.last_shown)
+        if (last := int(noted) if noted.isdigit() else 0) < number:
+            shown[scope] = last
+    if shown:
+        from memcore.hook.chat import proposals
+
+        proposals.announce(pipeline, adapter, shown, RELAY)
+    for scope in shown:
+        files.replace(scope.last_shown, b"%d" % newest[scope], is_copy=True)
 
 
 def _missing_memory(pipeline: Pipeline) -> None:
     project = pipeline.project
     if not (project and project.is_missing_memory and _is_news(pipeline, "relative")):
+        return
+    if project.lost_anchor and project.lost_anchor[1] == project.folder:
+        _remind(pipeline, say("reminder.lost_anchor", name=project.lost_anchor[0]), "relative")
         return
     from memcore.projects import hints
 
@@ -81,4 +100,4 @@ def _overdue_audit(pipeline: Pipeline) -> None:
     today = clock.local(clock.stamp())
     if files.content(marker) != today.encode():
         files.replace(marker, today.encode())
-        _remind(pipeline, say("reminder.audit_overdue", command=home.command("audit")), today)
+        _remind(pipeline, say("reminder.audit_overdue"), today)

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 
+from memcore.errors import MemcoreError
+
 _PASTE = "\ufffc"  # stands for one paste, whose lines are no part of how a command is laid out
 _REFERENCED_FILES = "\n--- Content from referenced files ---"
 _WRAPPED_PASTE = r'(?s)\n{0,2}<pasted_content id="(\w+)">\n(.*?)\n</pasted_content id="\1">'
 _COUNTED_PASTE = r"\[Pasted Content (\d{1,9}) chars\](?: #\d+)?"
-PLACEHOLDER = r"\[(?:Pasted (?:Content|text)|Image) ?[#\d][^\]\n]{0,30}\]"
+_PLACEHOLDER = r"\[(?:Pasted (?:Content|text)|Image) ?[#\d][^\]\n]{0,30}\]"
 
 
 class UserInput:
@@ -56,6 +58,11 @@ class UserInput:
             return submitted
         self._pastes = pastes
         return _PASTE.join(typed)
+
+
+def refuse_placeholder(text: str) -> None:
+    if placeholder := re.search(_PLACEHOLDER, text):
+        raise MemcoreError("chat.placeholder", placeholder=placeholder[0])
 
 
 def _latest_turn(prompt: str) -> str:

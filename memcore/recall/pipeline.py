@@ -69,6 +69,7 @@ class Pipeline:
         self.settings: Settings = {}
         self.redlines: list[Entry] = []
         self.proposals = 0
+        self.newest_proposals: dict[Scope, int] = {}  # the number in each one's id
         self.notices: list[str] = []
         self.errors: list[str] = []
         self._hurried = not patient  # do without a large index that has to be rebuilt
@@ -180,8 +181,10 @@ class Pipeline:
             entries = store.entries()
             self._add_redlines(entries)
             _keep_guarded(scope, entries)
-            if self.caller.reaches_home:
-                self.proposals += sum(entry.status == "proposed" for entry in entries)
+            waiting = [entry.number for entry in entries if entry.status == "proposed"]
+            if waiting and self.caller.reaches_home:
+                self.proposals += len(waiting)
+                self.newest_proposals[scope] = waiting[-1]
             if store.damage:
                 self._report_damage(store.damage_notice(), scope)
             self._note_withdrawn(scope, {entry.id for entry in self._in_force})
@@ -260,6 +263,8 @@ class Pipeline:
 
         if shelf.damage:
             self._report_damage(shelf.damage, scope)
-        self.proposals += shelf.proposals()
+        if waiting := shelf.proposals():
+            self.proposals += waiting
+            self.newest_proposals[scope] = shelf.newest_proposal()
         self._note_withdrawn(scope, shelf.holds(self._shown(scope)))
         return gate.candidates(shelf, words, is_question, policy["top_k"])

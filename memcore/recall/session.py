@@ -95,6 +95,7 @@ class Session:
         self.home = home
         self._name = f"{_checksum(key):08x}{_checksum(key[::-1]):08x}"[:_NAME_LENGTH]
         self._folder = folder
+        self.has_offered = False  # in this run: one `+yes` cannot answer two questions
         self.path = home.join("sessions", self._name + ".json")
         self._load()
 
@@ -179,9 +180,10 @@ class Session:
         self.state["turn"] += 1  # since tools may yet bring entries before the next prompt
         self.state["since"] = self.state["turn"]
 
-    def offer(self, what: str, ids: list[str], project: str = "") -> None:
+    def offer(self, what: str, ids: list[str], project: str = "", uids: Iterable[str] = ()) -> None:
         """It replaces any earlier offer."""
-        self.state["offer"] = {"what": what, "ids": ids, "project": project}
+        self.state["offer"] = {"what": what, "ids": ids, "project": project, "uids": list(uids)}
+        self.has_offered = True
 
     def first_time(self, topic: str) -> bool:
         if topic in self.state["told"]:

@@ -56,6 +56,30 @@ def _feedback(entry: Entry, verdict: Verdict, since: str) -> list[Feedback]:
     return [item for item in given if item["verdict"] == verdict and item["at"] >= since]
 
 
+class Evidence:
+    """What the log and the feedback say of entries."""
+
+    def __init__(self, caller: Caller) -> None:
+        scope_ids = [scope.id for scope in caller.scopes()]
+        self.recalled = injection_log.recall_counts(caller.home, scope_ids)
+        self._refused = injection_log.refusals(
+            caller.home, caller.project().marks, _days_ago(_QUARTER)
+        )
+
+    def added_to(self, entry: Entry) -> Entry:
+        overruled = _feedback(entry, "overruled", _days_ago(_QUARTER))
+        return Entry(
+            entry,
+            age_days=clock.days_since(entry.created_at),
+            tokens=tokens(block.line(entry)),
+            overruled=len(overruled),
+            helpful=len(_feedback(entry, "helpful", _days_ago(_QUARTER))),
+            notes=[item["note"] for item in overruled if "note" in item][-_NOTES_SHOWN:],
+            recalled=self.recalled.get(entry.id, 0),
+            refused=self._refused.get(entry.id, 0),
+        )
+
+
 class _Survey:
     """Sorts the entries in reach into sections. Each section holds groups of one or two."""
 
@@ -63,10 +87,7 @@ class _Survey:
     def __init__(self, caller: Caller) -> None:
         scopes = caller.scopes()
         self.groups: dict[Section, list[tuple[Entry, ...]]] = {name: [] for name in SECTIONS}
-        self._recalled = injection_log.recall_counts(caller.home, [scope.id for scope in scopes])
-        self._refused = injection_log.refusals(
-            caller.home, caller.project().marks, _days_ago(_QUARTER)
-        )
+        self._evidence = Evidence(caller)
         self._old = _days_ago(_UNUSED_AFTER)
         self._lately = _days_ago(_KEPT_FOR)
         for store in map(Store, scopes):
@@ -93,7 +114,7 @@ class _Survey:
             return "redlines"
         if "feedback" in entry and _feedback(entry, "overruled", _just_after(entry.reviewed_at)):
             return "overruled"
-        is_unused = entry["created_at"] < self._old and entry["id"] not in self._recalled
+        is_unused = entry["created_at"] < self._old and entry["id"] not in self._evidence.recalled
         if is_unused and entry.get("reviewed_at", "") < self._lately:
             return "unused"
         return None
@@ -102,23 +123,10 @@ class _Survey:
         groups = self.groups[section]
         if section != "redlines":
             groups = groups[:PER_SECTION]
-        return [list(map(self._with_evidence, group)) for group in groups]
+        return [list(map(self._evidence.added_to, group)) for group in groups]
 
     def singles(self, section: Section) -> list[Entry]:
         return [entry for [entry] in self.shown(section)]
-
-    def _with_evidence(self, entry: Entry) -> Entry:
-        overruled = _feedback(entry, "overruled", _days_ago(_QUARTER))
-        return Entry(
-            entry,
-            age_days=clock.days_since(entry.created_at),
-            tokens=tokens(block.line(entry)),
-            overruled=len(overruled),
-            helpful=len(_feedback(entry, "helpful", _days_ago(_QUARTER))),
-            notes=[item["note"] for item in overruled if "note" in item][-_NOTES_SHOWN:],
-            recalled=self._recalled.get(entry.id, 0),
-            refused=self._refused.get(entry.id, 0),
-        )
 
 
 def _pairs(store: Store, entries: list[Entry]) -> list[tuple[Entry, ...]]:

@@ -36,6 +36,7 @@ class Scope:
         self.sources = os.path.join(folder, "sources.json")
         self.cases = os.path.join(folder, "cases.json")
         self.next_id = os.path.join(folder, "next-id")
+        self.last_shown = os.path.join(folder, "last-proposal-shown")
         self.guard_mark = guard_mark
 
     def has_traces(self) -> bool:

@@ -243,18 +243,10 @@ def test_qwens_refire_injects_nothing_but_once_after_compaction(world):
     assert world.hook("", "qwen", session_id="s") == {}
 
 
-def test_waiting_proposals_are_mentioned_once_in_a_conversation(world, agent):
-    agent.capture("Proposed rule", kind="redline")
-    first, second = (world.hook(session_id="s") for _ in range(2))
-    assert "1 proposal" in first.message
-    assert second.message == ""
-    assert "Proposed rule" not in first.text
-
-
 def test_an_overdue_audit_is_mentioned_once_a_day(world, memory):
     assert world.hook().message == ""
     memory.capture("An old rule", kind="redline", created_at="2020-01-01")
-    assert "audit is overdue" in world.hook().message
+    assert "audit is overdue; it takes five minutes: send +audit" in world.hook().message
     assert world.hook().message == ""
 
 

@@ -93,7 +93,7 @@ def test_a_host_that_an_agent_started_carries_out_nothing(world, memory, variabl
 )
 def test_code_or_a_diff_is_never_a_command(world, memory, prompt):
     message = world.hook(prompt).message
-    assert not message or "diff" in message
+    assert not message or "diff" in message or "代码差异" in message
     assert memory.list(all=True) == []
     assert memory.where()["name"] is None
 

@@ -101,7 +101,7 @@ def test_the_shell_examples_print_what_they_show(shop, path):
 @for_each_page_with("chat")
 def test_the_chat_examples_get_the_receipts_that_they_show(world, shop, path):
     for prompt, shown in examples(fenced(path, "chat"), "> "):
-        answer = world.hook(prompt, host="workbuddy", cwd=str(shop))
+        answer = world.hook(prompt, host="workbuddy", cwd=str(shop), session_id="manual")
         receipt = answer.message.removeprefix("memcore: ")
         assert missing_lines(shown, receipt) == [], receipt
 

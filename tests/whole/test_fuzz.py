@@ -210,7 +210,7 @@ sys.path.insert(0, sys.argv[1])
 from contextlib import suppress
 from memcore import Memory, MemcoreError
 from memcore.hook import user_input
-from memcore.hook.chat import syntax as chat_syntax
+from memcore.hook.chat import near_misses, project_names, syntax as chat_syntax
 from memcore.hosts import jsonc
 from memcore.model import credentials
 from memcore.storage import salvage
@@ -231,6 +231,10 @@ for piece in ("a", " ", "a-", "eyJ", "://", "password:", "key ", "aB1", "Ab1! ",
     user_input.UserInput(text, "", True)
     chat_syntax.parse("+remember: " + text)
     chat_syntax.parse("+rule x\\n" + text)
+    near_misses.meant("+remeber " + text)
+    project_names.quoted('"' + text)
+    project_names.existing("a " + text, ["a"])
+    project_names.new(text)
     with suppress(MemcoreError):
         jsonc.Document(text)
     for name in ("long.md", "long.txt", "long.csv", "long.json"):

@@ -10,24 +10,9 @@ from memcore.model.entry import plain_id
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Literal
-
     from memcore.messages import Language
 
-    CommandName = Literal[
-        "remember",
-        "redline",
-        "rule",
-        "personal",
-        "approve",
-        "reject",
-        "retire",
-        "overruled",
-        "list",
-        "project",
-    ]
-
-CHINESE: dict[CommandName, str] = {
+CHINESE = {
     "remember": "记住",
     "redline": "红线",
     "rule": "规则",
@@ -36,14 +21,35 @@ CHINESE: dict[CommandName, str] = {
     "reject": "拒绝",
     "retire": "退役",
     "overruled": "否定",
+    "restore": "恢复",
+    "forget": "删除",
+    "move": "移动",
     "list": "列表",
+    "search": "搜索",
+    "help": "帮助",
     "project": "项目",
+    "continue": "继续",
+    "yes": "好",
+    "undo": "撤销",
+    "audit": "盘点",
+    "reword": "改写",
+    "skip": "跳过",
+    "stop": "停止",
 }
 SAVING = ("remember", "redline", "rule", "personal")
+BARE = ("yes", "undo", "audit", "skip", "stop", "help", "continue")  # these take no text
+MAY_RUN_ON = ("remember", "list")  # into Chinese text, with no space between
+_WITH_TEXT = (*SAVING, "reword")
+# A second line that starts with one of these is a command. With another, it may be a diff's.
+_TELLING = (*SAVING, "approve", "reject", "retire", "overruled", "list", "project")
 
 _COLONS = (":", "：")
 _ENGLISH, _CHINESE = "|".join(CHINESE), "|".join(CHINESE.values())
-_OPENING = rf"(?i)[+＋](?:({_ENGLISH})(?=[\s:：]|[,.] |$)|({_CHINESE}))([,.] |[ \t\u3000]*[:：，]?)"
+_OPENING = (
+    rf"(?i)[+＋](?:({_ENGLISH})(?=[\s:：，。！]|[,.] |[.!]?$)|(好的|{_CHINESE}))"
+    r"([,.] |[.!]$|[。！]|[ \t\u3000]*[:：，]?)"
+)
+_RESERVATION = r"(?i)(?:but|except|only|not?|don't)\b|不过|但|只|除了|不要|别"
 _LITERAL = (
     r"""(?:-?[\d._]+|"[^"]*"|'[^']*'"""
     r"|(?i:true|false|null|none|nil|string|str|int|number|bool(?:ean)?|any)\b\S*)"
@@ -68,6 +74,7 @@ _LIST_ITEM = (
     r"|[（(][\d一二三四五六七八九十]{1,2}[)）]|[一二三四五六七八九十]、"
 )
 _ID = r"[gpwu][0-9]{1,9}(?![0-9a-z])"
+_FIRST_ID = rf"(?i)[\[#`]?({_ID})[\]`]?"
 _IDS = rf"(?i)\s*({_ID}(?:(?:\s*[、和]\s*|\s+(?:and\s+)?){_ID})*)"
 _SPEAKS_OF_ONE = (
     r"(?i)\s*(?:(?:is|isn't|was|has|does|should|will|can|[a-z]+s|instead|already|still)\b"
@@ -85,15 +92,17 @@ class Command:
         self.word: str = english or chinese
         self.name = _name_of(self.word)
         self.language: Language = "zh" if chinese else "en"
-        following = opening.string[opening.end() :][:1]
-        self.is_set_off = bool(separator) or not following.strip()
+        following = opening.string[opening.end() :][:20]
+        has_id = self.name not in (*SAVING, "project") and starts_with_id(following)
+        self.is_set_off = bool(separator) or not following[:1].strip() or has_id
         self.text = text.strip()
         self.rest = rest.strip()  # the task that follows it
         self.may_be_code = False
 
 
-def _name_of(word: str) -> CommandName:
-    return next(name for name, chinese in CHINESE.items() if word.lower() in (name, chinese))
+def _name_of(word: str) -> str:
+    word = word.lower().removesuffix("的")
+    return next(name for name, chinese in CHINESE.items() if word in (name, chinese))
 
 
 def parse(typed: str) -> Command | None:
@@ -106,21 +115,28 @@ def parse(typed: str) -> Command | None:
     after_word = opening[3].replace("：", "") + first[:500]
     if re.match(_ASSIGNMENT, after_word):
         return None
-    if command.name in SAVING:
+    if command.name in _WITH_TEXT:
         own = _own_lines(command, lines)
         whole = Command(opening, "\n".join([first, *lines[:own]]), "\n".join(lines[own:]))
-    elif command.name == "project":
-        name, *more = re.split(r"[,;，。；]|\.(?: |$)", first, maxsplit=1)
-        whole = Command(opening, name, "\n".join([*more, *lines]))
+    elif command.name in BARE and _is_request(command, opening[3]):
+        whole = Command(opening, "", "\n".join([first, *lines]))
     else:
         whole = command
     whole.may_be_code = _is_code(command, after_word) or _is_diff(command, lines)
     return whole
 
 
+def _is_request(command: Command, separator: str) -> bool:
+    """Whether the words after a bare command are for the model, unlike those of "+undo p3"."""
+    is_apart = bool(separator.strip() or (command.language == "zh" and separator))
+    return is_apart and not (starts_with_id(command.text) or re.match(_RESERVATION, command.text))
+
+
 def _is_code(command: Command, after_word: str) -> bool:
     if re.match(_OPERATOR, after_word):
-        return command.name not in SAVING or not re.search(_PROSE, after_word)
+        return command.name not in _WITH_TEXT or not re.search(_PROSE, after_word)
+    if after_word == "." and command.name in BARE:
+        return False
     return not after_word.startswith(". ") and bool(re.match(_STATEMENT, after_word))
 
 
@@ -131,9 +147,11 @@ def _is_diff(command: Command, lines: list[str]) -> bool:
         # After an empty line, a diff is the task. A line of spaces is a diff's own empty line.
         return bool(following[0])
     is_one_word = command.text.isascii() and len(command.text.split()) == 1
-    has_text = command.name in SAVING and not is_one_word
+    has_text = command.name in _WITH_TEXT and not is_one_word
     # A diff's context is indented, and so is the continuation of a text. Other commands have none.
     if not has_text and lines and re.match(r" +\S", lines[0]):
+        return True
+    if command.name in BARE and lines and lines[0].startswith("+"):
         return True
     changed = list(filter(_is_diff_line, following))
     if has_text and command.text.endswith(_COLONS):  # a list, for which many people type no space
@@ -146,7 +164,9 @@ def _may_be_in_diff(line: str) -> bool:
 
 
 def _is_diff_line(line: str) -> bool:
-    return bool(re.match(_DIFF_LINE, line)) and not re.match(_OPENING, line)
+    opening = re.match(_OPENING, line)
+    is_command = opening and _name_of(opening[1] or opening[2]) in _TELLING
+    return bool(re.match(_DIFF_LINE, line)) and not is_command
 
 
 def _own_lines(command: Command, lines: list[str]) -> int:
@@ -189,6 +209,18 @@ def _with_half_width_ids(text: str) -> str:
 def mentioned_ids(text: str) -> list[str]:
     text = _with_half_width_ids(text)
     return list(dict.fromkeys(re.findall(rf"(?<![0-9a-z]){_ID}", text.lower())))
+
+
+def starts_with_id(text: str) -> bool:
+    return bool(re.match(_FIRST_ID, _with_half_width_ids(text[:20])))
+
+
+def id_and_rest(text: str) -> tuple[str, str]:
+    """The rest is as typed, since it may be a name."""
+    found = re.match(_FIRST_ID, _with_half_width_ids(text))
+    if not found:
+        raise MemcoreError("chat.no_id")
+    return found[1].lower(), text[found.end() :].lstrip(" \t\u3000,，:：")
 
 
 def ids_and_note(text: str, allows_reason: bool) -> tuple[list[str], str]:

@@ -11,25 +11,36 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memcore.hook.chat.syntax import Command
     from memcore.hook.protocols import Answer
+    from memcore.messages import Language
+
+_PLUS = ("+", "＋")
+_IDS_AND_FIGURES = "gpwuGPWU0123456789 ,.，、"
+_TELLING_WORDS = 4  # fewer English words, as in "ok" or "p3", occur in any language
 
 
 class PromptHandler(Handler):
     _receipt = ""  # of a chat command: what the user must hear if time runs out now
+    _caveat = ""  # what the model must know of the receipt
+    _outcome = ""  # of an earlier command that took long
 
     def handle(self) -> None:
         self._join_conversation()
         event = self.event
         typed = UserInput(event.prompt, event.submitted_prompt, self.adapter.resends_conversation)
         command = self._command_in(typed)
-        self.language = command.language if command else language_of(typed.text)
+        self.language = self._language(command, typed)
         with speaking(self.language):
+            self._catch_up(command)
             if command:
                 self._obey(command, typed)
             else:
                 self._recall(typed)
+                self._point_out_near_miss(typed)
+            self._tell(self._outcome)
 
     def cut_short(self) -> None:
         self._relay_receipt()
+        self._tell(self._outcome)
         super().cut_short()
 
     def answer(self) -> Answer:
@@ -55,10 +66,11 @@ class PromptHandler(Handler):
             return False
         return not self.adapter.is_automation(self.event.cwd)
 
+    def _takes_commands(self) -> bool:
+        return self.mode == "registered" and self._is_from_user()
+
     def _command_in(self, typed: UserInput) -> Command | None:
-        if self.mode != "registered" or not typed.text.startswith(("+", "＋")):
-            return None
-        if not self._is_from_user():
+        if not (typed.text.startswith(_PLUS) and self._takes_commands()):
             return None
         from memcore.hook.chat import syntax
 
@@ -71,20 +83,82 @@ class PromptHandler(Handler):
 
     def _obey(self, command: Command, typed: UserInput) -> None:
         """Carry out the command, and recall for the rest of the prompt."""
-        from memcore.hook import chat
+        from memcore.hook.chat import carry_out
+        from memcore.hook.chat.conversation import NOT_IN_FORCE, Chat
 
+        rest = typed.with_pastes(command.rest, after=command.text)
+        chat = Chat(self.pipeline, self.adapter, typed.query if command.may_be_code else rest)
         self._receipt = say("chat.out_of_time")
-        self._receipt = chat.carry_out(self.caller, self.adapter, command, typed, self.event)
-        if command.may_be_code:
-            self.pipeline.run(typed.query)
-        else:
-            self.pipeline.run(typed.with_pastes(command.rest, after=command.text))
+        carry_out(chat, command, typed, self.event)
+        self._receipt, self._caveat = chat.receipt, NOT_IN_FORCE if chat.quotes_inactive else ""
+        self._let_deletion_lapse()  # after a +yes that was refused
+        self._save_session()
+        chat.recall()
         self._relay_receipt()
 
     def _relay_receipt(self) -> None:
         receipt, self._receipt = self._receipt, ""
         if not receipt:
             return
-        note = f"memcore has dealt with the user's + command. {reminders.RELAY}{receipt}"
+        dealt_with = "memcore has dealt with the user's + command. "
         self.pipeline.notices.insert(0, receipt)
-        self.pipeline.block.notes.insert(0, note)
+        self.pipeline.block.notes.insert(0, dealt_with + self._caveat + reminders.RELAY + receipt)
+
+    def _save_session(self) -> None:
+        """At once, since a run that is cut short saves nothing."""
+        if self.pipeline.session:
+            with self.pipeline.step():
+                self.pipeline.session.save()
+
+    def _language(self, command: Command | None, typed: UserInput) -> Language | None:
+        """That of the command, or of the prompt if its words tell, or else the conversation's."""
+        told = command.language if command else language_of(typed.text)
+        if not typed.text.strip(_IDS_AND_FIGURES):
+            told = None
+        session = self.pipeline.session
+        if not session:
+            return told
+        is_short = not command and len(typed.text[:200].split()) < _TELLING_WORDS
+        if not told or (told == "en" and is_short) or not self._is_from_user():
+            told = session.state.get("language", told)
+        if told:
+            session.state["language"] = told
+        return told
+
+    def _catch_up(self, command: Command | None) -> None:
+        """Deal with what the last prompt left open."""
+        session = self.pipeline.session
+        if not (session and self._takes_commands()):
+            return
+        if not (command and command.name == "yes"):
+            self._let_deletion_lapse()
+        if "errand" in session.state:
+            from memcore.hook.chat import report_errand
+            from memcore.hook.chat.conversation import Chat
+
+            chat = Chat(self.pipeline, self.adapter)
+            report_errand(chat)
+            self._outcome = chat.receipt
+
+    def _let_deletion_lapse(self) -> None:
+        """Only the very next prompt can agree to one."""
+        session = self.pipeline.session
+        offer = session.state.get("offer") if session else None
+        if session and offer and offer["what"] == "deletion" and not session.has_offered:
+            del session.state["offer"]
+            self._save_session()
+
+    def _point_out_near_miss(self, typed: UserInput) -> None:
+        if not (typed.text.startswith(_PLUS) and self._takes_commands()):
+            return
+        from memcore.hook.chat import near_misses
+        from memcore.hook.chat.syntax import CHINESE
+
+        if meant := near_misses.meant(typed.text):
+            notice = say("chat.near_miss", word=meant if self.language == "en" else CHINESE[meant])
+            self._tell(notice, "That is no memcore command: NOTHING was saved or changed. ")
+
+    def _tell(self, notice: str, caveat: str = "") -> None:
+        if notice:
+            self.pipeline.notices.append(notice)
+            self.pipeline.block.notes.append(caveat + reminders.RELAY + notice)

@@ -88,6 +88,14 @@ class Shelf:
     def proposals(self) -> int:
         return sum(self.counts([INACTIVE + PROPOSED]).values())
 
+    def newest_proposal(self) -> int:
+        """The number in its id. There must be one."""
+        statement = "SELECT count, entries FROM postings WHERE term = ?"
+        count, blob = self.connection.execute(statement, (INACTIVE + PROPOSED,)).fetchone()
+        position = bitmaps.unpack(count, blob).bit_length() - 1
+        statement = "SELECT id FROM entries WHERE position = ?"
+        return int(self.connection.execute(statement, (position,)).fetchone()[0][1:])
+
     def redlines(self) -> list[Entry]:
         statement = "SELECT line FROM entries WHERE is_redline AND active ORDER BY position"
         return [unpack(packed) for (packed,) in self.connection.execute(statement)]

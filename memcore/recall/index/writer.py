@@ -8,6 +8,7 @@ import sys
 from contextlib import ExitStack, closing, suppress
 
 from memcore.errors import BusyError
+from memcore.messages import name_of
 from memcore.recall.index import bitmaps, reader, tables
 from memcore.storage.home import PACKAGE, Scope
 from memcore.storage.record_file import encode
@@ -76,7 +77,7 @@ def healed(scope: Scope, hurried: bool, broken: bool = False) -> sqlite3.Connect
 
 
 def _unavailable(scope: Scope) -> BusyError:
-    return BusyError("recall.index_is_being_rebuilt", scope=scope.name)
+    return BusyError("recall.index_is_being_rebuilt", scope=name_of(f"term.{scope.name}"))
 
 
 def _rebuild_detached(scope: Scope) -> None:

@@ -1,0 +1,107 @@
+"""`+project`: which project this folder is in."""
+
+from __future__ import annotations
+
+import os
+
+from memcore.editing import anchor, unanchor
+from memcore.errors import MemcoreError
+from memcore.hook.chat import project_names
+from memcore.hook.user_input import refuse_placeholder
+from memcore.messages import say
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from memcore.hook.chat.conversation import Chat
+    from memcore.recall.types import Offer
+
+_MOST_NAMED = 8
+
+
+def project(chat: Chat, text: str) -> None:
+    names = recent_names(chat)
+    if not text:
+        _say_where(chat, names)
+        return
+    name, request = project_names.quoted(text)
+    if not name:
+        name, request = project_names.existing(text, names)
+    is_certain = bool(name)
+    if not is_certain:
+        name, request = project_names.new(text)
+    chat.rest = f"{request}\n{chat.rest}".strip()
+    refuse_placeholder(name)
+    # A name that a sync has brought is not among the others, since no folder here leads to it.
+    if is_certain or (name and chat.caller.registry().named(name)):
+        join(chat, name)
+    elif meant := project_names.nearest(name or text, names):
+        _ask(chat, meant, name)
+    elif name:
+        join(chat, name)
+    else:
+        raise MemcoreError("chat.no_name")
+
+
+def _ask(chat: Chat, meant: str, typed: str) -> None:
+    row = chat.caller.registry().named(meant)
+    if chat.session and row:
+        chat.session.offer("project", [], row["id"])
+    chat.say("chat.did_you_mean_project" if chat.session else "chat.similar_project", name=meant)
+    if typed:
+        chat.say("chat.to_insist", name=typed)
+
+
+def join_offered(chat: Chat, offer: Offer) -> None:
+    name = chat.caller.registry().project(offer["project"]).get("name")
+    if not name:
+        raise MemcoreError("chat.offer_is_outdated")
+    join(chat, name)
+
+
+def join(chat: Chat, name: str) -> None:
+    """Put the folder in a named project, in a way that `+undo` knows of."""
+    before = chat.caller.registry()
+    anchored = anchor.anchor(chat.caller, name)
+    tie = unanchor.tie_made(chat.caller, before)
+    if not tie:
+        chat.say("chat.in_project", name=anchored["name"])
+        return
+    chat.undo = {"what": "join", "tie": tie}
+    chat.say("chat.joined" if anchored["joined"] else "chat.created", name=anchored["name"])
+    if anchored["copied"]:
+        chat.say("chat.came_along", copied=anchored["copied"])
+    if anchored["left"]:
+        chat.say("chat.left_behind", left=anchored["left"])
+    for folder in anchored["below"]:
+        chat.say("chat.out_of_sight", folder=folder)
+
+
+def _say_where(chat: Chat, names: list[str]) -> None:
+    here = chat.caller.project()
+    if here.name:
+        chat.say("chat.in_project", name=here.name)
+    elif chat.adapter.is_window(here):
+        chat.say("chat.in_no_project")
+    else:
+        chat.say("chat.in_unnamed_project", folder=here.label)
+    if others := [name for name in names if name != here.name]:
+        chat.say("chat.recent_projects", names=listed(others))
+    chat.say("chat.how_to_join")
+
+
+def recent_names(chat: Chat) -> list[str]:
+    """Of the projects that a folder leads to, and so of no tenant. The last written comes first."""
+
+    def last_write(project_id: str) -> float:
+        store = chat.caller.home.project(project_id).store
+        return os.path.getmtime(store) if os.path.exists(store) else 0
+
+    registry = chat.caller.registry()
+    reached = {place["project"] for place in registry.places()}
+    rows = [row for row in registry.projects_with("name") if row["id"] in reached]
+    rows.sort(key=lambda row: last_write(row["id"]))
+    return [row["name"] for row in reversed(rows)]
+
+
+def listed(names: list[str]) -> str:
+    return say("chat.comma").join(names[:_MOST_NAMED]) or say("chat.none")

@@ -1,0 +1,157 @@
+"""Project names, and prompts that are nearly commands."""
+
+import pytest
+from support import ROOT
+
+from memcore import Memory
+from memcore.hook.chat import near_misses, project_names
+from memcore.hook.chat.commands import COMMANDS
+from memcore.hook.chat.syntax import CHINESE
+
+NAMES = ["年会", "shop", "shop floor", "Smith, Jones"]
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "rest"),
+    [
+        ("年会 帮我比较一下两个场地", "年会", "帮我比较一下两个场地"),
+        ("年会帮我比较一下两个场地", "年会", "帮我比较一下两个场地"),
+        ("年会 总结进度", "年会", "总结进度"),
+        ("shop floor which machine is down?", "shop floor", "which machine is down?"),
+        ("shop, go on", "shop", "go on"),
+        ("shop continue", "shop", "continue"),
+        ("Smith, Jones draft the letter", "Smith, Jones", "draft the letter"),
+        *((text, "", "") for text in ("年会筹备", "年会 筹备", "shopping", "shop v2", "shop.com")),
+    ],
+)
+def test_the_longest_existing_name_is_found(text, name, rest):
+    assert project_names.existing(text, NAMES) == (name, rest)
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("团建 帮我比较一下两个场地", "团建"),
+        ("团建帮我订场地", "团建"),
+        ("团建 预算多少", "团建"),
+        ("2027 年度 市场推广计划", "2027 年度 市场推广计划"),
+        ("Q3 marketing plan", "Q3 marketing plan"),
+        ("customer help desk", "customer help desk"),
+        ("state of the art", "state of the art"),
+        ("offsite compare the two venues", "offsite"),
+        ("team offsite what is left to book?", "team offsite"),
+        ("v2.1", "v2.1"),
+        ("帮我比较一下两个场地", ""),
+        ("进度怎么样了", ""),
+        ("what is left to book", ""),
+        ("compare the venues", ""),
+        ("offsite rank venues by price today", ""),
+    ],
+)
+def test_a_new_name_is_never_a_sentence(text, name):
+    assert project_names.new(text)[0] == name
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        *(("Shop", "shop"), ("shpo", "shop"), ("shop v2", "shop"), ("shop-floor", "shop floor")),
+        *(("年会筹备", "年会"), ("年會", "年会"), ("年汇", "年会"), ("2028年会", "年会")),
+        *(("workshop", None), ("团建", None)),
+    ],
+)
+def test_a_near_name(typed, meant):
+    assert project_names.nearest(typed, NAMES) == meant
+
+
+@pytest.fixture
+def party(world):
+    other = world.memory(world.folder("party"))
+    other.anchor("年会")
+    other.capture("年会场地在湖畔酒店和希尔顿之间选")
+
+
+def test_the_rest_of_the_line_is_the_prompt(chat, party):
+    answer = chat("+项目 年会 帮我比较一下两个年会场地")
+    assert "已加入现有项目 年会" in answer.message
+    assert "湖畔酒店" in answer.text
+
+
+def test_yes_joins_the_project_that_was_meant(chat, memory, party):
+    assert "你是指现有的项目 年会 吗" in chat("+项目 年会筹备").message
+    assert memory.where()["name"] is None
+    chat("+好")
+    assert memory.where()["name"] == "年会"
+
+
+def test_quotation_marks_insist_on_the_new_name(chat, party):
+    insisting = chat("+项目 年会筹备").message.rpartition("：")[2]
+    assert "已新建项目 年会筹备" in chat(insisting).message
+
+
+def test_a_bare_project_says_where_and_names_no_tenant(chat, memory, party):
+    Memory(project="alice").capture("Hers")
+    memory.anchor("shop")
+    message = chat("+project").message
+    assert "is in project shop" in message
+    assert "Recent projects: 年会\n" in message
+
+
+def test_a_moved_folder_is_told_the_chat_command(world, memory):
+    memory.anchor("shop")
+    moved = world.app.rename(world.app.with_name("moved"))
+    assert "send +project shop" in world.hook(cwd=moved).message
+
+
+@pytest.mark.parametrize(
+    ("prompt", "name"),
+    [
+        *(("+忘掉", "forget"), ("+忘掉那个场地", "forget"), ("+delete p3", "forget")),
+        *(("+ 记住 周二发布", "remember"), ("+記住周二發布", "remember"), ("+刪除 p3", "forget")),
+        *(("+remeber it is Tuesday", "remember"), ("+ remember the port", "remember")),
+        *(("+udno", "undo"), ("+撤消", "undo"), ("+ yes", "yes"), ("+ok", "yes")),
+        *(("+項目 年會", "project"), ("+ retire p1", "retire"), ("+delete", "forget")),
+    ],
+)
+def test_a_near_miss(prompt, name):
+    assert near_misses.meant(prompt) == name
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        *("+1", "+1 agreed", "+86 138 0000 0000", "+", "++i", "+ milk", "+audio", "+rules"),
+        *("+delete this.cache[key];", "+remove(item)", "+save = True", "+delete x\n-keep x"),
+        *("+ search the archive", "+ remember milk\n+ call Bob", "+ 项目进度", "+保存按钮"),
+        *("+ok so what now", "+ 记住密码\n+ 自动登录", "+ list" + "\n- item"),
+    ],
+)
+def test_no_near_miss(prompt):
+    assert near_misses.meant(prompt) is None
+
+
+def test_a_near_miss_tells_the_user_and_the_model(chat, memory):
+    answer = chat("+ 记住 周二发布")
+    assert "你是想输入 +记住 吗" in answer.message
+    assert "NOTHING was saved" in answer.text
+    assert memory.list(all=True) == []
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    ["+删除线怎么加", "+搜索框样式", "+移动端适配", "+恢复出厂设置", "+盘点库存", "+继续教育"],
+)
+def test_chinese_text_that_starts_like_a_command_is_not_one(chat, prompt):
+    assert "未执行" in chat(prompt).message
+
+
+def test_every_word_has_a_function():
+    assert COMMANDS.keys() == CHINESE.keys()
+
+
+def test_help_and_the_manual_name_every_command(chat):
+    english, chinese = chat("+help").message, chat("+帮助").message
+    manual = (ROOT / "docs/chat.md").read_text("utf-8")
+    assert [name for name in CHINESE if f"+{name}" not in english] == []
+    assert [word for word in CHINESE.values() if f"+{word}" not in chinese] == []
+    assert [word for word in CHINESE.values() if f"`+{word}`" not in manual] == []
