@@ -152,9 +152,9 @@ def test_a_slow_deletion_goes_on_and_is_reported_later(world, memory):
     payload = {"cwd": str(world.app), "prompt": "+yes", "session_id": "s"}
     assert "not finished yet" in finished(arguments, json.dumps(payload).encode()).out
     deadline = time.monotonic() + 60
-    while not (message := chat("hello").message) and time.monotonic() < deadline:
+    while "Deleted" not in (message := chat("+list").message) and time.monotonic() < deadline:
         pass
-    assert "Deleted for good: p1" in message
+    assert message.startswith("memcore: Deleted for good: p1")
     assert memory.list(all=True) == []
     assert chat("hello").message == ""
 

@@ -98,11 +98,7 @@ class PromptHandler(Handler):
 
     def _relay_receipt(self) -> None:
         receipt, self._receipt = self._receipt, ""
-        if not receipt:
-            return
-        dealt_with = "memcore has dealt with the user's + command. "
-        self.pipeline.notices.insert(0, receipt)
-        self.pipeline.block.notes.insert(0, dealt_with + self._caveat + reminders.RELAY + receipt)
+        self._tell(receipt, f"memcore has dealt with the user's + command. {self._caveat}")
 
     def _save_session(self) -> None:
         """At once, since a run that is cut short saves nothing."""
@@ -159,6 +155,7 @@ class PromptHandler(Handler):
             self._tell(notice, "That is no memcore command: NOTHING was saved or changed. ")
 
     def _tell(self, notice: str, caveat: str = "") -> None:
+        """Before all that has been said so far."""
         if notice:
-            self.pipeline.notices.append(notice)
-            self.pipeline.block.notes.append(caveat + reminders.RELAY + notice)
+            self.pipeline.notices.insert(0, notice)
+            self.pipeline.block.notes.insert(0, caveat + reminders.RELAY + notice)
