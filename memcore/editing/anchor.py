@@ -6,7 +6,6 @@ import shutil
 
 from memcore.editing import migrate, side_files
 from memcore.editing.transaction import holding
-from memcore.errors import MemcoreError
 from memcore.model import validation
 from memcore.projects import folders, registration
 from memcore.projects.registry import checked_name
@@ -50,20 +49,14 @@ def anchor(caller: Caller, name: str) -> Anchored:
     }
 
 
-def join(caller: Caller, project_id: str) -> int:
-    """Tie a plain folder to a project that may have no name. Returns how many entries came."""
+def share(caller: Caller, project_id: str) -> int:
+    """Tie a plain folder to a project that has no name. Returns how many entries came along."""
     caller.require_user("anchor")
-    registry = caller.registry()
-    target = registry.successor(project_id)
-    if not registry.places_with("project", target):
-        raise MemcoreError("project.has_just_moved")
-    if name := registry.project(target).get("name"):
-        return anchor(caller, name)["copied"]
     folder = folders.real(caller.cwd or "")
     with caller.editing_registry() as registry:
         own = _own_project(registry, folder, caller.project(registry))
-        copied = move(caller, registry, own, target) if own and own != target else 0
-        registration.tie(caller.home, registry, folder, None, target, is_anchor=False)
+        copied = move(caller, registry, own, project_id) if own and own != project_id else 0
+        registration.tie(caller.home, registry, folder, None, project_id, is_anchor=False)
     return copied
 
 

@@ -23,18 +23,17 @@ if TYPE_CHECKING:
     from memcore.storage.home import Scope
 
 
-def capture(caller: Caller, given: Mapping[str, object], follows_repeats: bool = False) -> Receipt:
-    """`follows_repeats` is not for `+redline`, whose very word says "for every project"."""
+def capture(caller: Caller, given: Mapping[str, object]) -> Receipt:
     draft = validation.checked(given, caller.agent)
     caller = caller.within(draft.get("scope"))
-    scope = scope_to_write(caller, _scope_name(caller, draft, follows_repeats))
+    scope = scope_to_write(caller, _scope_name(caller, draft))
     with changing(caller, scope) as store:
         result = write(caller, store, draft)
     if result.decision != "unchanged":
         from memcore.editing import advice  # which only this needs, of all the commands
 
         advice.add(result, scope, caller.hurried)
-    if follows_repeats and scope.name == "project" and "scope" not in draft:
+    if scope.name == "project" and "scope" not in draft:
         name_the_reach(result)  # which is not the usual one for a redline
     if result.entry.state == "expired":
         result.warnings.append(say("editing.already_expired"))
@@ -88,11 +87,11 @@ def _write_batch(caller: Caller, scope: Scope, batch: dict[int, Draft]) -> dict[
     return receipts
 
 
-def usual_scope(caller: Caller, draft: Draft, follows_repeats: bool = True) -> ScopeName:
+def usual_scope(caller: Caller, draft: Draft) -> ScopeName:
     """A redline is for every project, unless it is a tenant's or repeats one of this project's."""
     if draft.get("kind") != "redline" or caller.tenant:
         return "project"
-    return "project" if follows_repeats and _is_a_project_redline(caller, draft) else "global"
+    return "project" if _is_a_project_redline(caller, draft) else "global"
 
 
 def _is_a_project_redline(caller: Caller, draft: Draft) -> bool:
@@ -103,9 +102,9 @@ def _is_a_project_redline(caller: Caller, draft: Draft) -> bool:
     return any(twin.is_redline and twin.status in statuses and not twin.retires for twin in twins)
 
 
-def _scope_name(caller: Caller, draft: Draft, follows_repeats: bool = True) -> ScopeName:
+def _scope_name(caller: Caller, draft: Draft) -> ScopeName:
     is_redline = draft.get("kind") == "redline"
-    name = draft.get("scope") or usual_scope(caller, draft, follows_repeats)
+    name = draft.get("scope") or usual_scope(caller, draft)
     if "supersedes" in draft:  # a correction goes where its predecessor is
         scope, draft["supersedes"] = caller.locate(draft["supersedes"])
         name = scope.name

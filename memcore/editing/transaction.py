@@ -73,6 +73,8 @@ def changing(caller: Caller, scope: Scope, registry: Registry | None = None) -> 
             index_writer.discard(scope)
             files.remove(caller.home.term_file)
         index_writer.save_with_index(store, caller.hurried)
+        if caller.journal is not None and not store.reshuffled:
+            caller.journal += store.changed_entries()
 
 
 def _is_open_to_agents(store: Store) -> bool:

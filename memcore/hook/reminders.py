@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import os
-
 from memcore.messages import say
 from memcore.util import clock, files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memcore.hosts.adapter import Adapter
-    from memcore.projects.caller import Caller
     from memcore.recall.pipeline import Pipeline
 
 OVERDUE_DAYS = 61  # an audit is due after a month, and this is a month later
@@ -19,10 +16,10 @@ _PROJECTS_OFFERED = 5
 
 
 def add(pipeline: Pipeline, adapter: Adapter, prompt: str) -> None:
-    _waiting_proposals(pipeline)
     _missing_memory(pipeline)
     _unanchored_window(pipeline, adapter, prompt)
     _overdue_audit(pipeline)
+    _waiting_proposals(pipeline, adapter)
 
 
 def _is_news(pipeline: Pipeline, topic: str) -> bool:
@@ -35,14 +32,33 @@ def _remind(pipeline: Pipeline, notice: str, topic: str) -> None:
         pipeline.block.notes.append(RELAY + notice)
 
 
-def _waiting_proposals(pipeline: Pipeline) -> None:
-    if pipeline.proposals and _is_news(pipeline, "proposals"):
-        _remind(pipeline, say("reminder.proposals", count=pipeline.proposals), "proposals")
+def _waiting_proposals(pipeline: Pipeline, adapter: Adapter) -> None:
+    """Each store notes the last that any conversation was shown. After an offer, they wait."""
+    session, newest = pipeline.session, pipeline.newest_proposals
+    if not (newest and session) or session.has_offered:
+        return
+    latest = " ".join(f"{scope.prefix}{number}" for scope, number in newest.items())
+    if not session.first_time(f"proposals {latest} in {session.state['project']}"):
+        return
+    shown = {}
+    for scope, number in newest.items():
+        noted = files.content(scope.last_shown)
+        if (last := int(noted) if noted.isdigit() else 0) < number:
+            shown[scope] = last
+    if shown:
+        from memcore.hook.chat import proposals
+
+        proposals.announce(pipeline, adapter, shown, RELAY)
+    for scope in shown:
+        files.replace(scope.last_shown, b"%d" % newest[scope], is_copy=True)
 
 
 def _missing_memory(pipeline: Pipeline) -> None:
     project = pipeline.project
     if not (project and project.is_missing_memory and _is_news(pipeline, "relative")):
+        return
+    if project.lost_anchor and project.lost_anchor[1] == project.folder:
+        _remind(pipeline, say("reminder.lost_anchor", name=project.lost_anchor[0]), "relative")
         return
     from memcore.projects import hints
 
@@ -65,21 +81,12 @@ def _unanchored_window(pipeline: Pipeline, adapter: Adapter, prompt: str) -> Non
         _remind(pipeline, offer, offer)
     if project.id or not _is_news(pipeline, "window"):
         return
-    names = _recent_anchored_projects(pipeline.caller)
+    from memcore.projects import hints
+
+    names = hints.recent_names(pipeline.caller.home, pipeline.caller.registry())
     if names:
-        _remind(pipeline, say("reminder.window", names=", ".join(names)), "window")
-
-
-def _recent_anchored_projects(caller: Caller) -> list[str]:
-    def last_write(project_id: str) -> float:
-        store = caller.home.project(project_id).store
-        return os.path.getmtime(store) if os.path.exists(store) else 0
-
-    registry = caller.registry()
-    anchored = {place["project"] for place in registry.places() if place.get("anchor")}
-    rows = [row for row in registry.projects_with("name") if row["id"] in anchored]
-    rows.sort(key=lambda row: last_write(row["id"]))
-    return [row["name"] for row in reversed(rows[-_PROJECTS_OFFERED:])]
+        listed = say("chat.comma").join(names[:_PROJECTS_OFFERED])
+        _remind(pipeline, say("reminder.window", names=listed), "window")
 
 
 def _overdue_audit(pipeline: Pipeline) -> None:
@@ -92,4 +99,4 @@ def _overdue_audit(pipeline: Pipeline) -> None:
     today = clock.local(clock.stamp())
     if files.content(marker) != today.encode():
         files.replace(marker, today.encode())
-        _remind(pipeline, say("reminder.audit_overdue", command=home.command("audit")), today)
+        _remind(pipeline, say("reminder.audit_overdue"), today)

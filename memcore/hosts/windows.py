@@ -21,8 +21,6 @@ if TYPE_CHECKING:
     from memcore.projects.registry import Registry
     from memcore.recall.session import Session
 
-JOIN = "join"  # what such an offer is called in the conversation's record
-
 
 def offer(
     caller: Caller,
@@ -43,9 +41,9 @@ def offer(
     if not found:
         return None
     project_id, entry_ids = found
-    if not session.first_time(f"{JOIN} {project_id}") and not even_if_made:
+    if not session.first_time(f"offer of {project_id}") and not even_if_made:
         return None
-    session.offer(JOIN, entry_ids, project_id)
+    session.offer("project", entry_ids, project_id)
     if name := registry.project(project_id).get("name"):
         return say("reminder.join_project", name=name)
     return say("reminder.join_window", time=_opening_time(places[project_id][-1]))

@@ -87,7 +87,14 @@ class Block:
     def room_to_recall(self) -> int:
         heading = leads_heading(self.how_to_open)
         standing = self.redlines + self._preference_lines()
-        return self._room_beside([*standing, heading, *self._notes_and_hint()])
+        return self._room_beside([*standing, *self.recalled, heading, *self._notes_and_hint()])
+
+    def add_if_room(self, entry: Entry) -> bool:
+        text = line(entry, LONGEST_RECALLED)
+        fits = cost(text) <= self.room_to_recall()
+        if fits:
+            self.recalled.append(text)
+        return fits
 
     def _preference_lines(self) -> list[str]:
         return [PREFERENCES, *self.preferences] if self.preferences else []

@@ -68,10 +68,12 @@ class Pipeline:
         self.paused = is_disabled() and not even_if_paused
         # A subagent answers to another agent, so it gets a preference only by relevance.
         self.is_for_subagent = False
+        self.asked_for: list[str] = []  # ids of the project's entries that go whatever the prompt
         self.project: Project | None = None
         self.settings: Settings = {}
         self.redlines: list[Entry] = []
         self.proposals = 0
+        self.newest_proposals: dict[Scope, int] = {}  # the number in each one's id
         self.notices: list[str] = []
         self.errors: list[str] = []
         self._hurried = not patient  # do without a large index that has to be rebuilt
@@ -80,6 +82,7 @@ class Pipeline:
         self._in_force: list[Entry] = []
         self._left_out: list[str] = []
         self._unavailable = ""  # the path of a store that could not be consulted
+        self._brought: list[Entry] = []
         self._preferences: Preferences | None = None
         self._candidates: list[Candidate] = []
 
@@ -88,7 +91,7 @@ class Pipeline:
             text=self.block.render(),
             redlines=self.redlines,
             preferences=self._preferences,
-            recalled=self._with_verdict("selected"),
+            recalled=self._brought + self._with_verdict("selected"),
             leads=self._with_verdict("lead"),
             candidates=self._candidates,
             paused=self.paused,
@@ -195,8 +198,10 @@ class Pipeline:
             entries = store.entries()
             self._add_redlines(entries)
             _keep_guarded(scope, entries)
-            if self.caller.reaches_home:
-                self.proposals += sum(entry.status == "proposed" for entry in entries)
+            waiting = [entry.number for entry in entries if entry.status == "proposed"]
+            if waiting and self.caller.reaches_home:
+                self.proposals += len(waiting)
+                self.newest_proposals[scope] = waiting[-1]
             if store.damage:
                 self._report_damage(store.damage_notice(), scope)
             self._note_withdrawn(scope, {entry.id for entry in self._in_force})
@@ -265,6 +270,7 @@ class Pipeline:
                     self._candidates += index.consult(scope, look, self._hurried)
         if self._preferences:
             self._preferences.send(self.block, self.session)
+        self._brought = [entry for entry in self._brought if self.block.add_if_room(entry)]
         has_wider_scopes = any(scope.name != "project" for scope in scopes)
         selection.Selection(self.block, policy, self.session, has_wider_scopes).run(
             self._candidates
@@ -277,10 +283,15 @@ class Pipeline:
 
         if shelf.damage:
             self._report_damage(shelf.damage, scope)
-        self.proposals += shelf.proposals()
+        if waiting := shelf.proposals():
+            self.proposals += waiting
+            self.newest_proposals[scope] = shelf.newest_proposal()
         self._note_withdrawn(scope, shelf.holds(self._shown(scope)))
-        standing = self._choose_preferences(shelf) if scope.name == "personal" else ()
-        return gate.candidates(shelf, words, is_question, policy["top_k"], standing)
+        sent_anyway = self._choose_preferences(shelf) if scope.name == "personal" else ()
+        if scope.name == "project" and self.asked_for:
+            self._brought = [entry for entry in shelf.by_id(self.asked_for) if entry.in_force]
+            sent_anyway = set(self.asked_for)
+        return gate.candidates(shelf, words, is_question, policy["top_k"], sent_anyway)
 
     def _choose_preferences(self, shelf: Shelf) -> set[str]:
         if self.is_for_subagent:

@@ -205,6 +205,16 @@ def test_two_windows_that_join_one_project_share_a_memory(world, host):
     assert "user] 发票按租户编号" in host.ask("发票怎么编号", cwd=second)[-1]
 
 
+@on("workbuddy")
+def test_a_fact_saved_in_one_window_reaches_the_next_after_one_word(world, host):
+    first, second = (world.folder(f"user/WorkBuddy/2027-01-0{day}-09-00-00") for day in (4, 5))
+    host.ask("+记住 年会场地定在香格里拉", cwd=first)
+    offered = host.ask("年会场地定在哪里？", cwd=second)[-1]
+    assert "+好" in offered
+    assert "香格里拉" not in offered
+    assert "user] 年会场地定在香格里拉" in host.ask("+好", cwd=second, more=host.resuming)[-1]
+
+
 @on("codebuddy")
 def test_a_flat_entry_silences_the_hook_until_it_is_repaired(world, host):
     path = world.user / ".codebuddy/settings.json"

@@ -126,3 +126,25 @@ def test_entries_come_along_from_a_window_that_only_the_model_has_named(monday, 
     tuesday.call("remember", text="主持人是小王", topic="主持")
     tuesday.say("+项目 年会")
     assert texts(monday.memory.list()) == ["主持人是小王"]
+
+
+def test_joining_a_window_can_be_undone(monday, tuesday):
+    monday.memory.capture(FACT)
+    tuesday.say(PROMPT)
+    tuesday.say("+好")
+    tuesday.say("+撤销")
+    assert tuesday.memory.list() == []
+
+
+def test_an_offer_lapses_when_the_user_joins_another_project(monday, tuesday):
+    monday.memory.capture(FACT)
+    tuesday.say(PROMPT)
+    tuesday.say("+项目 招聘")
+    assert FACT not in tuesday.say("+好").text
+
+
+def test_a_request_after_a_misspelt_name_gets_its_entries_on_yes(monday, tuesday):
+    monday.memory.anchor("年会筹备")
+    monday.memory.capture(FACT)
+    tuesday.say(f"+项目 年会，{PROMPT}")
+    assert FACT in tuesday.say("+好").text

@@ -46,6 +46,12 @@ def best_project(home: Home, project_ids: list[str], prompt: str) -> tuple[str, 
     return best, [candidate.entry.id for candidate in found[best]]
 
 
+def bearing_on(home: Home, project_id: str, prompt: str) -> list[str]:
+    """The ids of the entries that a prompt would get in that project."""
+    found = _bearing(home, project_id, query.parse(prompt), query.is_direct_question(prompt))
+    return [candidate.entry.id for candidate in found]
+
+
 def _clarity(candidate: Candidate, words: list[Word]) -> float:
     held = {match.word for match, _, term in candidate.hit.earned if term == match.term}
     worth = {word: word.weight * max(word.terms.values()) for word in words if not word.generic}
@@ -60,7 +66,7 @@ def _bearing(home: Home, project_id: str, words: list[Word], is_question: bool) 
     look = partial(gate.candidates, words=words, is_question=is_question, top_k=1)
     candidates: list[Candidate] = []
     with suppress(MemcoreError):  # that project's trouble is not this conversation's
-        if not settings.read(scope).get("paused"):
+        if scope.has_store() and not settings.read(scope).get("paused"):
             candidates = index.consult(scope, look, hurried=True)
     probable = [one for one in candidates if not one.verdict and one.probability() >= gate.PROBABLE]
     return sorted(probable, key=lambda candidate: -candidate.relevance)[:_BROUGHT]

@@ -88,6 +88,14 @@ class Shelf:
     def proposals(self) -> int:
         return sum(self.counts([INACTIVE + PROPOSED]).values())
 
+    def newest_proposal(self) -> int:
+        """The number in its id. There must be one."""
+        statement = "SELECT count, entries FROM postings WHERE term = ?"
+        count, blob = self.connection.execute(statement, (INACTIVE + PROPOSED,)).fetchone()
+        position = bitmaps.unpack(count, blob).bit_length() - 1
+        statement = "SELECT id FROM entries WHERE position = ?"
+        return int(self.connection.execute(statement, (position,)).fetchone()[0][1:])
+
     def redlines(self) -> list[Entry]:
         statement = "SELECT line FROM entries WHERE is_redline AND active ORDER BY position"
         return [unpack(packed) for (packed,) in self.connection.execute(statement)]
@@ -145,6 +153,9 @@ class Shelf:
         for position, cues in self._rows("position, cues", "position", positions):
             found[position] = [cue.split() for cue in cues.splitlines()]
         return found
+
+    def by_id(self, ids: Collection[str]) -> list[Entry]:
+        return [unpack(packed) for (packed,) in self._rows("line", "id", ids)]
 
     def holds(self, ids: Collection[str]) -> set[str]:
         return {entry_id for (entry_id,) in self._rows("id", "id", ids)}
