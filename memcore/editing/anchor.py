@@ -9,6 +9,7 @@ from memcore.editing.transaction import holding
 from memcore.model import validation
 from memcore.projects import folders, registration
 from memcore.projects.registry import checked_name
+from memcore.storage import conversations
 from memcore.storage.store import Store
 
 TYPE_CHECKING = False
@@ -37,6 +38,7 @@ def anchor(caller: Caller, name: str) -> Anchored:
         elif own:
             copied = move(caller, registry, own, target)
         registration.tie(caller.home, registry, folder, before.repository, target, is_anchor=True)
+        _take_conversations(caller, before, folder, own, target)
         below = [] if before.repository else _memories_below(registry, folder)
     return {
         "name": name,
@@ -63,6 +65,16 @@ def _own_project(registry: Registry, folder: str, project: Project) -> str | Non
         if not place.get("anchor"):
             return place["project"]
     return None
+
+
+def _take_conversations(
+    caller: Caller, before: Project, folder: str, own: str | None, target: str
+) -> None:
+    """They go where the entries go, or stay with the project that the folder is leaving."""
+    if folders.is_same(folder, before.root or ""):
+        stays = before.id not in (None, own)
+        owner = before.id if before.id and stays else target
+        conversations.move(caller.home, [before.folder_mark], owner)
 
 
 def _way_back(caller: Caller, project: Project) -> str | None:
@@ -97,6 +109,7 @@ def move(caller: Caller, registry: Registry, project_id: str, target_id: str) ->
             copied = migrate.bring(caller, store, target, False, registry)["copied"]
         with holding(caller, target, registry):
             side_files.take_along(store, target)
+        conversations.move(caller.home, [project_id], target_id)
         _redirect(registry, project_id, target_id)
         registry.save()
         source.remove_store()  # so that a writer who is waiting for the lock sees what happened

@@ -10,7 +10,7 @@ from memcore.model.entry import LINKS
 from memcore.projects import identity, registration
 from memcore.projects.project import Project
 from memcore.projects.registry import folder_of
-from memcore.storage import scrub
+from memcore.storage import conversations, scrub
 from memcore.storage.record_file import RecordFile
 
 TYPE_CHECKING = False
@@ -63,6 +63,7 @@ class _Parting:
         self.registry.put(self.heir)
         if self.original["project"] != self.shared.id:
             return
+        conversations.forget(self.caller.home, [self.shared.id])  # nothing says whose each was
         heirs = self._line_of_heirs()
         leaving = heirs if self.heir_leaves else [self.original]
         target_id = self.registry.add_project(Project(leaving[-1]["root"]).label)

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from memcore.storage.home import Home, Scope
 
 _TELLING = 12  # characters: a shorter text is part of others by chance
-_HOLD_NO_MEMORY = ("bin", "lib", "sessions")
+_HOLD_NO_MEMORY = ("bin", "conversations", "lib", "sessions")
 
 
 def entry(caller: Caller, entry_id: str) -> Purged:

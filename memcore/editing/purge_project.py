@@ -11,7 +11,7 @@ from memcore.errors import MemcoreError
 from memcore.messages import say
 from memcore.projects.registry import name_digest, new_id, random_end
 from memcore.recall import session
-from memcore.storage import injection_log
+from memcore.storage import conversations, injection_log
 from memcore.storage.record_file import RecordFile
 from memcore.storage.store import Store
 from memcore.util import files
@@ -121,6 +121,7 @@ def _forget_use(home: Home, marks: set[str]) -> None:
     """Take a project out of the log, the conversation records and the import batches."""
     injection_log.forget(home, marks)
     session.forget(home, marks)
+    conversations.forget(home, marks)
     if os.path.exists(home.imports):
         with RecordFile["JsonObject"].editing(home.imports) as batches:
             batches.rewrite([row for row in batches.records() if row.get("project") not in marks])

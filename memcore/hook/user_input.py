@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 
+from memcore.model.wrappers import REFERENCED_FILES
+
 _PASTE = "\ufffc"  # stands for one paste, whose lines are no part of how a command is laid out
-_REFERENCED_FILES = "\n--- Content from referenced files ---"
 _WRAPPED_PASTE = r'(?s)\n{0,2}<pasted_content id="(\w+)">\n(.*?)\n</pasted_content id="\1">'
 _COUNTED_PASTE = r"\[Pasted Content (\d{1,9}) chars\](?: #\d+)?"
 PLACEHOLDER = r"\[(?:Pasted (?:Content|text)|Image) ?[#\d][^\]\n]{0,30}\]"
@@ -15,7 +16,7 @@ class UserInput:
     """`text` is the user's latest words, less their pastes. `query` is all that recall goes by."""
 
     def __init__(self, prompt: str, submitted: str, resends_conversation: bool) -> None:
-        expanded = prompt.partition(_REFERENCED_FILES)[0]
+        expanded = prompt.partition(REFERENCED_FILES)[0]
         self._pastes: list[str] = []
         text = submitted or expanded
         if "[Pasted Content " in submitted:

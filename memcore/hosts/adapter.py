@@ -41,6 +41,12 @@ def in_agent_shell() -> bool:
     return any(os.environ.get(marker) for host in every() for marker in host.shell_markers)
 
 
+def is_started_by_an_agent() -> bool:
+    """In a hook: whether its host was started from an agent's shell, and not by the user."""
+    markers = (host.nested_markers for host in every())
+    return any(names and all(map(os.environ.get, names)) for names in markers)
+
+
 def conversation_folder(home: Home) -> str | None:
     """In an agent's shell: its conversation's folder, if the host names the conversation."""
     from memcore.recall.session import Session

@@ -60,9 +60,20 @@ class Project:
         return f"{zlib.crc32(known_by.encode('utf-8', 'replace')):08x}"
 
     @property
+    def folder_mark(self) -> str:
+        """As `tag`, but another folder that takes its place has another."""
+        mark = folders.mark(self.folder) if self.folder else ""
+        return f"{self.tag}-{zlib.crc32(mark.encode()):08x}"
+
+    @property
+    def conversations_mark(self) -> str:
+        """What the pointers to its new conversations are kept under."""
+        return self.id or self.folder_mark
+
+    @property
     def marks(self) -> set[str]:
-        """All that the log and the conversation records may know it by."""
-        return {self.tag, self.id or self.tag}
+        """All that the log, the conversation records and the pointers may know it by."""
+        return {self.tag, self.folder_mark, self.id or self.tag}
 
     @property
     def has_moved(self) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from memcore.model.wrappers import latest_turn as latest_turn
 from memcore.recall.text import dates, foreign, lexicon, terms, typos
 from memcore.recall.text.grammar import STOP
 from memcore.recall.text.lexicon import FIGURE, GENERIC, RELATED, TERM
@@ -46,11 +47,6 @@ _CLAUSE_ENDS = (". ", "? ", "! ", "; ", ", ", ": ", "。", "？", "！", "；", 
 _LONGEST_DIRECT_QUESTION = 120  # characters
 _QUESTION_OPENINGS = ("what", "which", "who", "when ", "where", "why", "how")
 _CHINESE_QUESTION_WORDS = ("什么", "多少", "多久", "多长", "哪", "谁", "怎么")
-_INJECTED_BLOCKS = {
-    "<system-reminder": "</system-reminder>",
-    "<hook_context>": "</hook_context>",
-    "[memcore]": "[/memcore]",
-}
 
 
 class Word:
@@ -112,29 +108,6 @@ def _weight_by_frequency(text: str, zipf: float) -> float:
 def _is_too_short(text: str) -> bool:
     """Whether it is one letter, or a number below 100."""
     return len(text) <= 2 and text.isascii() and (len(text) <= 1 or text.isdigit())
-
-
-def latest_turn(prompt: str) -> str:
-    """The user's last message, without injected blocks. Some hosts send the whole conversation."""
-    _, opened, turn = prompt.rpartition("<user_query>")
-    if opened:
-        prompt = turn.partition("</user_query>")[0]
-    for opening, closing in _INJECTED_BLOCKS.items():
-        if opening in prompt and closing in prompt:
-            prompt = _without_blocks(prompt, opening, closing)
-    return prompt
-
-
-def _without_blocks(prompt: str, opening: str, closing: str) -> str:
-    first, *pieces = prompt.split(opening)
-    kept = [first]
-    for piece in pieces:
-        _, closed, after = piece.partition(closing)
-        if closed:
-            kept.append(after)
-        else:
-            kept.append(opening + piece)
-    return "".join(kept)
 
 
 def parse(prompt: str) -> list[Word]:

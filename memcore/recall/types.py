@@ -60,6 +60,7 @@ class SessionState(_Conversation, total=False):
     leads: dict[str, int]  # as `sent`, for those of which only the opening went out
     in_results: list[str]  # the ids that went out with a tool's result, and not with a prompt
     offer: Offer
+    pointer: list[str]  # the mark of the project that its turns go to, if any, and its transcript
     since: int  # the first turn whose block the model can still see
     prompt: list[int]  # the length and the checksum of the last one's opening
     owed: bool  # the redlines were lost to a compaction, and have yet to be sent again

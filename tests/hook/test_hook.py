@@ -271,10 +271,11 @@ def test_a_plain_prompt_reads_no_catalogue(world, agent):
 OWN_MODULES = """
 errors
 hook hook.handlers hook.handlers.prompt hook.protocols hook.protocols.claude hook.reminders
+hook.continuity
 hook.run hook.tables hook.user_input
 hosts hosts.adapter
 messages
-model model.block_words model.entry
+model model.block_words model.entry model.wrappers
 precompiled
 projects projects.caller projects.folders projects.git projects.identity projects.project
 projects.registry

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from memcore.hook import reminders
+from memcore.hook import continuity, reminders
 from memcore.hook.handlers import Handler
 from memcore.hook.user_input import UserInput
 from memcore.messages import language_of, say, speaking
@@ -27,6 +27,9 @@ class PromptHandler(Handler):
                 self._obey(command, typed)
             else:
                 self._recall(typed)
+        if self.mode == "registered" and self._is_from_user():
+            with self.pipeline.step():
+                continuity.follow(self.pipeline, self.adapter.name, event.transcript_path)
 
     def cut_short(self) -> None:
         self._relay_receipt()

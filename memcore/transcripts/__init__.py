@@ -1,0 +1,46 @@
+"""Reads the hosts' transcripts: what the user typed, what the assistant said, and what it edited.
+
+Handoff, learning and import all read through `read`. Each row shows which host wrote it, so the
+reading can start anywhere in a file.
+"""
+
+from __future__ import annotations
+
+import os
+
+from memcore.transcripts import formats, rows
+from memcore.transcripts.redaction import without_credentials
+from memcore.transcripts.turns import Message, Turns
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from memcore.model.types import JsonObject
+
+__all__ = ["Message", "is_hosts_row", "read", "without_credentials"]
+
+_SIGNATURES = {"parentUuid", "providerData", "projectHash"}  # Claude and Qwen, CodeBuddy, Gemini
+
+
+def read(path: str, start: int = 0, stop: int | None = None) -> Iterator[Message]:
+    """The messages whose rows lie between two byte offsets. A file that cannot be read has none.
+
+    Chat commands are left out with their answers, since they hold the text of entries that may
+    have been purged since. Credentials are still in: see `without_credentials`.
+    """
+    if os.path.basename(os.path.dirname(path)) == "subagents":  # CodeBuddy marks only some rows
+        return
+    turns = Turns(is_midway=start > 0)
+    for row, end in rows.between(path, start, stop):
+        if formats.opens_a_subagents_file(row):
+            return
+        if message := formats.message_in(row, turns):
+            message.time = rows.time_of(row)
+            message.end = end
+            yield message
+
+
+def is_hosts_row(row: JsonObject) -> bool:
+    """Whether a host wrote this row, which makes its file a transcript."""
+    return row.get("type") == "session_meta" or not _SIGNATURES.isdisjoint(row)
