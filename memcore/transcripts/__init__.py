@@ -16,11 +16,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from memcore.model.types import JsonObject
+__all__ = ["Message", "is_transcript", "read", "without_credentials"]
 
-__all__ = ["Message", "is_hosts_row", "read", "without_credentials"]
-
-_SIGNATURES = {"parentUuid", "providerData", "projectHash"}  # Claude and Qwen, CodeBuddy, Gemini
+_TELLING_BYTES = 1 << 18
 
 
 def read(path: str, start: int = 0, stop: int | None = None) -> Iterator[Message]:
@@ -32,15 +30,16 @@ def read(path: str, start: int = 0, stop: int | None = None) -> Iterator[Message
     if os.path.basename(os.path.dirname(path)) == "subagents":  # CodeBuddy marks only some rows
         return
     turns = Turns(is_midway=start > 0)
-    for row, end in rows.between(path, start, stop):
+    for number, (row, end) in enumerate(rows.between(path, start, stop), 1):
         if formats.opens_a_subagents_file(row):
             return
         if message := formats.message_in(row, turns):
             message.time = rows.time_of(row)
-            message.end = end
+            message.row, message.end = number, end
             yield message
 
 
-def is_hosts_row(row: JsonObject) -> bool:
-    """Whether a host wrote this row, which makes its file a transcript."""
-    return row.get("type") == "session_meta" or not _SIGNATURES.isdisjoint(row)
+def is_transcript(path: str) -> bool:
+    """Whether the first rows of a file show that one of the hosts wrote it."""
+    opening = rows.between(path, 0, _TELLING_BYTES)
+    return any(formats.is_hosts_own(row) for row, _ in opening)

@@ -32,6 +32,17 @@ def message_in(row: JsonObject, turns: Turns) -> Message | None:
     return None
 
 
+def is_hosts_own(row: JsonObject) -> bool:
+    """Whether a row has what no other chat log, and no file of records, has."""
+    if row.get("type") in ("session_meta", "event_msg"):
+        return "payload" in row
+    if row.get("type") == "queue-operation":  # Claude's first prompt, without its pictures
+        return "sessionId" in row
+    if "projectHash" in row:
+        return "sessionId" in row and "messages" not in row
+    return "type" in row and ("parentUuid" in row or "providerData" in row)
+
+
 def opens_a_subagents_file(row: JsonObject) -> bool:
     """Where the later rows do not say so themselves: on Codex and Gemini."""
     if row.get("type") == "session_meta":

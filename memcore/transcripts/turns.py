@@ -29,7 +29,7 @@ _PROJECT = ("project", "项目")
 class Message:
     """Words, or with an empty `text` the files that a tool has just `edited`."""
 
-    __slots__ = ("edited", "end", "role", "text", "time")
+    __slots__ = ("edited", "end", "role", "row", "text", "time")
 
     def __init__(self, role: Role, text: str, edited: list[str] | None = None) -> None:
         self.role = role
@@ -37,6 +37,7 @@ class Message:
         self.edited = edited or []
         self.time: str | None = None
         self.end = 0  # the byte offset after its row
+        self.row = 0  # its number, from where the reading started
 
     def __repr__(self) -> str:
         return f"Message({self.role!r}, {self.text!r}, {self.edited!r})"

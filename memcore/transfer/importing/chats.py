@@ -1,10 +1,11 @@
-"""Reads chat logs, as timed lines or as records with a role. Their messages become sources."""
+"""Reads chat logs: timed lines, records with a role, and hosts' transcripts. They give sources."""
 
 from __future__ import annotations
 
 import re
 from typing import TYPE_CHECKING
 
+from memcore import transcripts
 from memcore.transfer.importing.contents import Contents
 from memcore.transfer.importing.fields import as_time, first, strings
 
@@ -64,10 +65,21 @@ def read_rows(contents: Contents, rows: Rows) -> None:
             words = _words(message.get("content"))
             if not words or role in _ROLES_LEFT_OUT:
                 continue
-            text = f"{role}: {words}"
-            if time := as_time(first(message, "timestamp", "time") or first(row, "timestamp")):
-                text = f"[{time}] {text}"
-            contents.messages.append((lines, text))
+            time = as_time(first(message, "timestamp", "time") or first(row, "timestamp"))
+            contents.messages.append((lines, _as_source(time, role, words)))
+
+
+def read_transcript(path: str) -> Contents:
+    contents = Contents("chat")
+    for message in transcripts.read(path):
+        if words := transcripts.without_credentials(message.text):
+            lines = message.row, message.row
+            contents.messages.append((lines, _as_source(message.time, message.role, words)))
+    return contents
+
+
+def _as_source(time: object, role: str, words: str) -> str:
+    return f"[{time}] {role}: {words}" if time else f"{role}: {words}"
 
 
 def messages_in(row: JsonObject) -> list[JsonObject]:

@@ -6,6 +6,7 @@ import os
 import re
 from typing import TYPE_CHECKING, Literal
 
+from memcore import transcripts
 from memcore.errors import MemcoreError
 from memcore.transfer.importing import chats, csv_rows, graphs, json_rows, nm_memory, notes, records
 from memcore.transfer.importing.contents import Contents
@@ -56,6 +57,8 @@ def read(
     path: str, project_folder: str, format: Format | None = None, encoding: str | None = None
 ) -> Contents:
     """`format` is the one that the user named, if any."""
+    if format in (None, "chat") and transcripts.is_transcript(path):
+        return chats.read_transcript(path)
     text = _decoded(path, encoding)
     by_name = by_extension(path)
     if not text or text.isspace():
