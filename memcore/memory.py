@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from memcore.recall.pipeline import Pipeline
     from memcore.recall.replay import Replay
     from memcore.recall.session import Session
-    from memcore.recall.types import Filters
+    from memcore.recall.types import Filters, Handoff
     from memcore.review import types as review
     from memcore.storage.types import Case, Endpoint
     from memcore.transfer import types as transfer
@@ -222,6 +222,16 @@ class Memory:
             found = pipeline.follow(call, _text(output), has_failed=True)
             pipeline.send(found, self._session(session_id), records=False)
         return self._with_redlines_in_view(pipeline.result())
+
+    def handoff(self, id: str | None = None, *, asked_in: Iterable[str] = ()) -> Handoff | None:
+        """Where this project's last conversation stopped, or the one that a block gave this id.
+
+        `asked_in` names the host of an agent that asks, whose own conversation is passed over.
+        There is none for a tenant, while paused, or with the handoff switched off.
+        """
+        from memcore.recall.handoff import whole
+
+        return whole.read(self.caller, id, hosts=_as_list(asked_in))
 
     def _action_pipeline(
         self, command: object, path: object, patient: bool

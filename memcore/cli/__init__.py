@@ -24,6 +24,7 @@ MODULES = {
     "reading": ("list", "search", "show"),
     "projects": ("where", "anchor", "migrate", "projects", "workspace join", "workspace leave"),
     "recall": ("replay", "log", "config", "pause", "resume"),
+    "handoff": ("handoff",),
     "cases": ("case add", "case list", "case remove", "case run"),
     "audit": ("audit", "feedback", "stats", "console"),
     "importing": ("import", "source add", "source flush", "source extractor"),

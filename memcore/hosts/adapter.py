@@ -38,7 +38,12 @@ def every() -> list[Adapter]:
 
 
 def in_agent_shell() -> bool:
-    return any(os.environ.get(marker) for host in every() for marker in host.shell_markers)
+    return bool(of_agent_shell())
+
+
+def of_agent_shell() -> list[Adapter]:
+    """The hosts whose agent's shell this may be."""
+    return [host for host in every() if any(map(os.environ.get, host.shell_markers))]
 
 
 def is_started_by_an_agent() -> bool:

@@ -12,7 +12,7 @@ from memcore.hosts import adapter, working_folder
 from memcore.mcp.schemas import TOOLS
 from memcore.memory import Memory
 from memcore.messages import language_of, speaking
-from memcore.model import blocking
+from memcore.model import blocking, continuing
 from memcore.model.entry import scope_of
 from memcore.recall import block
 from memcore.util import clock, display
@@ -38,7 +38,7 @@ class Tools:
         self.memory = memory
         self.host = adapter.Adapter.named(host) if host else adapter.Adapter("mcp", {})
         self._handlers: dict[str, Callable[..., Iterator[str]]] = {
-            "memory_retrieve": _retrieve,
+            "memory_retrieve": self._retrieve_or_hand_over,
             "memory_remember": self._remember,
             "memory_supersede": self._supersede,
             "memory_list": _list,
@@ -52,6 +52,17 @@ class Tools:
         lines = list(self._handlers[name](memory, **given))
         project = display.inert(memory.where()["project"])
         return "\n".join([f"Project: {project}", *lines, *warnings])
+
+    def _retrieve_or_hand_over(self, memory: Memory, query: str, **more: str) -> Iterator[str]:
+        named = re.fullmatch(r"(?i)\W*(?:handoff|交接)\W*([0-9a-f]{8})?\W*", query)
+        is_asked = named or continuing.asks_to_continue(query, is_at_start=False)
+        if is_asked and self.host.chat_commands:  # elsewhere, it may not be the user who asks
+            handoff = memory.handoff(named[1] if named else None, asked_in=self.host.name)
+            if handoff:
+                yield handoff["text"]
+                if not memory.search(query, 1):
+                    return
+        yield from _retrieve(memory, query, **more)
 
     def _remember(self, memory: Memory, **fields: Any) -> Iterator[str]:
         fields["text"] = _as_stored(memory, fields["text"])

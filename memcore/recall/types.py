@@ -61,9 +61,24 @@ class SessionState(_Conversation, total=False):
     in_results: list[str]  # the ids that went out with a tool's result, and not with a prompt
     offer: Offer
     pointer: list[str]  # the mark of the project that its turns go to, if any, and its transcript
+    has_work: bool  # the user has asked for something
+    knows_last: bool  # the model has been told of the project's last conversation
     since: int  # the first turn whose block the model can still see
     prompt: list[int]  # the length and the checksum of the last one's opening
     owed: bool  # the redlines were lost to a compaction, and have yet to be sent again
+
+
+class Handoff(TypedDict):
+    """Where a conversation stopped. Every text is one line, cut to size and free of credentials."""
+
+    id: str
+    host: str
+    at: str
+    topic: str  # the opening of its first request
+    requests: list[str]  # the last few, in order
+    answer: str  # to the last of them; empty if there was none
+    edited: list[str]  # the last first
+    text: str  # all of that, for a model
 
 
 class Filters(TypedDict, total=False):

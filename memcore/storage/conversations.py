@@ -81,10 +81,13 @@ class Pointer:
             self.stopped_at = clock.stamp(clock.from_seconds(status.st_mtime))
 
 
-def of(home: Home, project_marks: Iterable[str]) -> list[Pointer]:
+def of(home: Home, project_marks: Iterable[str], most: int = KEPT + _SLACK) -> list[Pointer]:
     """A project's pointers, the last to begin first. The marks are `Project.marks`."""
-    found = [pointer for mark in sorted(project_marks) for pointer in _read(_path(home, mark))]
-    return _oldest_first(found)[::-1]
+    found = []
+    for mark in sorted(project_marks):
+        lines = files.content(_path(home, mark)).splitlines(keepends=True)
+        found += _parsed(b"".join(lines[-most:]))
+    return _oldest_first(found)[::-1][:most]
 
 
 def note(home: Home, mark: str | None, host: str, transcript: str) -> None:
@@ -177,7 +180,7 @@ def _parsed(data: bytes) -> list[Pointer]:
     pointers = []
     for line in data.splitlines():
         with suppress(ValueError, RecursionError):  # a line cut short by a crash
-            row = json.loads(line)
+            row = json.loads(line.decode())
             if _is_pointer(row):
                 pointers.append(Pointer(*map(row.get, _FIELDS)))
     return pointers

@@ -29,6 +29,7 @@ class Settings(TypedDict, total=False):
     budget: int
     strictness: float
     actions: str
+    handoff: str
 
 
 class Policy(TypedDict):

@@ -16,6 +16,7 @@ class Step(NamedTuple):
     arguments: Optional[dict] = None
     namespace: Optional[str] = None
     input_tokens: int = 10
+    text: str = DONE
 
 
 def chat(step, call_id):
@@ -25,7 +26,10 @@ def chat(step, call_id):
         "type": "function",
         "function": {"name": step.tool, "arguments": json.dumps(step.arguments)},
     }
-    delta = {"role": "assistant", **({"tool_calls": [call]} if step.tool else {"content": DONE})}
+    delta = {
+        "role": "assistant",
+        **({"tool_calls": [call]} if step.tool else {"content": step.text}),
+    }
     usage = {
         "prompt_tokens": step.input_tokens,
         "completion_tokens": 1,
@@ -52,7 +56,7 @@ def messages(step, call_id):
     delta = (
         {"type": "input_json_delta", "partial_json": json.dumps(step.arguments)}
         if step.tool
-        else {"type": "text_delta", "text": DONE}
+        else {"type": "text_delta", "text": step.text}
     )
     yield {
         "type": "message_start",
@@ -81,7 +85,7 @@ def responses(step, call_id):
         "type": "message",
         "role": "assistant",
         "id": call_id,
-        "content": [{"type": "output_text", "text": DONE}],
+        "content": [{"type": "output_text", "text": step.text}],
     }
     if step.tool:
         item = {
@@ -105,7 +109,7 @@ def gemini(step, _):
     part = (
         {"functionCall": {"name": step.tool, "args": step.arguments}}
         if step.tool
-        else {"text": DONE}
+        else {"text": step.text}
     )
     usage = {
         "promptTokenCount": step.input_tokens,

@@ -275,7 +275,7 @@ hook.continuity
 hook.run hook.tables hook.user_input
 hosts hosts.adapter
 messages
-model model.block_words model.entry model.wrappers
+model model.block_words model.continuing model.entry model.wrappers
 precompiled
 projects projects.caller projects.folders projects.git projects.identity projects.project
 projects.registry

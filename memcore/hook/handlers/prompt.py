@@ -29,7 +29,8 @@ class PromptHandler(Handler):
                 self._recall(typed)
         if self.mode == "registered" and self._is_from_user():
             with self.pipeline.step():
-                continuity.follow(self.pipeline, self.adapter.name, event.transcript_path)
+                request = command.rest if command else typed.text
+                continuity.attend(self.pipeline, self.adapter, event.transcript_path, request)
 
     def cut_short(self) -> None:
         self._relay_receipt()
