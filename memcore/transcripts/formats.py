@@ -68,7 +68,11 @@ def _claude(row: JsonObject, turns: Turns) -> Message | None:
 
 
 def _codebuddy(row: JsonObject, turns: Turns) -> Message | None:
-    if any(map(_object(row, "providerData").get, _CODEBUDDY_ASIDES)):
+    marks = _object(row, "providerData")
+    if row.get("role") == "user" and "scheduledTaskTrigger" in marks:
+        turns.leave_out()
+        return None
+    if any(map(marks.get, _CODEBUDDY_ASIDES)):
         return None
     if row["type"] == "function_call":
         turns.begin_edit(_text(row, "callId"), _edited(row.get("name"), row.get("arguments")))

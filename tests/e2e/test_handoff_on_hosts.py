@@ -1,6 +1,8 @@
 """The transcripts that the real hosts write, and work that moves from one host to another."""
 
 import re
+import time
+from pathlib import Path
 
 from mock_model import Step
 from real_hosts import Host, on
@@ -61,3 +63,19 @@ def test_the_model_gets_one_line_and_can_ask_for_the_rest(world, host):
     assert re.search(f"The last conversation here .* began ..{REQUEST}", first)
     assert ANSWER not in first
     assert ANSWER in last
+
+
+@on("claude", "codebuddy")
+def test_a_turn_that_the_model_scheduled_is_left_out(memory, host):
+    job = {"cron": "* * * * *", "prompt": "Poll the queue", "recurring": False}
+    deferred = Step("DeferExecuteTool", {"toolName": "CronCreate", "params": job})
+    with host.conversation() as say:
+        say(REQUEST, Step("CronCreate", job) if host.name == "claude" else deferred)
+        host.model.script, host.model.requests = [Step(text="Polled")], []
+        host.wait_for_a_request_with("Poll the queue")
+        transcript = Path(pointers(memory)[0].transcript)
+        deadline = time.monotonic() + 30
+        while b"Polled" not in transcript.read_bytes():
+            assert time.monotonic() < deadline
+            time.sleep(0.2)
+    assert "Poll" not in str(recorded(memory))

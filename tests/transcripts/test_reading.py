@@ -108,7 +108,12 @@ def test_a_slash_command_with_arguments_is_a_request(world):
 
 
 @pytest.mark.parametrize(
-    ("host", "marks"), [("claude", {"turnOrigin": "scheduled"}), ("qwen", {"subtype": "cron"})]
+    ("host", "marks"),
+    [
+        ("claude", {"turnOrigin": "scheduled"}),
+        ("qwen", {"subtype": "cron"}),
+        ("codebuddy", {"providerData": {"isMeta": True, "scheduledTaskTrigger": {}}}),
+    ],
 )
 def test_a_scheduled_turn_is_left_out_with_its_answer(world, host, marks):
     transcript = Transcript(world, host).user("Poll", **marks).assistant("Polled")
