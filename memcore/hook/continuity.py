@@ -72,14 +72,16 @@ def _follow(session: Session, project: Project | None, host: str, transcript: st
 
 
 def _mention_last(pipeline: Pipeline, project: Project, adapter: Adapter, transcript: str) -> None:
+    home = pipeline.caller.home
+    if not os.path.isdir(home.conversations):
+        return
     from memcore.recall.handoff import finding
 
-    home = pipeline.caller.home
     last = finding.last_of(finding.recent(home, project), but=transcript)
     if not last:
         return
     when = clock.local(last.at, "%Y-%m-%d %H:%M")
-    about = f' began "{last.topic}"' if last.topic else " is on record"
+    about = f' began "{last.plain_topic()}"' if last.first_request else " is on record"
     if adapter.mcp:
         how = f'give memory_retrieve "handoff {last.id}"'
     else:

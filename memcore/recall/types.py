@@ -74,7 +74,7 @@ class Handoff(TypedDict):
     id: str
     host: str
     at: str
-    topic: str  # the opening of its first request
+    topic: str  # its first request
     requests: list[str]  # the last few, in order
     answer: str  # to the last of them; empty if there was none
     edited: list[str]  # the last first

@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from memcore.storage.home import Home
     from memcore.transcripts import Message
 
-FOLDER = "conversations"
 KEPT = 200  # for each project, or a few more between clean-ups
 _SLACK = 20
 _PATIENCE = 0.5  # seconds
@@ -152,12 +151,12 @@ def _oldest_first(pointers: list[Pointer]) -> list[Pointer]:
 
 
 def _path(home: Home, mark: str) -> str:
-    return home.join(FOLDER, os.path.basename(mark) + ".jsonl")
+    return os.path.join(home.conversations, os.path.basename(mark) + ".jsonl")
 
 
 def _paths(home: Home) -> list[str]:
-    names = os.listdir(home.join(FOLDER))
-    return [home.join(FOLDER, name) for name in names if name.endswith(".jsonl")]
+    names = os.listdir(home.conversations)
+    return [os.path.join(home.conversations, name) for name in names if name.endswith(".jsonl")]
 
 
 def _existing(home: Home, marks: Iterable[str]) -> list[str]:
@@ -165,7 +164,7 @@ def _existing(home: Home, marks: Iterable[str]) -> list[str]:
 
 
 def _locked(home: Home) -> AbstractContextManager[None]:
-    return locked(home.join(FOLDER, "all"), _PATIENCE)
+    return locked(os.path.join(home.conversations, "all"), _PATIENCE)
 
 
 def _names(data: bytes, transcript: str) -> bool:

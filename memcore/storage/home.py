@@ -69,6 +69,7 @@ class Home:
         self.personal = Scope("personal", self.join("personal"))
         self.registry = self.join("registry.json")
         self.imports = self.join("imports.json")
+        self.conversations = self.join("conversations")
 
     def join(self, *parts: str) -> str:
         return os.path.join(self.path, *parts)

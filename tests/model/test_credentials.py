@@ -6,6 +6,7 @@ from support import ROOT
 
 from memcore import MemcoreError
 from memcore.model import credentials
+from memcore.model.credentials import plain
 
 # Put together here, so that no scanner takes this file for a leak.
 BODY = "Ab3dEf6hIj9lMn2pQr5tUv8xYz1bCd4fGh7j"
@@ -139,3 +140,24 @@ def test_the_share_that_is_refused_of_notes_written_without_sight_of_the_code():
     notes = json.loads(gzip.decompress(packed))
     assert share_refused(notes["secrets"]) >= 0.95
     assert share_refused(notes["ordinary"]) <= 0.02
+
+
+def test_a_plain_opening_holds_no_credential():
+    notes = json.loads(gzip.decompress((ROOT / "tests/data/credentials.json.gz").read_bytes()))
+    openings = [plain.opening(text) for text in (*SECRETS, *notes["secrets"])]
+    assert [opening for opening in openings if credentials.find(opening)] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("Fix the task list in src/cart.py, step 2", "Fix the task list in src/cart.py, step 2"),
+        ("比较两个场地，预算 300 元", "比较两个场地，预算 300 元"),
+        ("Try Xk9mP2qL on staging", "Try … on staging"),
+        ("The password is marmalades", "The password…"),
+        ("口令是 qiufengsaoluoye", "口令是 …"),
+        ("mysql -p marmalades", "mysql -p…"),
+    ],
+)
+def test_a_plain_opening_keeps_prose(text, kept):
+    assert plain.opening(text) == kept

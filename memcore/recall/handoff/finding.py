@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import os
-import re
 import stat
 import zlib
 
-from memcore import transcripts
 from memcore.model import continuing
 from memcore.storage import conversations
 from memcore.util import clock, display
@@ -21,11 +19,10 @@ if TYPE_CHECKING:
     from memcore.storage.home import Home
     from memcore.transcripts import Message
 
-_MOST_COMPARED = 40  # pointers
+_MOST_COMPARED = 20  # pointers
 _MOST_OPENED = 5  # transcripts
 _HEAD = 1 << 20  # bytes of a transcript, in which its first request is looked for
-_JUDGED = 300  # characters of that request
-_LONGEST_TOPIC = 120  # bytes
+LONGEST_TOPIC = 120  # bytes
 _SHORTEST_REQUEST = 4  # bytes
 
 
@@ -39,7 +36,7 @@ class Conversation:
         self.transcript = last.transcript
         self.is_open = last.stop is None
         self.size, self.seconds = _size_and_time(last)
-        self.topic = ""
+        self.first_request = ""  # with any credentials still in it
 
     @property
     def id(self) -> str:
@@ -49,6 +46,15 @@ class Conversation:
     def at(self) -> str:
         """When it stopped."""
         return clock.stamp(clock.from_seconds(self.seconds))
+
+    def plain_topic(self) -> str:
+        """The opening of its first request. To look for credentials there would take too long."""
+        from memcore.model.credentials import plain
+
+        text = display.inert(plain.opening(self.first_request[: 2 * LONGEST_TOPIC]))
+        if display.size(text) <= LONGEST_TOPIC:
+            return text
+        return display.opening(text, LONGEST_TOPIC - display.size("…")) + "…"
 
     def _stretches(self) -> list[tuple[Pointer, int]]:
         """Each pointer, with its end."""
@@ -113,7 +119,7 @@ def last_of(found: list[Conversation], but: str) -> Conversation | None:
         if request is not None:
             last = last or conversation
         if last and request:  # one that only carried on is about the same as the one before
-            last.topic = _topic(request)
+            last.first_request = request
             break
     return last
 
@@ -133,16 +139,3 @@ def _first_request(conversation: Conversation) -> str | None:
 
 def _is_a_request(text: str) -> bool:
     return display.size(text) >= _SHORTEST_REQUEST and not continuing.is_small_talk(text)
-
-
-def _topic(request: str) -> str:
-    # To judge a long word with figures in it compiles milliseconds of patterns, so it just goes.
-    opening = re.sub("[!-~]{7,}", _unless_figures, request[:_JUDGED])
-    text = display.inert(transcripts.without_credentials(opening))
-    if display.size(text) <= _LONGEST_TOPIC:
-        return text
-    return display.opening(text, _LONGEST_TOPIC - display.size("…")) + "…"
-
-
-def _unless_figures(word: re.Match[str]) -> str:
-    return "…" if any(map(str.isdigit, word[0])) else word[0]

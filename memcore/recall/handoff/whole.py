@@ -60,14 +60,14 @@ def _handoff(conversation: Conversation, root: str) -> Handoff | None:
     messages = _last_messages(conversation)
     requests, answer = _exchange(messages)
     edited = _edited(messages, root)
-    if not (requests or answer or edited or conversation.topic):
+    if not (requests or answer or edited or conversation.first_request):
         return None
     sized = zip(reversed(requests), _REQUEST_SIZES)
     handoff: Handoff = {
         "id": conversation.id,
         "host": display.opening(display.inert(conversation.host), _LONGEST_HOST),
         "at": conversation.at,
-        "topic": conversation.topic,
+        "topic": _excerpt(conversation.first_request, finding.LONGEST_TOPIC),
         "requests": [_excerpt(request, size) for request, size in sized][::-1],
         "answer": "",
         "edited": edited,
