@@ -125,7 +125,7 @@ def _open(path: str, host: str, transcript: str) -> None:
     if _names(data, transcript) and any(held.is_open_in(transcript) for held in _parsed(data)):
         return
     size = os.path.getsize(transcript) if os.path.isfile(transcript) else 0
-    pointer = Pointer(host, transcript, clock.stamp(), size)
+    pointer = Pointer(host, transcript, clock.stamp(precision="milliseconds"), size)
     is_torn = data[-1:] not in (b"", b"\n")
     if is_torn or data.count(b"\n") >= KEPT + _SLACK:
         _write(path, [*_parsed(data), pointer])

@@ -95,7 +95,7 @@ def test_pointers_outlast_the_projects_first_entry(world, memory):
     transcript = Transcript(world).turn("one")
     memory.capture("Use pnpm")
     transcript.turn("two")
-    assert sorted(requests(world)) == ["one", "two"]
+    assert requests(world) == ["one", "two"]
 
 
 def test_another_folder_at_the_same_path_starts_afresh(world):
@@ -115,7 +115,7 @@ def test_pointers_follow_an_anchor(world, memory, has_id):
     transcript.turn("two")
     memory.anchor("party")
     transcript.turn("three")
-    assert sorted(requests(world, other)) == ["one", "three", "two"]
+    assert requests(world, other) == ["one", "two", "three"]
 
 
 def test_pointers_stay_with_the_named_project_that_a_folder_leaves(world, memory):
