@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 
 from memcore.errors import MemcoreError
+from memcore.model.wrappers import REFERENCED_FILES
 
 _PASTE = "\ufffc"  # stands for one paste, whose lines are no part of how a command is laid out
-_REFERENCED_FILES = "\n--- Content from referenced files ---"
 _WRAPPED_PASTE = r'(?s)\n{0,2}<pasted_content id="(\w+)">\n(.*?)\n</pasted_content id="\1">'
 _COUNTED_PASTE = r"\[Pasted Content (\d{1,9}) chars\](?: #\d+)?"
 _PLACEHOLDER = r"\[(?:Pasted (?:Content|text)|Image) ?[#\d][^\]\n]{0,30}\]"
@@ -17,7 +17,7 @@ class UserInput:
     """`text` is the user's latest words, less their pastes. `query` is all that recall goes by."""
 
     def __init__(self, prompt: str, submitted: str, resends_conversation: bool) -> None:
-        expanded = prompt.partition(_REFERENCED_FILES)[0]
+        expanded = prompt.partition(REFERENCED_FILES)[0]
         self._pastes: list[str] = []
         text = submitted or expanded
         if "[Pasted Content " in submitted:

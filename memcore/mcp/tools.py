@@ -12,7 +12,7 @@ from memcore.hosts import adapter, guard, windows, working_folder
 from memcore.mcp.schemas import TOOLS
 from memcore.memory import Memory
 from memcore.messages import language_of, speaking
-from memcore.model import blocking
+from memcore.model import blocking, continuing
 from memcore.model.entry import scope_of
 from memcore.recall import block
 from memcore.util import clock, display
@@ -56,10 +56,22 @@ class Tools:
         return "\n".join([f"Project: {project}", *lines, *warnings])
 
     def _retrieve(self, memory: Memory, query: str, mode: str = "recall") -> Iterator[str]:
+        handoff = self._handoff(memory, query)
         lines = list(_retrieve(memory, query, mode))
-        yield from lines
-        if lines == [_NOTHING] and (offer := windows.offer_for_search(memory, self.host, query)):
+        if lines != [_NOTHING]:
+            yield from handoff + lines
+            return
+        yield from handoff or lines
+        if offer := windows.offer_for_search(memory, self.host, query):
             yield display.inert(f"Tell the user: {offer}")
+
+    def _handoff(self, memory: Memory, query: str) -> list[str]:
+        named = re.fullmatch(r"(?i)\W*(?:handoff|交接)\W*([0-9a-f]{8})?\W*", query)
+        is_asked = named or continuing.asks_to_continue(query, is_at_start=False)
+        if not (is_asked and self.host.chat_commands):  # elsewhere, it may not be the user who asks
+            return []
+        handoff = memory.handoff(named[1] if named else None, asked_in=self.host.name)
+        return [handoff["text"]] if handoff else []
 
     def _remember(self, memory: Memory, topic: str = "", **fields: Any) -> Iterator[str]:
         fields["text"] = _as_stored(memory, fields["text"])

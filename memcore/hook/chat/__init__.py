@@ -32,7 +32,7 @@ def carry_out(chat: Chat, command: Command, typed: UserInput, event: Event) -> N
         _refuse_if_doubtful(command)
         caller = chat.caller
         folders = [folder for folder in (caller.cwd, event.cwd) if folder]
-        impersonation.refuse(chat.adapter, event.transcript_path, folders, typed.first_line)
+        impersonation.refuse(chat.adapter, chat.transcript, folders, typed.first_line)
         text = typed.with_pastes(command.text)
         if command.name != "project":  # whose text runs on into the request
             refuse_placeholder(text)
@@ -41,7 +41,7 @@ def carry_out(chat: Chat, command: Command, typed: UserInput, event: Event) -> N
         if command.name in READING:
             COMMANDS[command.name](chat, text)
         else:
-            with undoing.on_record(chat, f"{command.name} {text}", event.transcript_path):
+            with undoing.on_record(chat, f"{command.name} {text}", chat.transcript):
                 COMMANDS[command.name](chat, text)
         if syntax.parse(command.rest):
             chat.say("chat.only_the_first")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from memcore.errors import MemcoreError
+from memcore.hook import continuity
 from memcore.hook.chat import audit, deciding, joining, listing, removing, saving, undoing
 
 TYPE_CHECKING = False
@@ -19,6 +20,10 @@ OFFERS: dict[str, Callable[[Chat, Offer], None]] = {
     "deletion": removing.forget_offered,
     "audit": audit.keep,
 }
+
+
+def hand_over(chat: Chat, _text: str) -> None:
+    chat.lines.append(continuity.hand_over(chat.pipeline, chat.transcript))
 
 
 def yes(chat: Chat, _text: str) -> None:
@@ -52,7 +57,7 @@ COMMANDS: dict[str, Callable[[Chat, str], None]] = {
     "search": listing.search_entries,
     "help": listing.list_commands,
     "project": joining.project,
-    "continue": lambda _chat, _text: None,
+    "continue": hand_over,
     "yes": yes,
     "undo": undoing.undo,
     "audit": audit.start,

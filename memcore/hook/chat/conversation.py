@@ -29,12 +29,13 @@ _IN_A_CHAT = {"entry.not_found": "chat.not_found", "editing.not_a_proposal": "ch
 
 
 class Chat:
-    def __init__(self, pipeline: Pipeline, adapter: Adapter, rest: str = "") -> None:
+    def __init__(self, pipeline: Pipeline, adapter: Adapter, rest: str = "", transcript: str = "") -> None:
         self.pipeline = pipeline
         self.caller = pipeline.caller
         self.session = pipeline.session  # None if the host names no conversation
         self.adapter = adapter
         self.rest = rest  # of the prompt, after the command: what recall goes by
+        self.transcript = transcript  # its path
         self.lines: list[str] = []
         self.quotes_inactive = False  # the receipt has the text of an entry that is not in force
         self.undo: Undo = {}  # what taking this command back needs, beside its changes to entries

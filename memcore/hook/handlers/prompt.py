@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from memcore.hook import reminders
+from memcore.hook import continuity, reminders
 from memcore.hook.handlers import Handler
 from memcore.hook.user_input import UserInput
 from memcore.messages import language_of, say, speaking
@@ -37,6 +37,10 @@ class PromptHandler(Handler):
                 self._recall(typed)
                 self._point_out_near_miss(typed)
             self._tell(self._outcome)
+        if self._takes_commands():
+            with self.pipeline.step():
+                request = command.rest if command else typed.text
+                continuity.attend(self.pipeline, self.adapter, event.transcript_path, request)
 
     def cut_short(self) -> None:
         self._relay_receipt()
@@ -89,7 +93,8 @@ class PromptHandler(Handler):
         from memcore.hook.chat.conversation import NOT_IN_FORCE, Chat
 
         rest = typed.with_pastes(command.rest, after=command.text)
-        chat = Chat(self.pipeline, self.adapter, typed.query if command.may_be_code else rest)
+        request = typed.query if command.may_be_code else rest
+        chat = Chat(self.pipeline, self.adapter, request, self.event.transcript_path)
         self._receipt = say("chat.out_of_time")
         carry_out(chat, command, typed, self.event)
         self._receipt, self._caveat = chat.receipt, NOT_IN_FORCE if chat.quotes_inactive else ""
