@@ -2,9 +2,12 @@ import os
 import shutil
 import tempfile
 import time
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
+from mock_endpoint import MockEndpoint
+from mock_hosts import MockHosts
 from support import Machine, World, git
 
 settings.register_profile(
@@ -66,6 +69,25 @@ def machine(world):
         pytest.skip("needs git")
     git(world.root, "init", "-q", "--bare", "remote.git")
     return lambda name: Machine(world, name, str(world.root / "remote.git"))
+
+
+@pytest.fixture
+def endpoint(memory, monkeypatch):
+    """The user has chosen it. The client's waits are recorded, and take no time."""
+    with MockEndpoint() as server:
+        clock = SimpleNamespace(monotonic=time.monotonic, time=time.time, sleep=server.waits.append)
+        monkeypatch.setattr("memcore.client.endpoint.time", clock)
+        memory.set_extractor(server.url, "small")
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def hosts(world, monkeypatch):
+    """No real host can be found, on PATH or inside an application."""
+    made, which = MockHosts(world), shutil.which
+    monkeypatch.setattr(shutil, "which", lambda name: which(os.path.basename(name)))
+    return made
 
 
 @pytest.fixture

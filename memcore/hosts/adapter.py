@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
 
-from memcore.errors import MemcoreError
 from memcore.messages import say
 from memcore.projects.folders import is_top_level
-from memcore.storage.home import bundled
+from memcore.storage.home import adapter_names, declared_adapter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,8 +27,7 @@ _TIMEOUTS = {"seconds": 10, "milliseconds": 10_000}
 
 
 def names() -> list[str]:
-    files = os.listdir(bundled("adapters"))
-    return sorted(file.removesuffix(".json") for file in files if file.endswith(".json"))
+    return adapter_names()
 
 
 def every() -> list[Adapter]:
@@ -63,17 +60,6 @@ def in_window(memory: Memory) -> bool:
 def window_warning() -> str:
     """For the user who has saved something in such a window."""
     return say("host.stays_in_window")
-
-
-def _declared(name: str) -> JsonObject:
-    try:
-        with open(bundled("adapters", os.path.basename(name) + ".json"), "rb") as file:
-            declared: JsonObject = json.loads(file.read())
-    except FileNotFoundError:
-        raise MemcoreError("host.unknown", name=name, names=", ".join(names())) from None
-    if "extends" in declared:
-        return _declared(declared.pop("extends")) | declared
-    return declared
 
 
 class Adapter:
@@ -137,7 +123,7 @@ class Adapter:
 
     @classmethod
     def named(cls, name: str) -> Adapter:
-        return cls(name, _declared(name))
+        return cls(name, declared_adapter(name))
 
     @property
     def refires(self) -> bool:

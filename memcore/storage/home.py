@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import json
 import os
 
+from memcore.errors import MemcoreError
 from memcore.model.entry import ID_PREFIXES
 from memcore.util import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from memcore.model.types import ScopeName
+    from memcore.model.types import JsonObject, ScopeName
 
 PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 STORE_FILE = "memory_store.json"
@@ -20,6 +22,23 @@ def bundled(*parts: str) -> str:
     inside = os.path.join(PACKAGE, "bundled")
     root = inside if os.path.isdir(inside) else os.path.dirname(PACKAGE)
     return os.path.join(root, *parts)
+
+
+def adapter_names() -> list[str]:
+    names = os.listdir(bundled("adapters"))
+    return sorted(name.removesuffix(".json") for name in names if name.endswith(".json"))
+
+
+def declared_adapter(name: str) -> JsonObject:
+    """A host's file in adapters/, over the one that it extends."""
+    try:
+        with open(bundled("adapters", os.path.basename(name) + ".json"), "rb") as file:
+            declared: JsonObject = json.loads(file.read())
+    except FileNotFoundError:
+        raise MemcoreError("host.unknown", name=name, names=", ".join(adapter_names())) from None
+    if "extends" in declared:
+        return declared_adapter(declared.pop("extends")) | declared
+    return declared
 
 
 class Scope:

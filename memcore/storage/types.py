@@ -18,6 +18,18 @@ class Endpoint(TypedDict):
     key_env: str | None  # the name of the variable that holds its key
 
 
+class _Command(TypedDict):
+    command: list[str]
+
+
+class OneShot(_Command, total=False):
+    """How a host's model is asked once. docs/hosts.md explains the keys."""
+
+    variables: dict[str, str]
+    unset: list[str]
+    files: dict[str, object]
+
+
 class Settings(TypedDict, total=False):
     paused: bool
     extractor: Endpoint
@@ -74,6 +86,7 @@ class RawSource(_SourceText, total=False):
     """Raw material in a project's source log."""
 
     added_at: str
+    is_quotation: bool  # `learn` cites it, so a flush has nothing more to find in it
 
 
 # One of its keys is a keyword.

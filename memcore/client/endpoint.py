@@ -1,0 +1,143 @@
+"""Posts JSON to an OpenAI-compatible API, within a time budget."""
+
+from __future__ import annotations
+
+import ipaddress
+import json
+import os
+import queue
+import re
+import threading
+import time
+from email.utils import mktime_tz, parsedate_tz
+from http.client import HTTPException
+from typing import TYPE_CHECKING
+from urllib.error import HTTPError, URLError
+from urllib.parse import urlsplit
+from urllib.request import ProxyHandler, Request, build_opener
+
+from memcore.client import UnavailableError
+from memcore.errors import MemcoreError
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from memcore.storage.types import Endpoint
+
+_LONGEST_ANSWER = 32 << 20
+_BUSY = (429, 503)
+_NOT_LET_IN = (401, 402, 407)  # a 403 can be a firewall's verdict on the text
+_MOST_TRIES = 6
+_SHORTEST_WAIT, _LONGEST_WAIT = 1.0, 120.0
+
+
+def check(endpoint: Endpoint) -> None:
+    try:
+        url = urlsplit(endpoint["url"])
+    except ValueError:
+        raise MemcoreError("source.bad_url") from None
+    if url.scheme not in ("http", "https") or not url.hostname or url.username or url.query:
+        raise MemcoreError("source.bad_url")
+    if not endpoint["model"]:
+        raise MemcoreError("source.no_model")
+    if variable := endpoint["key_env"]:
+        if not re.fullmatch(r"[A-Z_][A-Z0-9_]{0,63}", variable):
+            raise MemcoreError("source.key_is_no_variable")
+        if url.scheme == "http" and not _is_loopback(url.hostname):
+            raise MemcoreError("source.key_in_the_clear")
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host.rstrip(".").rpartition(".")[2] == "localhost"
+    return address.is_loopback or address.is_unspecified
+
+
+def post(
+    endpoint: Endpoint,
+    path: str,
+    body: object,
+    seconds: float,
+    on_wait: Callable[[float], object] | None = None,
+) -> Any:
+    """The JSON that `path` answers. A busy endpoint is tried again, if `seconds` leave the time."""
+    deadline = time.monotonic() + seconds
+    request = _request(endpoint, path, body)
+    tries = 0
+    while True:
+        tries += 1
+        try:
+            return _exchange(request, max(0.001, deadline - time.monotonic()))
+        except HTTPError as error:  # its body may quote the key
+            error.close()
+            if error.code not in _BUSY:
+                sort = UnavailableError if error.code in _NOT_LET_IN else MemcoreError
+                raise sort("source.http_error", status=error.code) from None
+            wait = max(_SHORTEST_WAIT, _wait_asked(error.headers["Retry-After"]) or 2**tries)
+            if tries == _MOST_TRIES or wait > min(_LONGEST_WAIT, deadline - time.monotonic()):
+                values = {"status": error.code, "seconds": round(wait)}
+                raise UnavailableError("client.busy", **values) from None
+        if on_wait:
+            on_wait(wait)
+        time.sleep(wait)
+
+
+def _request(endpoint: Endpoint, path: str, body: object) -> Request:
+    base = endpoint["url"].rstrip("/").removesuffix("/chat/completions")
+    request = Request(base + path, json.dumps(body).encode(), {"Content-Type": "application/json"})
+    if variable := endpoint.get("key_env"):
+        key = os.environ.get(variable, "").strip()
+        if not key:
+            raise UnavailableError("source.variable_not_set", name=variable)
+        request.add_unredirected_header("Authorization", f"Bearer {key}")
+    return request
+
+
+def _wait_asked(header: str | None) -> float | None:
+    """`Retry-After` is a number of seconds, or a date."""
+    header = (header or "").strip()
+    if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", header):
+        return float(header)
+    try:
+        date = parsedate_tz(header)
+        return mktime_tz(date) - time.time() if date else None
+    except (ValueError, OverflowError, IndexError):
+        return None
+
+
+def _exchange(request: Request, seconds: float) -> Any:
+    """In a thread, since a socket's timeout bounds neither a name's look-up nor a slow trickle."""
+    outcomes: queue.SimpleQueue[bytes | Exception] = queue.SimpleQueue()
+    threading.Thread(target=lambda: outcomes.put(_fetch(request, seconds)), daemon=True).start()
+    deadline = time.monotonic() + seconds
+    while (left := deadline - time.monotonic()) > 0:
+        try:
+            outcome = outcomes.get(timeout=min(left, 0.5))  # Windows hears Ctrl-C between waits
+        except queue.Empty:
+            continue
+        if isinstance(outcome, Exception):
+            raise outcome
+        try:
+            return json.loads(outcome)
+        except (ValueError, RecursionError):
+            raise MemcoreError("source.bad_answer") from None
+    raise MemcoreError("client.timed_out", seconds=round(seconds))
+
+
+def _fetch(request: Request, seconds: float) -> bytes | Exception:
+    try:
+        # A proxy that is set for other machines must not be handed a local model's key and text.
+        is_local = _is_loopback(urlsplit(request.full_url).hostname or "")
+        opener = build_opener(ProxyHandler({} if is_local else None))
+        with opener.open(request, timeout=seconds + 1) as response:
+            data: bytes = response.read(_LONGEST_ANSWER)
+            return data
+    except HTTPError as error:
+        return error
+    except URLError as error:
+        return MemcoreError("client.no_connection", cause=error.reason)
+    except (OSError, HTTPException, ValueError) as error:  # a ValueError may quote the key
+        return MemcoreError("client.no_connection", cause=type(error).__name__)
