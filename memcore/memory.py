@@ -560,26 +560,28 @@ class Memory:
 
         return log.add(self.caller, id, text)
 
-    def flush_sources(self, extractor: Extractor | None = None) -> transfer.Flushed:
+    def flush_sources(
+        self, extractor: Extractor | None = None, *, on_progress: transfer.Progress = _ignore
+    ) -> transfer.Flushed:
         """Turn new sources into proposals. An extractor gives strings, or dicts of fields."""
         from memcore.transfer.sources import flush
 
-        return flush.run(self.caller, extractor)
+        return flush.run(self.caller, extractor, on_progress)
 
     def extractor(self) -> Endpoint | None:
         """The model that `flush_sources` asks by default, if the user has chosen one."""
-        from memcore.transfer.sources import endpoint
+        from memcore.transfer.sources import extractor
 
         self._caller.require_owner()
-        return endpoint.chosen(self._caller.home)
+        return extractor.chosen(self._caller.home)
 
     def set_extractor(self, url: str | None, model: str = "", key_env: str | None = None) -> None:
         """Choose an OpenAI-compatible API for the whole home, or with None stop using one."""
-        from memcore.transfer.sources import endpoint
+        from memcore.transfer.sources import extractor
 
         self._caller.require_owner()
         chosen: Endpoint | None = {"url": url, "model": model, "key_env": key_env} if url else None
-        endpoint.choose(self.caller, chosen)
+        extractor.choose(self.caller, chosen)
 
     def export(self, format: transfer.ExportFormat = "json") -> bytes:
         """The redlines and this project's entries, retired ones too."""

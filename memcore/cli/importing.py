@@ -138,7 +138,7 @@ def run_source_add(call: Invocation) -> None:
 
 @command()
 def run_source_flush(call: Invocation) -> None:
-    result = call.memory.flush_sources()
+    result = call.memory.flush_sources(on_progress=call.tell)
     call.show(result, _flushed(call, result))
 
 

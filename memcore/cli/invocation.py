@@ -65,6 +65,10 @@ class Invocation:
     def warn(self, notice: str) -> None:
         print(say("cli.warning", notice=display.visible(notice)), file=sys.stderr)
 
+    def tell(self, step: str) -> None:
+        """Of work in progress, apart from the result."""
+        print(display.visible(step), file=sys.stderr)
+
     def ask(self, question: str) -> str:
         """The answer in lower case, or "" if nobody is at a terminal."""
         if not self.has_terminal or self.options.json:

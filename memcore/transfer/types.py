@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal, TypedDict
 
 from memcore.storage.types import RawSource
@@ -10,6 +11,7 @@ if TYPE_CHECKING:
     from memcore.model.entry import Entry
     from memcore.model.types import Kind, Source, Status
 
+Progress = Callable[[str], object]  # is told of each step, in words
 ExportFormat = Literal["json", "markdown"]
 Extent = Literal["everything", "project"]
 

@@ -6,7 +6,7 @@ import pytest
 from support import ids
 
 from memcore import MemcoreError, harness
-from memcore.transfer.sources import endpoint
+from memcore.transfer.sources import extractor
 
 FACT = "The staging database listens on port 6543"
 NEWER = "The staging database listens on port 7654"
@@ -176,8 +176,8 @@ def test_an_extractor_gives_cues(memory):
 
 
 def test_a_models_surplus_cues_do_not_cost_its_statement():
-    answer = json.dumps({"memories": [{"text": FACT, "when": numbered(20)}]})
-    assert endpoint._statements_in(answer)[0]["when"] == numbered(16)
+    item = {"text": FACT, "when": ["too long " * 30, *numbered(20)]}
+    assert extractor.statement_in(item)["when"] == numbered(16)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le"])

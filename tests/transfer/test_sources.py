@@ -3,6 +3,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+from support import texts
 
 from memcore import MemcoreError
 from memcore.transfer.sources import marked
@@ -60,7 +61,7 @@ def test_the_default_extractor_takes_only_what_is_marked(text, expected):
 
 
 def test_a_failing_extractor_leaves_the_cursor_and_a_harness_can_pass_its_own(memory):
-    for name in ("1", "0"):
+    for name in ("0", "1"):
         memory.add_source(name, name)
     with pytest.raises(MemcoreError, match="cursor stays at 0"):
         memory.flush_sources(lambda text: [f"Result {1 / int(text)}"])
@@ -73,6 +74,14 @@ def test_a_failing_extractor_leaves_the_cursor_and_a_harness_can_pass_its_own(me
     assert result["cursor_before"] == 0
     assert [entry.status for entry in result["proposals"]] == ["proposed"] * 2
     assert len(result["skipped"]) == 2
+
+
+def test_what_an_extractor_found_before_it_failed_is_kept(memory):
+    for name in ("1", "0"):
+        memory.add_source(name, name)
+    with pytest.raises(MemcoreError, match="cursor stays at 1"):
+        memory.flush_sources(lambda text: [f"Result {1 / int(text)}"])
+    assert texts(memory.proposals()) == ["Result 1.0"]
 
 
 def test_a_configured_endpoint_is_used_by_flush_alone_and_directly_and_its_key_is_never_kept(

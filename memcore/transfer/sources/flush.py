@@ -2,107 +2,154 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Union
 
-from memcore.editing import capture, writing
-from memcore.editing.transaction import changing, scope_to_write
 from memcore.errors import MemcoreError, describe
 from memcore.messages import say
 from memcore.model import validation
 from memcore.storage import scrub
-from memcore.transfer.sources import endpoint, log, marked
+from memcore.transfer.sources import extractor, log, marked, reading
+from memcore.transfer.sources.proposing import Proposer
+from memcore.transfer.sources.reading import Material, Passage
+from memcore.util import display
 
 if TYPE_CHECKING:
-    from memcore.model.types import Draft, ScopeName
+    from collections.abc import Iterator
+
+    from memcore.client import Model
+    from memcore.model.types import JsonObject
     from memcore.projects.caller import Caller
+    from memcore.storage.home import Scope
     from memcore.storage.record_file import RecordFile
     from memcore.storage.types import RawSource
-    from memcore.transfer.types import Flushed
+    from memcore.transfer.types import Flushed, Progress
 
 Extractor = Callable[[str], Iterable[Union[str, Mapping[str, object]]]]
 
+_BREAKS = ("\n\n", "\n", "。", ". ", " ")  # where a long source is cut, the best first
 
-def run(caller: Caller, extractor: Extractor | None = None) -> Flushed:
-    """No lock is held while the extractor runs, since it may take minutes."""
+
+def run(caller: Caller, extract: Extractor | None, progress: Progress) -> Flushed:
+    """No store is locked while the extractor runs, since it may take minutes."""
     scope = caller.project_scope()
-    if not scope:
-        return _Flush(caller, 0).result
-    sources = log.read(scope)
-    flush = _Flush(caller, _cursor(sources))
-    if sources.size == flush.cursor:
-        return flush.result
-    extractor = extractor or endpoint.extractor(caller.home) or marked.statements
-    for position, source in enumerate(sources.records(flush.cursor), flush.cursor + 1):
-        flush.extract(extractor, source, position)
-    flush.propose()
-    # The cursor moves last. A crash before this repeats the work, which changes nothing.
-    with log.editing(caller, scope) as current:
-        cursor = max(_cursor(current), min(sources.size, current.size))
-        current.header["cursor"] = cursor
-        current.dirty = True
-    flush.result["cursor_after"] = cursor
-    return flush.result
+    if not scope or not os.path.exists(scope.sources):
+        return {"cursor_before": 0, "cursor_after": 0, "proposals": [], "skipped": []}
+    model = None if extract else extractor.chosen_model(caller.home, progress)
+    if not model:
+        return _Flush(caller, scope).by_function(extract or marked.statements)
+    with reading.alone(os.path.join(scope.folder, "flush")):
+        return _Flush(caller, scope).by_model(model, progress)
 
 
-def _cursor(sources: RecordFile[RawSource]) -> int:
-    cursor = sources.header.get("cursor")
+def _place(sources: RecordFile[RawSource]) -> tuple[int, int]:
+    """The cursor, and how many characters of the next source have been read."""
+    cursor, offset = sources.header.get("cursor"), sources.header.get("offset")
     if not isinstance(cursor, int):
-        return 0
-    return max(0, min(cursor, sources.size))
+        return 0, 0
+    return max(0, min(cursor, sources.size)), max(0, offset) if isinstance(offset, int) else 0
 
 
 class _Flush:
-    def __init__(self, caller: Caller, cursor: int) -> None:
+    def __init__(self, caller: Caller, scope: Scope) -> None:
         self.caller = caller
-        self.cursor = cursor
-        self.drafts: dict[ScopeName, list[Draft]] = {}
+        self.scope = scope
+        self.sources = log.read(scope)
+        self.place = self._saved = _place(self.sources)
         self.result: Flushed = {
-            "cursor_before": cursor,
-            "cursor_after": cursor,
+            "cursor_before": self.place[0],
+            "cursor_after": self.place[0],
             "proposals": [],
             "skipped": [],
         }
+        self.proposer = Proposer(caller, self.result["proposals"], self.result["skipped"])
 
-    def extract(self, extractor: Extractor, source: RawSource, position: int) -> None:
-        text = source.get("text", scrub.MARK)
-        if text == scrub.MARK:
-            return
-        try:
-            found = extractor(text) or ()
+    def by_function(self, extract: Extractor) -> Flushed:
+        def read(source: RawSource, position: int) -> None:
+            found = extract(source["text"]) or ()
             statements = [found] if isinstance(found, (str, Mapping)) else found
-            items = [_as_fields(item) for item in statements]
+            self.add(source, position, [_as_fields(item) for item in statements])
+
+        return self._each_source(read)
+
+    def by_model(self, model: Model, progress: Progress) -> Flushed:
+        reader = reading.Reader(model, self.result["skipped"], progress)
+        return self._each_source(lambda *source: reader.read(_Source(self, *source)))
+
+    def _each_source(self, read: Callable[[RawSource, int], None]) -> Flushed:
+        cursor = self.place[0]
+        try:
+            for position, source in enumerate(self.sources.records(cursor), cursor + 1):
+                if source.get("text", scrub.MARK) != scrub.MARK and not source.get("is_quotation"):
+                    read(source, position)
+                self.place = position, 0
         except Exception as error:
-            values = {"position": position, "cause": describe(error), "cursor": self.cursor}
+            values = {"position": position, "cause": describe(error), "cursor": self.place[0]}
             raise MemcoreError("source.extractor_failed", **values) from error
-        evidence = {"source": source["id"], "position": position, "digest": log.digest(text)}
-        for item in items:
-            fields = {"source": "ai", **item, "evidence": evidence, "propose": True}
-            try:
-                draft = validation.checked(fields, self.caller.agent)
-            except MemcoreError as error:
-                self._skip(position, error)
-            else:
-                self.drafts.setdefault(capture.usual_scope(self.caller, draft), []).append(draft)
+        finally:
+            self.save()
+        return self.result
 
-    def propose(self) -> None:
-        for scope_name, drafts in self.drafts.items():
-            with changing(self.caller, scope_to_write(self.caller, scope_name)) as store:
-                for draft in drafts:
-                    # What the user has rejected or retired is not proposed again.
-                    if store.where("text", draft["text"]):
-                        continue
-                    try:
-                        entry = writing.write(self.caller, store, draft).entry
-                    except MemcoreError as error:
-                        self._skip(draft["evidence"]["position"], error)
-                        continue
-                    if entry.status == "proposed":
-                        self.result["proposals"].append(entry)
+    def add(self, source: RawSource, position: int, found: Iterable[Mapping[str, object]]) -> None:
+        digest = log.digest(source["text"])
+        evidence = {"source": source["id"], "position": position, "digest": digest}
+        for fields in found:
+            where = say("source.position", position=position)
+            self.proposer.add(where, {**fields, "evidence": evidence})
 
-    def _skip(self, position: int, error: MemcoreError) -> None:
-        where = say("source.position", position=position)
-        self.result["skipped"].append({"where": where, "reason": str(error)})
+    def save(self) -> None:
+        self.proposer.save()
+        if self.place == self._saved:
+            return
+        # The cursor moves last. A crash before this repeats the work, which changes nothing.
+        with log.editing(self.caller, self.scope) as current:
+            cursor, offset = max(_place(current), min(self.place, (current.size, 0)))
+            current.header["cursor"] = cursor
+            current.header.pop("offset", None)
+            if offset:
+                current.header["offset"] = offset
+            current.dirty = True
+        self._saved = self.place
+        self.result["cursor_after"] = cursor
+
+
+class _Source(Material):
+    instructions = (
+        "From the text that the user sends, extract what will still matter in later "
+        f"conversations: decisions, lessons, facts and preferences. {extractor.ON_STATEMENTS}"
+        'Answer with JSON only: {"memories": [{"text": "...", '
+        '"kind": "decision|lesson|fact|preference", "when": ["..."]}]}. '
+        "An empty list is a good answer."
+    )
+
+    def __init__(self, flush: _Flush, source: RawSource, position: int) -> None:
+        passages = list(_passages(source["text"], flush.place[1]))
+        super().__init__(say("source.position", position=position), passages)
+        self.flush = flush
+        self.source = source
+        self.position = position
+
+    def text_of(self, passages: list[Passage]) -> str:
+        return "".join(passage.text for passage in passages)
+
+    def keep(self, passages: list[Passage], items: list[JsonObject]) -> None:
+        self.flush.add(self.source, self.position, map(extractor.statement_in, items))
+        end = passages[-1].end
+        is_done = end == len(self.source["text"])
+        self.flush.place = (self.position, 0) if is_done else (self.position - 1, end)
+        self.flush.save()
+
+
+def _passages(text: str, start: int) -> Iterator[Passage]:
+    limit = reading.PASSAGE_BYTES
+    while start < len(text):
+        part = display.opening(text[start : start + limit], limit)
+        if start + len(part) < len(text):
+            ends = (part.rfind(mark) + len(mark) for mark in _BREAKS)
+            part = part[: next((end for end in ends if end > len(part) // 2), len(part))]
+        start += len(part)
+        yield Passage(part, start)
 
 
 def _as_fields(item: str | Mapping[str, object]) -> dict[str, object]:
