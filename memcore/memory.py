@@ -568,8 +568,25 @@ class Memory:
 
         return flush.run(self.caller, extractor, on_progress)
 
+    def learn(
+        self,
+        *,
+        cues: bool = False,
+        host: str | None = None,
+        dry_run: bool = False,
+        confirm: Callable[[List[transfer.Sending]], bool] | None = None,
+        on_progress: transfer.Progress = _ignore,
+    ) -> transfer.Learned:
+        """Have a model propose entries from new conversations, or give `cues` to those without.
+
+        `confirm` is shown what would be sent to which model, and says whether to send it.
+        """
+        from memcore.transfer.learning.run import Learning
+
+        return Learning(self.caller, host, on_progress).run(cues, dry_run, confirm)
+
     def extractor(self) -> Endpoint | None:
-        """The model that `flush_sources` asks by default, if the user has chosen one."""
+        """The model that `flush_sources` and `learn` ask by default, if the user has chosen one."""
         from memcore.transfer.sources import extractor
 
         self._caller.require_owner()

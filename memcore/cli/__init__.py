@@ -27,6 +27,7 @@ MODULES = {
     "cases": ("case add", "case list", "case remove", "case run"),
     "audit": ("audit", "feedback", "stats", "console"),
     "importing": ("import", "source add", "source flush", "source extractor"),
+    "learning": ("learn",),
     "export_and_backup": ("export", "backup create", "backup verify", "backup restore"),
     "sync": ("sync",),
     "hosts": ("install", "uninstall", "doctor", "mcp"),

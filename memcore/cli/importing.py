@@ -127,6 +127,8 @@ def _imported(call: Invocation, report: ImportReport) -> Iterator[str]:
     if report["sources"]:
         yield layout.detail("extract", call.line("source", "flush"))
     yield layout.detail("undo", call.line("import", "--undo", report["batch"]))
+    if count := report["without_cues"]:
+        yield say("learn.suggest_cues", count=count, command=call.line("learn", "--cues"))
 
 
 @command(argument("text", "TEXT", nargs="?", default="-"), argument("--id", "X", required=True))
@@ -144,11 +146,7 @@ def run_source_flush(call: Invocation) -> None:
 
 def _flushed(call: Invocation, result: Flushed) -> Iterator[str]:
     yield say("cli.flushed", count=len(result["proposals"]), **result)
-    yield from layout.entries(result["proposals"], "  ")
-    for skipped in result["skipped"]:
-        yield "  " + say("cli.skipped", **skipped)
-    if result["proposals"]:
-        yield "  " + say("cli.to_go_through", command=call.line("audit"))
+    yield from layout.extracted(call, result["proposals"], result["skipped"])
 
 
 @command(argument("--url"), argument("--model"), argument("--key-env", "NAME"), flag("--off"))

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
     from memcore.cli.invocation import Invocation
     from memcore.model.entry import Entry, Receipt
+    from memcore.transfer.types import Skipped
 
 
 def detail(label: str, value: str) -> str:
@@ -61,6 +62,14 @@ def _as_proposal(entry: Entry) -> str:
 
 def entries(listed: Iterable[Entry], indent: str = "") -> Iterator[str]:
     return table(map(_row, listed), indent)
+
+
+def extracted(call: Invocation, proposals: list[Entry], skipped: list[Skipped]) -> Iterator[str]:
+    yield from entries(proposals, "  ")
+    for item in skipped:
+        yield "  " + say("cli.skipped", **item)
+    if proposals:
+        yield "  " + say("cli.to_go_through", command=call.line("audit"))
 
 
 def _row(entry: Entry) -> tuple[str, ...]:

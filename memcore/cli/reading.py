@@ -90,12 +90,22 @@ def _details(entry: Entry) -> Iterator[str]:
     if sentence := blocking.sentence(entry):
         yield from ("", sentence)
     if cited := entry.get("cited"):
-        yield from ("", say("cli.from_source", id=cited["id"], position=cited["position"]))
+        yield from ("", _citation(entry))
         yield from _quoted(cited["text"])
     yield from _section("cli.feedback", _feedback_rows(entry))
     yield from _section("cli.disputed", _disputed_rows(entry))
     if len(entry["history"]) > 1:
         yield from _section("cli.history", list(map(_version_row, entry["history"])))
+
+
+def _citation(entry: Entry) -> str:
+    cited, evidence = entry["cited"], entry["evidence"]
+    if not clock.is_stamp(evidence.get("said_at")):
+        return say("cli.from_source", id=cited["id"], position=cited["position"])
+    who = say("learn.user" if evidence.get("said_by") == "user" else "learn.assistant")
+    return say(
+        "learn.quoted", who=who, host=evidence.get("host"), date=clock.local(evidence["said_at"])
+    )
 
 
 def _written(field: str, value: object) -> str:

@@ -109,6 +109,9 @@ def _run_row(run: Injection) -> list[str]:
         outcome = say("cli.opened", ids=" ".join(run["ids"]))
     elif run.get("event") == "refusal":
         outcome = say("cli.logged_refusal", ids=" ".join(run["ids"]) or "-")
+    elif run.get("event") == "learn":
+        count = len(run.get("proposed", ()))
+        outcome = say("learn.logged", count=count, skipped=run.get("skipped", 0))
     elif run.get("event") == "action":
         outcome = say("cli.logged_action", ids=" ".join(run["ids"]) or "-")
     else:
@@ -147,6 +150,8 @@ def run_config(call: Invocation) -> None:
     values = {name: setting["value"] for name, setting in policy.items()}
     rows = [(name, values[name], say(f"set_for.{policy[name]['set_for']}")) for name in policy]
     call.show(values, table(rows))
+    if name == "learn" and options.value and values[name] == "auto":
+        call.warn(say("learn.auto_spends_tokens"))
 
 
 @command(_EVERYWHERE)

@@ -19,7 +19,7 @@ POLICY: dict[str, tuple[float, float, float]] = {
     "strictness": (0.0, -5.0, 5.0),
 }
 # name -> its choices, the default first
-SWITCHES = {"actions": ("on", "off")}
+SWITCHES = {"actions": ("on", "off"), "learn": ("off", "auto")}
 DEFAULTS: dict[str, float | str] = {name: row[0] for name, row in (POLICY | SWITCHES).items()}
 REMOTES = ("remote", "earlier_remotes")
 _TYPES = {

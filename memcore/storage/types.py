@@ -37,6 +37,7 @@ class Settings(TypedDict, total=False):
     earlier_remotes: list[str]
     audited_at: str
     tenant_audited_at: str  # apart from the owner's, whose folders can share the tenant's project
+    learn: str
     top_k: int
     budget: int
     strictness: float
@@ -68,6 +69,8 @@ class Run(_TimedRun, total=False):
     leads: list[str]  # ids
     error: str | None
     late: bool
+    proposed: list[str]  # ids, by automatic learning
+    skipped: int
 
 
 class Usage(TypedDict):

@@ -69,6 +69,22 @@ class Flushed(TypedDict):
     skipped: list[Skipped]
 
 
+class Sending(TypedDict):
+    to: str  # the model
+    what: list[str]  # each conversation or store, in words
+    bytes: int
+    requests: int
+
+
+class Learned(TypedDict):
+    plan: list[Sending]
+    sent: bool
+    proposals: list[Entry]
+    cued: list[str]  # ids
+    skipped: list[Skipped]
+    errors: list[str]  # one for each model that failed
+
+
 class ChosenRemote(TypedDict):
     remote: str
     extent: Extent

@@ -71,6 +71,11 @@ class PromptHandler(Handler):
         self.pipeline.run(typed.query)
         if self._is_from_user() and not self.pipeline.paused and self.mode != "trial":
             reminders.add(self.pipeline, self.adapter)
+            if self.pipeline.settings.get("learn") == "auto" and self.mode == "registered":
+                from memcore.hook import learning
+
+                with self.pipeline.step():
+                    learning.start_if_due(self.pipeline, self.adapter.name)
 
     def _obey(self, command: Command, typed: UserInput) -> None:
         """Carry out the command, and recall for the rest of the prompt."""

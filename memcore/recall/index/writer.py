@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import os
 import sqlite3
-import sys
 from contextlib import ExitStack, closing, suppress
 
 from memcore.errors import BusyError
 from memcore.recall.index import bitmaps, reader, tables
-from memcore.storage.home import PACKAGE, Scope
+from memcore.storage.home import Scope
 from memcore.storage.record_file import encode
 from memcore.storage.store import Store
 from memcore.util import files
@@ -80,22 +79,9 @@ def _unavailable(scope: Scope) -> BusyError:
 
 
 def _rebuild_detached(scope: Scope) -> None:
-    import subprocess
+    from memcore.util import detached
 
-    program = (
-        "import sys; sys.path.append(sys.argv[1]); "
-        "from memcore.recall.index.writer import heal; heal(*sys.argv[2:])"
-    )
-    arguments = [os.path.dirname(PACKAGE), scope.name, scope.folder]
-    subprocess.Popen(
-        [sys.executable, "-I", "-S", "-c", program, *arguments],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        cwd=os.path.dirname(scope.folder),
-        start_new_session=True,
-        creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
-    )
+    detached.call(__name__, "heal", [scope.name, scope.folder], os.path.dirname(scope.folder))
 
 
 def heal(name: ScopeName, folder: str) -> None:

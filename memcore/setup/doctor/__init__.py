@@ -20,6 +20,7 @@ _CHECKS = {
     "switches": delivery.check_switches,
     "hosts": delivery.check_hosts,
     "log": delivery.check_log,
+    "learning": delivery.check_learning,
 }
 _LABELS = {
     "home": "doctor.check_home",
@@ -39,6 +40,7 @@ _LABELS = {
     "settings": "doctor.check_settings",
     "hosts": "doctor.check_hosts",
     "log": "doctor.check_log",
+    "learning": "doctor.check_learning",
 }
 
 

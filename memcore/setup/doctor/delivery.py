@@ -116,7 +116,7 @@ def _try_command(exam: Examination, host: HostFolder, command: str | None) -> No
 
 
 def check_log(exam: Examination) -> None:
-    runs = list(injection_log.runs(exam.home))
+    runs = [run for run in injection_log.runs(exam.home) if run.get("event") != "learn"]
     exam.ok("log", _last_success(runs) or say("doctor.no_success"))
     failed = next((run for run in runs if run.get("error")), None)
     if not failed:
@@ -127,6 +127,18 @@ def check_log(exam: Examination) -> None:
         exam.problem("log", detail, say("doctor.use_a_local_disk"))
     else:
         exam.note("log", detail)
+
+
+def check_learning(exam: Examination) -> None:
+    if exam.caller.settings().get("learn") != "auto":
+        return
+    runs = injection_log.runs_of(exam.home, exam.caller.project().marks)
+    last = next((run for run in runs if run.get("event") == "learn"), None)
+    if last and last.get("error"):
+        detail = say("learn.last_run_failed", time=_time(last), error=last["error"])
+        exam.note("learning", detail, exam.command_here("learn"))
+    elif last:
+        exam.ok("learning", say("learn.last_run", time=_time(last)))
 
 
 def _last_success(runs: Iterable[Run]) -> str | None:

@@ -103,6 +103,7 @@ def _import_report(batch_id: str | None, writer: Writer, reports: list[FileRepor
         "ok": not any(map(_has_failed, reports)),
         "files": reports,
         "stores": [destination.store.path for destination in writer.destinations.values()],
+        "without_cues": writer.count_without_cues(),
         "entries": writer.entries_to_show(),
     }
 

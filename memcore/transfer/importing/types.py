@@ -54,6 +54,7 @@ class ImportReport(Counts):
     ok: bool  # no file has an error or a fault
     files: list[FileReport]
     stores: list[str]  # paths
+    without_cues: int  # of the entries that came into force
     entries: list[Entry]  # the proposals; in a dry run, all that would be stored
 
 

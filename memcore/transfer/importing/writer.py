@@ -120,6 +120,10 @@ class Writer:
         for scope, purged in self._purged:
             scrub.beside(scope, purged)
 
+    def count_without_cues(self) -> int:
+        arrivals = (entry for place in self.destinations.values() for entry in place.arrivals)
+        return sum(entry.in_force and not (entry.when or entry.is_redline) for entry in arrivals)
+
     def entries_to_show(self) -> list[Entry]:
         entries = []
         for destination in self.destinations.values():
