@@ -85,9 +85,11 @@ def endpoint(memory, monkeypatch):
 @pytest.fixture
 def hosts(world, monkeypatch):
     """No real host can be found, on PATH or inside an application."""
-    made, which = MockHosts(world), shutil.which
-    monkeypatch.setattr(shutil, "which", lambda name: which(os.path.basename(name)))
-    return made
+    on_path = SimpleNamespace(
+        which=lambda name: shutil.which(os.path.basename(name)), rmtree=shutil.rmtree
+    )
+    monkeypatch.setattr("memcore.client.host.shutil", on_path)
+    return MockHosts(world)
 
 
 @pytest.fixture

@@ -8,6 +8,8 @@ import sys
 PROGRAM = """
 import json, os, sys
 folder, name = os.path.dirname(os.path.abspath(__file__)), sys.argv[1]
+if sys.argv[2:4] == ["mcp", "list"]:
+    sys.exit(print('[{"name": "tickets"}]'))
 call = {
     "name": name,
     "arguments": sys.argv[2:],

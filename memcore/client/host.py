@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 SECONDS = 300.0
 _TEXT = "{text}"  # the argument of a host that cannot read the text from stdin
+_NO_SERVERS = "{no_servers}"
 _LONGEST_REPLY = 4 << 20
 _LONGEST_COMPLAINT = 200
 
@@ -59,22 +60,35 @@ class HostModel(Model):
         try:
             for name, content in self.one_shot.get("files", {}).items():
                 files.replace(os.path.join(folder, name), json.dumps(content).encode())
-            return self._run(f"{instructions}\n\n{text}", folder)
+            prompt = f"{instructions}\n\n{text}"
+            words = self.one_shot["command"][1:]
+            blanks = {_TEXT: prompt, _NO_SERVERS: self._no_servers(folder)}
+            arguments = [blanks.get(word, word) for word in words]
+            return self._run(arguments, "" if _TEXT in words else prompt, folder)
         finally:
             shutil.rmtree(folder, ignore_errors=True)
 
-    def _run(self, prompt: str, folder: str) -> str:
-        words = self.one_shot["command"][1:]
-        arguments = [self.program, *(prompt if word == _TEXT else word for word in words)]
+    def _no_servers(self, folder: str) -> str:
+        """For a host that can switch off its MCP servers only by their names."""
+        if "list_servers" not in self.one_shot:
+            return ""
+        listed = self._run(self.one_shot["list_servers"], "", folder)
+        try:
+            names = [json.dumps(row["name"], ensure_ascii=False) for row in json.loads(listed)]
+        except (ValueError, LookupError, TypeError):
+            raise UnavailableError("client.no_list_of_servers") from None
+        settings = ",".join(f"{name}={{enabled=false}}" for name in names)
+        return f"mcp_servers={{{settings}}}"
+
+    def _run(self, arguments: list[str], stdin: str, folder: str) -> str:
         # Files, not pipes: a child that the host leaves behind could hold a pipe open.
         temporary = tempfile.TemporaryFile
         with temporary() as given, temporary() as out, temporary() as err:
-            if _TEXT not in words:
-                given.write(prompt.encode("utf-8", "replace"))
-                given.seek(0)
+            given.write(stdin.encode("utf-8", "replace"))
+            given.seek(0)
             try:
                 process = subprocess.Popen(
-                    arguments,
+                    [self.program, *arguments],
                     stdin=given,
                     stdout=out,
                     stderr=err,
@@ -85,10 +99,12 @@ class HostModel(Model):
                 )
             except OSError as error:
                 raise UnavailableError("client.cannot_start", cause=error.strerror) from None
-            if status := _wait_for(process):
-                said = _last_line(_read(out)) or _last_line(_read(err))
+            status, reply = _wait_for(process), _read(out)
+            # CodeBuddy exits with 0 when it is not logged in.
+            if status or not reply.strip():
+                said = " ".join(filter(None, map(_last_line, (reply, _read(err)))))
                 raise MemcoreError("client.host_failed", status=status, said=said or "-")
-            return _read(out)
+            return reply
 
     def _environment(self, folder: str) -> dict[str, str]:
         """Started from a hook, the host must not take itself for a part of that conversation."""

@@ -27,6 +27,7 @@ class OneShot(_Command, total=False):
 
     variables: dict[str, str]
     unset: list[str]
+    list_servers: list[str]
     files: dict[str, object]
 
 

@@ -30,6 +30,18 @@ def test_the_outer_conversations_variables_are_left_out(hosts, monkeypatch, name
     assert name not in hosts.calls[0]["variables"]
 
 
+def test_codex_is_told_to_start_none_of_its_servers(hosts):
+    hosts.install("codex")
+    host.named("codex").ask("", "")
+    assert 'mcp_servers={"tickets"={enabled=false}}' in hosts.calls[0]["arguments"]
+
+
+def test_a_host_that_only_complains_has_failed_whatever_its_status(hosts):
+    hosts.install("codebuddy", does="print('Please log in', file=sys.stderr)")
+    with pytest.raises(MemcoreError, match="Please log in"):
+        host.named("codebuddy").ask("", "")
+
+
 def test_workbuddy_uses_codebuddys_program(hosts):
     assert host.named("workbuddy") is None
     hosts.install("codebuddy")
