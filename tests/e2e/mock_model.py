@@ -16,6 +16,7 @@ class Step(NamedTuple):
     arguments: Optional[dict] = None
     namespace: Optional[str] = None
     input_tokens: int = 10
+    text: str = DONE
 
 
 def chat(step, call_id):
@@ -25,7 +26,10 @@ def chat(step, call_id):
         "type": "function",
         "function": {"name": step.tool, "arguments": json.dumps(step.arguments)},
     }
-    delta = {"role": "assistant", **({"tool_calls": [call]} if step.tool else {"content": DONE})}
+    delta = {
+        "role": "assistant",
+        **({"tool_calls": [call]} if step.tool else {"content": step.text}),
+    }
     usage = {
         "prompt_tokens": step.input_tokens,
         "completion_tokens": 1,
@@ -52,7 +56,7 @@ def messages(step, call_id):
     delta = (
         {"type": "input_json_delta", "partial_json": json.dumps(step.arguments)}
         if step.tool
-        else {"type": "text_delta", "text": DONE}
+        else {"type": "text_delta", "text": step.text}
     )
     yield {
         "type": "message_start",
@@ -81,7 +85,7 @@ def responses(step, call_id):
         "type": "message",
         "role": "assistant",
         "id": call_id,
-        "content": [{"type": "output_text", "text": DONE}],
+        "content": [{"type": "output_text", "text": step.text}],
     }
     if step.tool:
         item = {
@@ -105,7 +109,7 @@ def gemini(step, _):
     part = (
         {"functionCall": {"name": step.tool, "args": step.arguments}}
         if step.tool
-        else {"text": DONE}
+        else {"text": step.text}
     )
     usage = {
         "promptTokenCount": step.input_tokens,
@@ -133,6 +137,7 @@ class MockModel(ThreadingHTTPServer):
         self.script = []
         self.input_tokens = 10
         self.requests = []
+        self.text = DONE  # of every reply that calls no tool
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
 
@@ -154,6 +159,7 @@ class Handler(BaseHTTPRequestHandler):
             self.server.input_tokens = step.input_tokens
         else:  # Qwen takes a summary only if writing it read as much as the conversation held
             step = Step(input_tokens=self.server.input_tokens)
+        step = step._replace(text=self.server.text)
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()

@@ -79,6 +79,8 @@ def test_an_agent_cannot_make_a_redline_expire(memory, agent):
         "supersede u1 --with y",
         "workspace join team",
         "sync remote",
+        "learn",
+        "config learn auto",
         "import --undo b1",
         "backup create b.zip",
         "backup restore b.zip",
