@@ -64,7 +64,7 @@ def _follow(session: Session, project: Project | None, host: str, transcript: st
     if os.path.isabs(transcript):
         from memcore.storage import conversations
 
-        owner = None if adapters.is_started_by_an_agent() else mark
+        owner = None if adapters.nesting_marker() else mark
         conversations.note(session.home, owner, host, transcript)
     session.state["pointer"] = [mark, transcript]
     session.save()  # at once: a run that is cut short later would leave the old one on record

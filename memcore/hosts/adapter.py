@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
 
-from memcore.errors import MemcoreError
 from memcore.messages import say
 from memcore.projects.folders import is_top_level
-from memcore.storage.home import bundled
+from memcore.storage.home import adapter_names, declared_adapter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,8 +27,7 @@ _TIMEOUTS = {"seconds": 10, "milliseconds": 10_000}
 
 
 def names() -> list[str]:
-    files = os.listdir(bundled("adapters"))
-    return sorted(file.removesuffix(".json") for file in files if file.endswith(".json"))
+    return adapter_names()
 
 
 def every() -> list[Adapter]:
@@ -46,10 +43,12 @@ def of_agent_shell() -> list[Adapter]:
     return [host for host in every() if any(map(os.environ.get, host.shell_markers))]
 
 
-def is_started_by_an_agent() -> bool:
-    """In a hook: whether its host was started from an agent's shell, and not by the user."""
-    markers = (host.nested_markers for host in every())
-    return any(names and all(map(os.environ.get, names)) for names in markers)
+def nesting_marker() -> str | None:
+    """In a hook: a variable that shows that its host was started from an agent's shell."""
+    for host in every():
+        if host.nested_markers and all(map(os.environ.get, host.nested_markers)):
+            return host.nested_markers[0]
+    return None
 
 
 def conversation_folder(home: Home) -> str | None:
@@ -74,17 +73,6 @@ def in_window(memory: Memory) -> bool:
 def window_warning() -> str:
     """For the user who has saved something in such a window."""
     return say("host.stays_in_window")
-
-
-def _declared(name: str) -> JsonObject:
-    try:
-        with open(bundled("adapters", os.path.basename(name) + ".json"), "rb") as file:
-            declared: JsonObject = json.loads(file.read())
-    except FileNotFoundError:
-        raise MemcoreError("host.unknown", name=name, names=", ".join(names())) from None
-    if "extends" in declared:
-        return _declared(declared.pop("extends")) | declared
-    return declared
 
 
 class Adapter:
@@ -148,7 +136,7 @@ class Adapter:
 
     @classmethod
     def named(cls, name: str) -> Adapter:
-        return cls(name, _declared(name))
+        return cls(name, declared_adapter(name))
 
     @property
     def refires(self) -> bool:

@@ -18,6 +18,19 @@ class Endpoint(TypedDict):
     key_env: str | None  # the name of the variable that holds its key
 
 
+class _Command(TypedDict):
+    command: list[str]
+
+
+class OneShot(_Command, total=False):
+    """How a host's model is asked once. docs/hosts.md explains the keys."""
+
+    variables: dict[str, str]
+    unset: list[str]
+    list_servers: list[str]
+    files: dict[str, object]
+
+
 class Settings(TypedDict, total=False):
     paused: bool
     extractor: Endpoint
@@ -25,6 +38,7 @@ class Settings(TypedDict, total=False):
     earlier_remotes: list[str]
     audited_at: str
     tenant_audited_at: str  # apart from the owner's, whose folders can share the tenant's project
+    learn: str
     top_k: int
     budget: int
     strictness: float
@@ -57,6 +71,8 @@ class Run(_TimedRun, total=False):
     leads: list[str]  # ids
     error: str | None
     late: bool
+    proposed: list[str]  # ids, by automatic learning
+    skipped: int
 
 
 class Usage(TypedDict):
@@ -75,6 +91,7 @@ class RawSource(_SourceText, total=False):
     """Raw material in a project's source log."""
 
     added_at: str
+    is_quotation: bool  # `learn` cites it, so a flush has nothing more to find in it
 
 
 # One of its keys is a keyword.

@@ -29,7 +29,9 @@ _IN_A_CHAT = {"entry.not_found": "chat.not_found", "editing.not_a_proposal": "ch
 
 
 class Chat:
-    def __init__(self, pipeline: Pipeline, adapter: Adapter, rest: str = "", transcript: str = "") -> None:
+    def __init__(
+        self, pipeline: Pipeline, adapter: Adapter, rest: str = "", transcript: str = ""
+    ) -> None:
         self.pipeline = pipeline
         self.caller = pipeline.caller
         self.session = pipeline.session  # None if the host names no conversation

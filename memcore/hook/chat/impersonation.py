@@ -29,10 +29,8 @@ _JOB_LIFE = 7 * 24 * 3600
 
 def refuse(adapter: Adapter, transcript: str, folders: list[str], line: str) -> None:
     """Raise if the command on this line may not be the user's."""
-    for host in adapters.every():
-        markers = host.nested_markers
-        if markers and all(map(os.environ.get, markers)):
-            raise MemcoreError("chat.started_by_an_agent", variable=markers[0])
+    if marker := adapters.nesting_marker():
+        raise MemcoreError("chat.started_by_an_agent", variable=marker)
     scheduled = chain(_in_schedule_files(adapter, folders), _in_transcripts(adapter, transcript))
     if any(_can_become(prompt, line) for prompt in scheduled):
         raise MemcoreError("chat.scheduled_by_the_model")
