@@ -9,13 +9,13 @@ import sys
 _ROOT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 
 
-def call(module: str, function: str, arguments: list[str], cwd: str) -> None:
+def call(module: str, function: str, arguments: list[str], cwd: str) -> subprocess.Popen[bytes]:
     """Call one of memcore's functions in a process group of its own, with no streams."""
     program = (
         "import sys; sys.path.append(sys.argv[1]); "
         f"from {module} import {function}; {function}(*sys.argv[2:])"
     )
-    subprocess.Popen(
+    return subprocess.Popen(
         [sys.executable, "-I", "-S", "-c", program, _ROOT, *arguments],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,

@@ -7,13 +7,11 @@ from __future__ import annotations
 
 import json
 import os
-import sys
 import time
 
 from memcore.errors import MemcoreError
 from memcore.messages import language
-from memcore.storage.home import PACKAGE
-from memcore.util import files
+from memcore.util import detached, files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,10 +20,6 @@ if TYPE_CHECKING:
 
 WAIT = 1.2  # seconds from the start of the hook, which leaves time for the redlines
 _GIVEN_UP_AFTER = 600
-_PROGRAM = (
-    "import sys; sys.path.append(sys.argv[1]); "
-    "from memcore.hook.chat.errand_runner import main; main(sys.argv[2])"
-)
 
 
 class _FailedError(MemcoreError):
@@ -51,15 +45,8 @@ def run(chat: Chat, job: str, **arguments: object) -> None:
         "arguments": arguments,
         "outcome": _path(chat, name),
     }
-    child = subprocess.Popen(
-        [sys.executable, "-I", "-S", "-c", _PROGRAM, os.path.dirname(PACKAGE), json.dumps(order)],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        cwd=chat.caller.home.path,
-        start_new_session=True,
-        creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
-    )
+    runner = "memcore.hook.chat.errand_runner"
+    child = detached.call(runner, "main", [json.dumps(order)], chat.caller.home.path)
     if session:
         session.state["errand"] = name
         session.save()  # so that the outcome is told even if the hook is cut short
