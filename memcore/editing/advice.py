@@ -19,7 +19,7 @@ _MOST_CHANGED = 3
 def add(result: Receipt, scope: Scope, hurried: bool) -> None:
     """The entries that it changes lead `similar`, so that each front offers to retire them."""
     entry = result.entry
-    changed = _changed_by(entry, scope, hurried)
+    changed = changed_by(entry, scope, hurried)
     with speaking(_language_of_writer(entry.text)):
         if words := loose_ends.reference_in(entry.text):
             result.warnings.append(say("editing.does_not_stand_alone", words=words))
@@ -31,7 +31,7 @@ def add(result: Receipt, scope: Scope, hurried: bool) -> None:
     result["similar"] = list({other.id: other for other in others}.values())
 
 
-def _changed_by(entry: Entry, scope: Scope, hurried: bool) -> list[tuple[Entry, str, str]]:
+def changed_by(entry: Entry, scope: Scope, hurried: bool) -> list[tuple[Entry, str, str]]:
     """Each entry whose figure it changes, with the old figure and the new."""
     statement = revisions.Statement(entry.text)
     if not statement.claims:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from memcore.messages import say
+from memcore.model.continuing import asks_to_continue
 from memcore.util import clock, files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memcore.hosts.adapter import Adapter
     from memcore.recall.pipeline import Pipeline
+    from memcore.recall.session import Session
 
 OVERDUE_DAYS = 61  # an audit is due after a month, and this is a month later
 RELAY = "For the user, who may not have seen it; please relay it in their language: "
@@ -70,15 +72,12 @@ def _unanchored_window(pipeline: Pipeline, adapter: Adapter, prompt: str) -> Non
     project, session = pipeline.project, pipeline.session
     if not (project and session and adapter.is_window(project)):
         return
-    from memcore.hosts import windows
-
     if not project.id and pipeline.block.how_to_save:
         pipeline.block.how_to_save += " With the first one, give a topic."
-    if not pipeline.block.recalled and (
-        offer := windows.offer(pipeline.caller, adapter, project, prompt, session)
-    ):
+    if not pipeline.block.recalled and (offer := _offer(pipeline, adapter, session, prompt)):
         session.first_time("window")
-        _remind(pipeline, offer, offer)
+        pipeline.notices.append(offer)
+        pipeline.block.notes.append(RELAY + offer)
     if project.id or not _is_news(pipeline, "window"):
         return
     from memcore.projects import hints
@@ -87,6 +86,16 @@ def _unanchored_window(pipeline: Pipeline, adapter: Adapter, prompt: str) -> Non
     if names:
         listed = say("chat.comma").join(names[:_PROJECTS_OFFERED])
         _remind(pipeline, say("reminder.window", names=listed), "window")
+
+
+def _offer(pipeline: Pipeline, adapter: Adapter, session: Session, prompt: str) -> str | None:
+    from memcore.hosts.windows import Window
+
+    window = Window(pipeline.caller, adapter, session)
+    is_at_start = not session.state.get("has_work")
+    if pipeline.settings.get("handoff") != "off" and asks_to_continue(prompt, is_at_start):
+        return window.offer_to_continue(prompt)
+    return window.offer_for_prompt(prompt)
 
 
 def _overdue_audit(pipeline: Pipeline) -> None:

@@ -189,9 +189,10 @@ class Adapter:
 
     def is_window(self, project: Project) -> bool:
         """Whether this is a folder made for one conversation, and not yet anchored."""
+        return self.has_window_folder(project) and not project.is_named_by_the_user
+
+    def has_window_folder(self, project: Project) -> bool:
         name = os.path.basename(project.folder or "")
-        if not (self.window_folder and name[:1].isdigit()):
-            return False
-        if project.is_named_by_the_user or project.repository:
+        if not (self.window_folder and name[:1].isdigit()) or project.repository:
             return False
         return bool(re.fullmatch(self.window_folder, name))

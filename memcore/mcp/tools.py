@@ -58,11 +58,9 @@ class Tools:
     def _retrieve(self, memory: Memory, query: str, mode: str = "recall") -> Iterator[str]:
         handoff = self._handoff(memory, query)
         lines = list(_retrieve(memory, query, mode))
-        if lines != [_NOTHING]:
-            yield from handoff + lines
-            return
-        yield from handoff or lines
-        if offer := windows.offer_for_search(memory, self.host, query):
+        yield from handoff if handoff and lines == [_NOTHING] else handoff + lines
+        has_found_here = handoff or any(line.startswith("- [p") for line in lines)
+        if not has_found_here and (offer := windows.offer_to_a_tool(memory, self.host, query)):
             yield display.inert(f"Tell the user: {offer}")
 
     def _handoff(self, memory: Memory, query: str) -> list[str]:
@@ -105,7 +103,7 @@ class Tools:
         for old in receipt.replaced:
             yield f"It replaces {old.id}, which is retired."
         if entry.status == "active":
-            if entry.scope == "project" and adapter.in_window(memory):
+            if entry.id == "p1" and adapter.in_window(memory):  # which need be said only once
                 with speaking(language_of(entry.text)):
                     warning = adapter.window_warning()
                 yield f"Tell the user: {warning}"

@@ -105,6 +105,14 @@ class AuditProgress(TypedDict):
     postponed: int
 
 
+class Joining(TypedDict):
+    """How things stood when a window was offered a project."""
+
+    turn: int
+    saved: int  # the window's own entries
+    continues: bool  # the user asked to continue that project's last conversation
+
+
 class _Conversation(TypedDict):
     folder: str
     handle: str  # by which a shared MCP server finds the folder
@@ -119,6 +127,7 @@ class SessionState(_Conversation, total=False):
     leads: dict[str, int]  # as `sent`, for those of which only the opening went out
     in_results: list[str]  # the ids that went out with a tool's result, and not with a prompt
     offer: Offer
+    joining: Joining
     undo: Undo
     audit: AuditProgress
     errand: str  # the name of a purge or a move whose outcome the user has yet to hear

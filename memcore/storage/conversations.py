@@ -89,6 +89,13 @@ def of(home: Home, project_marks: Iterable[str], most: int = KEPT + _SLACK) -> l
     return _oldest_first(found)[::-1][:most]
 
 
+def last_begun(home: Home, mark: str) -> float:
+    """When a project's pointers last changed, in seconds, or 0 if it has none."""
+    with suppress(OSError):
+        return os.path.getmtime(_path(home, mark))
+    return 0
+
+
 def note(home: Home, mark: str | None, host: str, transcript: str) -> None:
     """What is added to this transcript from now on is one project's, or with None nobody's."""
     own = _path(home, mark) if mark else None

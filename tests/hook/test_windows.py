@@ -1,5 +1,7 @@
 """What was saved in one WorkBuddy window is offered in the next."""
 
+import json
+
 import pytest
 from support import texts
 
@@ -148,3 +150,62 @@ def test_a_request_after_a_misspelt_name_gets_its_entries_on_yes(monday, tuesday
     monday.memory.capture(FACT)
     tuesday.say(f"+项目 年会，{PROMPT}")
     assert FACT in tuesday.say("+好").text
+
+
+def test_a_projects_name_in_the_prompt_brings_its_offer(monday, tuesday):
+    monday.memory.anchor("周会")
+    monday.memory.capture("每周三下午两点在三楼")
+    assert "周会" in tuesday.say("帮我发个周会通知").message
+
+
+def test_yes_asks_again_before_it_takes_along_what_was_saved_since(monday, tuesday):
+    monday.memory.capture(FACT)
+    tuesday.say(PROMPT)
+    tuesday.call("remember", text="裁员名单下月公布")
+    assert "无法撤销" in tuesday.say("+好").message
+    assert texts(monday.memory.list()) == [FACT]
+    assert FACT in tuesday.say("+好").text
+
+
+def test_yes_asks_again_after_other_prompts(monday, tuesday):
+    monday.memory.capture(FACT)
+    for prompt in (PROMPT, "写请假条", "再短一点", "改成英文"):
+        tuesday.say(prompt)
+    assert FACT not in tuesday.say("+好").text
+
+
+def test_a_correction_in_another_window_is_offered_the_first_and_warned_of(monday, tuesday):
+    monday.memory.capture("出差住宿标准：一线城市450一晚")
+    assert "+好" in tuesday.say("+记住 出差住宿标准改了，一线城市500一晚").message
+    assert "+退役 p1" in tuesday.say("+好").message
+
+
+def test_of_two_windows_on_one_subject_the_newer_is_offered(world, monday, tuesday):
+    monday.memory.capture("出差住宿标准：一线城市450一晚", created_at="2026-01-04")
+    tuesday.memory.capture("出差住宿标准改了，一线城市500一晚")
+    assert "01-05" in Window(world, 6).say("出差住宿标准是多少").message
+
+
+def test_a_search_in_the_chat_makes_the_offer(monday, tuesday):
+    monday.memory.capture("赵磊负责签到")
+    assert "+好" in tuesday.say("+搜索 赵磊").message
+
+
+def test_a_window_that_has_joined_one_project_is_only_told_of_another(monday, tuesday):
+    monday.memory.anchor("团建")
+    monday.memory.capture(FACT)
+    tuesday.say("+项目 招聘")
+    assert "团建" in tuesday.say("+搜索 年会场地").message
+    assert FACT not in tuesday.say("+好").text
+
+
+@pytest.mark.parametrize("prompt", ["接着上次", "+继续"])
+def test_a_request_to_continue_is_offered_the_last_project(world, monday, tuesday, prompt):
+    transcript = world.file("monday.jsonl", "")
+    world.hook(f"+记住 {FACT}", "workbuddy", cwd=monday.folder, transcript_path=transcript)
+    content = [{"type": "input_text", "text": "写一份年会通知"}]
+    transcript.write_text(
+        json.dumps({"type": "message", "role": "user", "content": content}) + "\n"
+    )
+    assert "年会通知" not in tuesday.say(prompt).text
+    assert "年会通知" in tuesday.say("+好").text

@@ -23,7 +23,11 @@ OFFERS: dict[str, Callable[[Chat, Offer], None]] = {
 
 
 def hand_over(chat: Chat, _text: str) -> None:
-    chat.lines.append(continuity.hand_over(chat.pipeline, chat.transcript))
+    window = chat.window()
+    if window and (offer := window.offer_to_continue(chat.rest)):
+        chat.pass_on(offer)
+    else:
+        chat.lines.append(continuity.hand_over(chat.pipeline, chat.transcript))
 
 
 def yes(chat: Chat, _text: str) -> None:

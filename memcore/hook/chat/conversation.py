@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import contextmanager
 
 from memcore.errors import MemcoreError
+from memcore.hosts.windows import Window
 from memcore.messages import say
 from memcore.model import blocking
 from memcore.storage.store import Store
@@ -66,6 +67,19 @@ class Chat:
     @property
     def state(self) -> SessionState:
         return self.require_session().state
+
+    def window(self) -> Window | None:
+        """If the host made this folder for one conversation."""
+        project = self.caller.project()
+        if not (self.session and self.adapter.has_window_folder(project)):
+            return None
+        if self.caller.settings(project).get("paused"):
+            return None
+        return Window(self.caller, self.adapter, self.session)
+
+    def pass_on(self, offer: str | None) -> None:
+        if offer:
+            self.lines.append(offer[0].upper() + offer[1:])
 
     def offer(self, what: str, entries: list[Entry]) -> None:
         ids, uids = [entry.id for entry in entries], [entry.uid for entry in entries]

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from memcore.editing import anchor, unanchor
+from memcore.editing import advice, anchor, unanchor
 from memcore.errors import MemcoreError
+from memcore.hook import continuity
 from memcore.hook.chat import project_names
 from memcore.hook.user_input import refuse_placeholder
 from memcore.messages import say
 from memcore.projects import hints
 from memcore.recall import elsewhere
+from memcore.storage.store import Store
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
     from memcore.recall.types import Offer
 
 _MOST_NAMED = 8
+_MOST_COMPARED = 10
 
 
 def project(chat: Chat, text: str) -> None:
@@ -47,6 +50,7 @@ def _ask(chat: Chat, meant: str, typed: str) -> None:
     if chat.session and row:
         ids = elsewhere.bearing_on(chat.caller.home, row["id"], chat.rest)
         chat.session.offer("project", ids, row["id"])
+        chat.state.pop("joining", None)
     chat.say("chat.did_you_mean_project" if chat.session else "chat.similar_project", name=meant)
     if typed:
         chat.say("chat.to_insist", name=typed)
@@ -54,11 +58,19 @@ def _ask(chat: Chat, meant: str, typed: str) -> None:
 
 def join_offered(chat: Chat, offer: Offer) -> None:
     """The offer's ids are of that project's entries for the prompt that caused it."""
+    window = chat.window()
+    continues = "joining" in chat.state and chat.state["joining"]["continues"]
+    if window and window.needs_asking_again():
+        chat.say("window.asked_again")
+        chat.pass_on(window.offer(offer["project"], offer["ids"], continues))
+        return
     row = chat.caller.registry().project(offer["project"])
     if "name" in row:
         join(chat, row["name"])
     else:
         _join_window(chat, row["id"])
+    if continues:
+        chat.lines.append(continuity.hand_over(chat.pipeline, chat.transcript))
     if offer["ids"]:
         chat.pipeline.asked_for = offer["ids"]
         chat.pipeline.block.notes.append("The recalled entries bear on the user's last request.")
@@ -72,8 +84,21 @@ def _join_window(chat: Chat, project_id: str) -> None:
     if tie := unanchor.tie_made(chat.caller, before):
         chat.undo = {"what": "join", "tie": tie}
     chat.say("chat.joined_window")
-    if copied:
-        chat.say("chat.came_along", copied=copied)
+    _say_what_came(chat, copied)
+
+
+def _say_what_came(chat: Chat, copied: int) -> None:
+    """An entry that was saved apart from a project has not been compared with that project's."""
+    scope = chat.caller.project_scope()
+    if not (copied and scope):
+        return
+    chat.say("chat.came_along", copied=copied)
+    store = Store(scope)
+    for entry in store.records(max(0, store.size - min(copied, _MOST_COMPARED))):
+        for other, old, new in advice.changed_by(entry, scope, hurried=True):
+            if other.number < entry.number:
+                chat.say("editing.changes_a_figure", id=other.id, old=old, new=new)
+                chat.say_of(other, "chat.similar")
 
 
 def join(chat: Chat, name: str) -> None:
@@ -88,8 +113,7 @@ def join(chat: Chat, name: str) -> None:
         return
     chat.undo = {"what": "join", "tie": tie}
     chat.say("chat.joined" if anchored["joined"] else "chat.created", name=anchored["name"])
-    if anchored["copied"]:
-        chat.say("chat.came_along", copied=anchored["copied"])
+    _say_what_came(chat, anchored["copied"])
     if anchored["left"]:
         chat.say("chat.left_behind", left=anchored["left"])
     for folder in anchored["below"]:

@@ -69,6 +69,8 @@ def search_entries(chat: Chat, words: str) -> None:
     heading = "chat.heading_found" if found else "chat.nothing_found"
     chat.say(heading, project=chat.caller.project().label)
     show(chat, found, limit=400)
+    if not any(entry.scope == "project" for entry in found) and (window := chat.window()):
+        chat.pass_on(window.offer_for_search(words))
 
 
 def show(chat: Chat, entries: list[Entry], limit: int = 120, marks_state: bool = True) -> None:

@@ -41,4 +41,13 @@ def _save(chat: Chat, code: str, **fields: str) -> None:
         chat.say_of(other, "chat.similar")
     chat.lines += receipt.warnings
     if project and chat.adapter.is_window(project):
+        _say_where_it_stays(chat, entry.text)
+
+
+def _say_where_it_stays(chat: Chat, text: str) -> None:
+    """It may correct what another window holds, and that one would go on giving the old text."""
+    window = chat.window()
+    if window and (offer := window.offer_for_prompt(text)):
+        chat.pass_on(offer)
+    elif not chat.session or chat.session.first_time("stays in the window"):
         chat.lines.append(window_warning())
