@@ -38,6 +38,7 @@ class Contents:
         self.pieces: list[Piece] = []
         self.messages: list[tuple[Lines, str]] = []  # of a chat log; they become sources
         self.export: JsonObject | None = None  # a memcore store or export, which is merged
+        self.includes: list[tuple[int, str]] = []  # the line and path of each `@path` in notes
         self.skipped: list[Skipped] = []
 
     def skip(self, line: int, reason: str, is_fault: bool = False) -> None:

@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from memcore.recall.text.terms import is_unspaced
+from memcore.transfer.importing import includes
 
 ElementKind = Literal["heading", "paragraph", "item", "step", "code", "row", "break"]
 SENTENCE_ENDS = ".。!！"
@@ -42,6 +43,22 @@ class Section(NamedTuple):
 def parse(lines: list[str], start: int, is_plain_text: bool) -> list[Element]:
     """The lines have no trailing spaces. Those before `start` are passed over."""
     return _Parser(lines, start, is_plain_text).parse()
+
+
+def included(lines: list[str], elements: list[Element]) -> list[tuple[int, str]]:
+    """The line and the path of each `@path` outside code."""
+    found = []
+    for element in elements:
+        if element.kind == "code":
+            continue
+        is_code = False  # an item can hold some
+        for number in range(element.first, element.last + 1):
+            line = lines[number - 1]
+            if _FENCE.match(line):
+                is_code = not is_code
+            elif "@" in line and not is_code:
+                found += [(number, path) for path in includes.paths_in(line)]
+    return found
 
 
 def joined(elements: list[Element]) -> str:
@@ -83,6 +100,8 @@ class _Parser:
             self._skip_comment()
         elif _BREAK.fullmatch(line):
             self._emit("break", "", self.at + 1)
+        elif includes.is_whole_line(line) and not line.startswith(("    ", "\t")):
+            self._emit("break", "", self.at + 1)
         elif marker := _ITEM.match(line):
             self._take_item(marker)
         elif fence := _FENCE.match(line):
@@ -114,7 +133,7 @@ class _Parser:
         line = self._line(number)
         if not line or line.startswith("<!--") or self._is_table(number):
             return True
-        if _FENCE.match(line) or _HEADING.match(line):
+        if _FENCE.match(line) or _HEADING.match(line) or includes.is_whole_line(line):
             return True
         return bool(_ITEM.match(line) or _BREAK.fullmatch(line))
 

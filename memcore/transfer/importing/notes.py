@@ -40,6 +40,7 @@ def read(text: str, path: str, project_folder: str, format: Format) -> Contents:
     elements = markdown.parse(lines, start, is_plain_text=format == "text")
     triggers = file_scope.triggers(lines[:start], front, path, project_folder)
     notes = _Notes(format, front, path, project_folder, triggers)
+    notes.contents.includes = markdown.included(lines, elements)
     if topic := _memory_topic(front, elements):
         notes.add([front["name"]], topic)
         return notes.contents
