@@ -103,7 +103,9 @@ def _file_lines(file: FileReport) -> Iterator[str]:
     yield layout.labelled(file["path"], say("cli.failed") if file["error"] else outcome)
     lines_by_reason: dict[str, list[str]] = {}
     for item in file["skipped"]:
-        lines_by_reason.setdefault(item["reason"], []).append(str(item["line"]))
+        first, last = item["line"], item["last_line"]
+        span = f"{first}-{last}" if last > first else str(first)
+        lines_by_reason.setdefault(item["reason"], []).append(span)
     for reason, lines in lines_by_reason.items():
         yield "  " + say("cli.skipped_lines", lines=", ".join(dict.fromkeys(lines)), reason=reason)
 

@@ -8,7 +8,7 @@ from memcore.errors import MemcoreError, SecretError
 from memcore.messages import say
 
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Callable, Iterable, Mapping
 
     from memcore.model.types import JsonObject, Status
     from memcore.transfer.importing.types import Lines, ReportedFormat, Skipped
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 class Piece:
     """One entry to be. `fields` are those of a capture, and have not been checked."""
 
-    __slots__ = ("fields", "lines", "name", "opening", "reason", "status", "successor")
+    __slots__ = ("fields", "former", "lines", "name", "opening", "reason", "status", "successor")
 
     def __init__(self, lines: Lines, fields: Mapping[str, object], opening: str = "") -> None:
         self.lines = lines
@@ -30,6 +30,8 @@ class Piece:
         self.name: str | None = None  # what the file calls it, which stays the same through an edit
         self.successor: str | None = None  # the name of the piece that replaced it
         self.reason: str | None = None  # why it is retired
+        # Gives the texts that an earlier release may have made of the same lines.
+        self.former: Callable[[], Iterable[str]] = tuple
 
 
 class Contents:
@@ -38,14 +40,23 @@ class Contents:
         self.pieces: list[Piece] = []
         self.messages: list[tuple[Lines, str]] = []  # of a chat log; they become sources
         self.export: JsonObject | None = None  # a memcore store or export, which is merged
+        self.lines: list[str] = []  # of notes, as they were read
         self.includes: list[tuple[int, str]] = []  # the line and path of each `@path` in notes
         self.skipped: list[Skipped] = []
 
-    def skip(self, line: int, reason: str, is_fault: bool = False) -> None:
+    def skip(self, line: int, reason: str, is_fault: bool = False, last: int = 0) -> None:
         """Leave something out: on purpose, or because it could not be read."""
         where = say("importing.line", line=line)
-        self.skipped.append({"line": line, "where": where, "reason": reason, "fault": is_fault})
+        self.skipped.append(
+            {
+                "line": line,
+                "last_line": last or line,
+                "where": where,
+                "reason": reason,
+                "fault": is_fault,
+            }
+        )
 
-    def skip_refused(self, line: int, refusal: MemcoreError) -> None:
+    def skip_refused(self, line: int, refusal: MemcoreError, last: int = 0) -> None:
         """A credential is left out on purpose, so it does not fail the import."""
-        self.skip(line, str(refusal), is_fault=not isinstance(refusal, SecretError))
+        self.skip(line, str(refusal), is_fault=not isinstance(refusal, SecretError), last=last)

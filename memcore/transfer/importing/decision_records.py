@@ -1,127 +1,203 @@
-"""Finds the decision in a decision record (ADR), and those in a log that no longer hold."""
+"""Tells whether a file is the record of one decision (ADR), and finds the decision in it."""
 
 from __future__ import annotations
 
+import os
 import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from memcore.errors import MemcoreError
-from memcore.transfer.importing import reasons
-from memcore.transfer.importing.statements import UNSETTLED
+from memcore.transfer.importing import labels, statuses
+from memcore.transfer.importing.sections import Section
 
 if TYPE_CHECKING:
-    from memcore.model.types import Status
-    from memcore.transfer.importing.markdown import Element, Section
+    from memcore.transfer.importing.elements import Element
 
-_DECISION = "(?:the )?decision(?: outcome)?|决策(?:结果|内容)?|决定|决议"
-_STATUS = "status|状态"
-_CONTEXT = "context.{0,30}|背景"
-_DATE = "date|日期"
 
+def _heading(names: str) -> re.Pattern[str]:
+    """It may have a number before it, and a translation or more words after it."""
+    return re.compile(
+        rf"(?i)(?:[\W\d_]|[一二三四五六七八九]、){{0,6}}(?:{names})(?: ?[(（][^)）]*[)）])?"
+        r"[*_]*(?:[:：](?P<more>.*))?"
+    )
+
+
+_DECISION_NAMES = "(?:the )?decision(?: outcome)?|[决決]策(?:结果|内容)?|[决決][定议]"
+_DECISION = _heading(_DECISION_NAMES)
+_STAND_IN = _heading("rationale|outcome|resolution|solution|conclusion|chosen.*|结论|理由|解决方案")
+_CONTEXT = _heading("context.{0,30}|背景.{0,9}|上下文")
+_DATE = _heading("date|日期")
+# The usual parts of a record that surround its decision.
+_BACKGROUND = _heading(
+    f"{statuses.NAME}|date|(?:decision )?context.{{0,30}}|background|problem.*|decision drivers|deciders"
+    "|(?:considered |rejected |other )?(?:options|alternatives)(?: considered)?|pros and cons.*"
+    "|(?:positive |negative )?consequences|confirmation|rationale|links|references|related.*"
+    "|more information|日期|背景.{0,9}|上下文|问题.{0,4}|决策(?:者|驱动.*)|(?:备选|候选|替代)方案"
+    "|考虑过?的.*|各(?:选项|方案).*|.{0,2}(?:后果|影响)|理由|参考.*|相关.*"
+)
 _DECISION_LABEL = re.compile(
-    rf"(?is)(?:^|\s)[*_]{{0,2}}(?:{_DECISION})[*_]{{0,2}}[:：][*_]{{0,2}}(.+)"
+    rf"(?is)(?:(?P<mark>\*\*|__)(?:{_DECISION_NAMES})(?:[:：](?P=mark)|(?P=mark)[:：])"
+    rf"|(?:{_DECISION_NAMES})[:：])\s*(?P<text>.*)"
 )
-_STATUS_HEADING = re.compile(f"(?i){_STATUS}")
-_STATUS_LABEL = re.compile(rf"(?i)[*_]{{0,2}}(?:{_STATUS})[*_]{{0,2}}[:：](.*)")
-_STATUS_LINE = re.compile(rf"(?im)^[-#*_ \t]{{0,9}}(?:{_STATUS})[*_ ]{{0,3}}(?:[:：]|$)")
-_CONSEQUENCES = re.compile(r"(?i)consequences|confirmation|后果|影响")
+_SUCCESSOR_LABEL = re.compile(r"(?i)[*_]*super[sc]eded[ -]by[*_]*:[*_ ]*(?!null|none|n/a)[\w\[]")
+_NAMED = re.compile(r"(?i)(?<![a-z])adr(?![a-z])|decision record\b|[决決]策[记記][录錄]")
+_FOLDER = re.compile(r"(?i)adrs?|(?:architecture-)?decisions|decision-records")
+_TEMPLATE = re.compile(r"(?i)(?:m?adr|[\W\d_nx])*(?:template|模板)(?:m?adr|[\W\d_])*\.\w+")
 _SERIAL_NUMBER = re.compile(r"(?i)^(?:adr)?[-\s]{0,2}\d{1,5}\s?[.:：-]?\s")
-_NO_LONGER_HOLDS = re.compile(
-    r"(?im)^\W{0,4}(?:super[sc]eded|deprecated|rejected|obsolete|withdrawn"
-    r"|已?(?:废弃|取代|否决|拒绝|过时))"
-    r"|super[sc]eded by|被.{0,40}(?:取代|替代)"
-)
-_PROPOSED = re.compile(r"(?i)\W{0,4}(?:propos|draft|pending|提议|草案|待)")
 
 
 class DecisionRecord(NamedTuple):
-    title: str
-    elements: list[Element]  # what was decided
+    decision: Section
+    others: list[Section]  # neither the decision nor a usual part of a record
+    status: str  # as it is written
     date: str  # text that holds it, if any does
-    status: Status
-    reason: str | None
+
+
+def is_template(path: str) -> bool:
+    return bool(_TEMPLATE.fullmatch(os.path.basename(path)))
 
 
 def find(
-    title: str, sections: list[Section], front: dict[str, str], text: str, required: bool
+    sections: list[Section],
+    headings: list[Element],
+    front: dict[str, str],
+    path: str,
+    required: bool,
 ) -> DecisionRecord | None:
-    """The decision, if the file is a record of one."""
-    status = front.get("status") or _value_of(_STATUS, sections, text)
-    if not required and not _looks_like_a_record(status, sections, text):
+    """`headings` are those of the first level. `required` says that the user has named the format."""
+    decided = _under(_DECISION, sections)
+    written = _statuses(sections)
+    status = front.get("status") or "\n".join(written)
+    if not required and not _is_one_record(sections, decided, written, status, path):
         return None
-    elements = _under_decision_heading(sections) or _after_decision_label(sections)
-    if not elements:
+    status = "\n".join(filter(None, [status, *_successors(sections, front)]))
+    parts = decided or _after_label(sections) or _under(_STAND_IN, sections)
+    if not parts:
         if required:
             raise MemcoreError("importing.no_decision")
         return None
-    title = _SERIAL_NUMBER.sub("", title)
-    date = f"{_value_of(_DATE, sections, text)} {status}"
-    if _NO_LONGER_HOLDS.search(status):
-        return DecisionRecord(title, elements, date, "retired", reasons.record_says(status))
-    if _PROPOSED.match(status):
-        return DecisionRecord(title, elements, date, "proposed", None)
-    return DecisionRecord(title, elements, date, "active", None)
+    decision = _as_one(parts)
+    if not decision.elements:
+        return None
+    if not decision.headings:  # its title can be of the same level as its parts
+        titles = [one for one in headings if not _DECISION.fullmatch(one.text)][:1]
+        titles = [one for one in titles if not _BACKGROUND.fullmatch(one.text)]
+        decision = Section(titles, decision.elements)
+    taken = {id(part.headings) for part in parts}
+    others = [
+        section
+        for section in sections
+        if id(section.headings) not in taken
+        and section.headings not in ([], decision.headings)
+        and _position(_BACKGROUND, section) is None
+    ]
+    return DecisionRecord(_unnumbered(decision), others, status, f"{_date(sections)} {status}")
 
 
-def _looks_like_a_record(status: str, sections: list[Section], text: str) -> bool:
-    if len(_STATUS_LINE.findall(text)) > 1:
+def _is_one_record(
+    sections: list[Section], decided: list[Section], written: list[str], status: str, path: str
+) -> bool:
+    decision_headings = {part.headings[_position(_DECISION, part) or 0] for part in decided}
+    if len(written) > 1 or len(decision_headings) > 1 or not sections:
         return False  # a log of many decisions
-    if status:
-        return True
-    return bool(_under(_CONTEXT, sections) and _under(_DECISION, sections))
+    title = sections[0].headings[0].text if sections[0].headings else ""
+    folder, name = os.path.split(path)
+    has_context = bool(_under(_CONTEXT, sections))
+    if _NAMED.search(f"{title} {name}") or _FOLDER.fullmatch(os.path.basename(folder)):
+        return bool(status or (decided and has_context))
+    if labels.is_a_diary(title, name):
+        return False
+    if decided:
+        return has_context or bool(status)
+    is_known = statuses.standing(status, is_a_record=False) != "unknown"
+    return is_known and (has_context or len(sections) == 1)
 
 
-def _under(name: str, sections: list[Section]) -> list[Section]:
-    """The sections that have such a heading, or lie directly below one."""
-    heading = re.compile(rf"(?i)[\d. 、]{{0,4}}(?:{name})(?:[:：].*)?")
-    return [section for section in sections if any(map(heading.fullmatch, section.headings[-2:]))]
+def _position(name: re.Pattern[str], section: Section) -> int | None:
+    for position, heading in enumerate(section.headings):
+        if name.fullmatch(heading.text):
+            return position
+    return None
 
 
-def _value_of(name: str, sections: list[Section], text: str) -> str:
-    """What stands under such a heading, or after such a label near the top."""
-    lines = []
-    for section in _under(name, sections):
-        lines += [element.text for element in section.elements]
-    label = re.search(rf"(?im)^[-*_| \t]{{0,6}}(?:{name})[*_ ]{{0,3}}[:：|](.*)", text[:4000])
-    if label and not lines:
-        lines.append(label[1].strip(" *_|"))
-    return "\n".join(lines)[:2000]
+def _under(name: re.Pattern[str], sections: list[Section]) -> list[Section]:
+    """A title such as "Decision: the queue" does not make the whole file its decision."""
+    found = [section for section in sections if _position(name, section) is not None]
+    if len(found) == len(sections) > 1:
+        return [
+            part for part in found if any(name.fullmatch(one.text) for one in part.headings[1:])
+        ]
+    return found
 
 
-def _under_decision_heading(sections: list[Section]) -> list[Element]:
-    decided: list[Element] = []
-    for headings, elements in _under(_DECISION, sections):
-        heading = headings[-1]
-        if UNSETTLED.match(heading) or _CONSEQUENCES.search(heading):
-            continue
-        # A subheading says something, as does "Decision: use Redis". A bare "Decision" does not.
-        if decided or re.search("[:：].", heading):
-            decided.append(elements[0]._replace(kind="heading", text=heading))
-        decided += elements
-    return decided
-
-
-def _after_decision_label(sections: list[Section]) -> list[Element]:
-    decided = []
-    for section in sections:
-        for element in section.elements:
-            if label := _DECISION_LABEL.search(element.text[:20_000]):
-                decided.append(element._replace(text=label[1].strip()))
-    return decided
-
-
-def ended(sections: list[Section]) -> list[list[str]]:
-    """In a log of decisions, the headings of those whose status says that they no longer hold."""
-    ended_headings = []
+def _statuses(sections: list[Section]) -> list[str]:
+    found = []
     for headings, elements in sections:
-        if headings and _STATUS_HEADING.fullmatch(headings[-1]):
-            if _NO_LONGER_HOLDS.search(elements[0].text):
-                ended_headings.append(headings[:-1])
-        elif any(map(_is_ending_label, elements)):
-            ended_headings.append(headings)
-    return ended_headings
+        if headings and statuses.is_its_heading(headings[-1].text):
+            texts = [statuses.after_label(one.text) or one.text for one in elements]
+            found.append("\n".join(texts)[:2000])
+        else:
+            found += statuses.among([*headings[-1:], *elements])
+    return found
 
 
-def _is_ending_label(element: Element) -> bool:
-    label = _STATUS_LABEL.match(element.text)
-    return bool(label and _NO_LONGER_HOLDS.search(label[1]))
+def _successors(sections: list[Section], front: dict[str, str]) -> list[str]:
+    """A record can name its successor on a line of its own, and leave its status as it was."""
+    found = [one.text for part in sections[:1] for one in part.elements]
+    found += [f"{key.replace('_', ' ')}: {value}" for key, value in front.items()]
+    return [text for text in found if _SUCCESSOR_LABEL.match(text)]
+
+
+def _date(sections: list[Section]) -> str:
+    for headings, elements in sections:
+        if headings and _DATE.fullmatch(headings[-1].text):
+            return elements[0].text
+        for element in elements:
+            if label := re.search(r"(?i)(?:^|[\s*_])(?:date|日期)[*_ ]*[:：;](.*)", element.text):
+                return label[1]
+    return ""
+
+
+def _after_label(sections: list[Section]) -> list[Section]:
+    """The one `Decision:` of a record without such a heading, up to the next usual label."""
+    found = []
+    for headings, elements in sections:
+        decided: list[Element] | None = None
+        for element in elements:
+            if label := _DECISION_LABEL.fullmatch(element.text):
+                decided = [element._replace(text=label["text"])]
+                found.append(Section(headings, decided))
+            elif _BACKGROUND.fullmatch(element.text.partition("\n")[0]):
+                decided = None
+            elif decided is not None:
+                decided.append(element)
+    return found if len(found) == 1 else []
+
+
+def _as_one(parts: list[Section]) -> Section:
+    """The decision, with its subheadings in its text."""
+    headings = parts[0].headings
+    named = [
+        position
+        for position, heading in enumerate(headings)
+        if _DECISION.fullmatch(heading.text) or _STAND_IN.fullmatch(heading.text)
+    ]
+    depth = named[-1] if named else len(headings)
+    elements: list[Element] = []
+    seen = set()
+    for part in parts:
+        if any(_BACKGROUND.fullmatch(heading.text) for heading in part.headings[depth + 1 :]):
+            continue
+        for heading in part.headings[depth:]:
+            # "Decision: use Redis" says something. A bare "Decision" does not.
+            name = _DECISION.fullmatch(heading.text) or _STAND_IN.fullmatch(heading.text)
+            if heading not in seen and (not name or name["more"]):
+                elements.append(heading)
+            seen.add(heading)
+        elements += [element for element in part.elements if element.text]
+    return Section(headings[:depth], elements)
+
+
+def _unnumbered(section: Section) -> Section:
+    headings = [one._replace(text=_SERIAL_NUMBER.sub("", one.text)) for one in section.headings]
+    return Section(headings, section.elements)

@@ -25,7 +25,7 @@ def checked(contents: Contents, path: str, project: Project) -> Drafts:
         try:
             draft = _draft(piece)
         except MemcoreError as error:
-            contents.skip_refused(piece.lines[0], error)
+            contents.skip_refused(piece.lines[0], error, last=piece.lines[1])
             continue
         draft["evidence"] = _evidence(piece, draft, path, place)
         drafts[piece] = draft

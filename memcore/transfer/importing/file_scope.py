@@ -43,6 +43,11 @@ def triggers(front_lines: list[str], front: dict[str, str], path: str, root: str
     return TRIGGERS.distinct(found)[: TRIGGERS.most]
 
 
+def folder(path: str, root: str) -> str | None:
+    """The subfolder of the project that a rule file holds for, by where it lies."""
+    return labels.governed_folder(path, root) or _above_the_rule_folder(path, root) or None
+
+
 def _goes_by_its_globs(front: dict[str, str]) -> bool:
     if front.get("alwaysapply", "").lower() == "true":
         return False

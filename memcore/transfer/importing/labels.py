@@ -20,7 +20,44 @@ _KIND_WORDS: dict[Kind, re.Pattern[str]] = {
     "preference": re.compile(r"(?i)preferences?\b|^user$|偏好|习惯"),
 }
 _OPENING_LABEL = re.compile("([^:：]{0,23})[:：]")
-_AGENT_FILES = ("claude.md", "agents.md", "gemini.md")
+_DIARY = re.compile(rf"(?i)^\W*(?:{_DATE.pattern})|\b(?:daily|diary|journal)\b|日[记报]|周报")
+_AGENT_FILE = re.compile(
+    r"(?:claude|agents?|gemini|qwen|codebuddy)(?:\.local|\.override)?\.md|\.(?:cursor|windsurf)rules"
+)
+_FILE_KEYS = ("globs", "glob", "paths", "applyto", "filematchpattern", "patterns")
+_DESCRIPTION_KEYS = ("when_to_use", "description", "instructions")
+# How Cursor, Windsurf, Kiro, Augment, JetBrains, CodeBuddy and skills say when a rule is sent.
+_MODES: dict[str, dict[str, tuple[str, ...]]] = {
+    "off": {"enabled": ("false",), "apply": ("off",)},
+    "always": {
+        "alwaysapply": ("true",),
+        "trigger": ("always_on", "always"),
+        "inclusion": ("always",),
+        "type": ("always_apply", "always"),
+        "apply": ("always",),
+    },
+    "manual": {
+        "trigger": ("manual",),
+        "inclusion": ("manual",),
+        "type": ("manual",),
+        "apply": ("manually",),
+        "disable-model-invocation": ("true",),
+    },
+    "described": {
+        "trigger": ("model_decision", "model"),
+        "inclusion": ("auto",),
+        "type": ("agent_requested", "auto"),
+        "apply": ("by model decision",),
+    },
+}
+_ON_REQUEST = {"off": "never, as the rule is switched off", "manual": "only when asked for"}
+# Of Continue, OpenHands and Copilot.
+_CONDITIONS = {
+    "regex": "in files that contain",
+    "triggers": "when the prompt mentions",
+    "excludeagent": "not to the agent",
+}
+_CONDITION_LENGTH = 1100
 _ALL_FILES = ("**", "**/*", "*")
 
 
@@ -50,20 +87,42 @@ def opening_label(text: str) -> str:
     return label[1] if label else ""
 
 
-def applicability(front: dict[str, str], path: str, project_folder: str) -> str:
-    """A last line for each entry of a file whose rules hold only for some files or tasks.
+def is_a_diary(title: str, file_name: str) -> bool:
+    return bool(_DATE.fullmatch(os.path.splitext(file_name)[0]) or _DIARY.search(title))
 
-    It becomes part of the text, from which the uid is made, so it is never translated.
+
+def applicability(front: dict[str, str], folder: str | None) -> str:
+    """The last lines of each entry of a file whose rules hold only for some files or tasks.
+
+    They become part of the text, from which the uid is made, so they are never translated.
     """
-    always_apply = front.get("alwaysapply", "").lower()
-    files = front.get("globs") or front.get("paths") or front.get("applyto")
-    if always_apply == "true" or files in _ALL_FILES:
-        files = None
-    files = files or governed_folder(path, project_folder)
-    if files:
-        return f"\n(applies to {files})"
-    if always_apply == "false" and front.get("description"):
-        return f"\n(applies: {front['description']})"
+    mode = _mode(front)
+    files = _first(front, _FILE_KEYS) if mode != "always" else ""
+    if files in _ALL_FILES:
+        files, mode = "", mode or "always"
+    conditions = [f"{words} {front[key]}" for key, words in _CONDITIONS.items() if front.get(key)]
+    if mode in _ON_REQUEST:
+        conditions.insert(0, _ON_REQUEST[mode])
+    # A tool goes by the description unless it sends the rule always, or by the files in hand.
+    if mode != "always" and (mode in (*_ON_REQUEST, "described") or not files):
+        conditions += filter(None, [_first(front, _DESCRIPTION_KEYS)])
+    if front.get("alwaysapply", "").lower() == "false" and not (files or conditions):
+        conditions.append(_ON_REQUEST["manual"])
+    lines = f"\n(applies: {'; '.join(conditions)[:_CONDITION_LENGTH]})" if conditions else ""
+    if files or folder:
+        lines += f"\n(applies to {files or folder})"
+    return lines
+
+
+def _first(front: dict[str, str], keys: tuple[str, ...]) -> str:
+    return next((front[key] for key in keys if front.get(key, "") not in ("", "null", "~")), "")
+
+
+def _mode(front: dict[str, str]) -> str:
+    for mode, settings in _MODES.items():
+        for key, values in settings.items():
+            if front.get(key, "").partition("#")[0].strip(" \"'").lower() in values:
+                return mode
     return ""
 
 
@@ -74,9 +133,10 @@ def has_file_scope(text: str) -> bool:
 
 def governed_folder(path: str, project_folder: str) -> str | None:
     """An agent's rule file in a subfolder of the project holds for that folder only."""
-    if os.path.basename(path).lower() not in _AGENT_FILES:
+    if not _AGENT_FILE.fullmatch(os.path.basename(path).lower()):
         return None
     folder = os.path.dirname(path).removeprefix(project_folder + os.sep)
+    folder = folder.removesuffix(f"{os.sep}.claude")
     if os.path.isabs(folder) or folder.startswith("."):
         return None
     return folder.replace(os.sep, "/") + "/"

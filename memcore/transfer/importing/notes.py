@@ -1,161 +1,252 @@
-"""Reads Markdown and plain text, as pieces that each carry the headings that they depend on."""
+"""Reads Markdown and plain text, as pieces that each carry what governs them."""
 
 from __future__ import annotations
 
 import os
 import re
-from itertools import groupby
+from functools import partial
 from typing import TYPE_CHECKING
 
-from memcore.messages import say
+from memcore.model.validation import MAX_TEXT
 from memcore.transfer.importing import (
     decision_records,
     file_scope,
+    former_texts,
     front_matter,
     labels,
     markdown,
+    markdown_export,
+    reasons,
+    sections,
     statements,
+    statuses,
 )
 from memcore.transfer.importing.contents import Contents, Piece
-from memcore.transfer.importing.markdown import Section
+from memcore.transfer.importing.elements import Element, joined
+from memcore.transfer.importing.ledger import Ledger
+from memcore.transfer.importing.statements import Statement
 from memcore.util import display
 
 if TYPE_CHECKING:
     from memcore.transfer.importing.decision_records import DecisionRecord
-    from memcore.transfer.importing.markdown import Element
+    from memcore.transfer.importing.sections import Section
     from memcore.transfer.importing.types import Format
 
-_STOCK_TITLE = re.compile(
-    r"(?i)\.md\b|instructions|guidelines|^(?:project |agent )?(?:memory|notes|rules)"
-    r"|备忘录|项目(?:规范|指南|记忆)|长期记忆"
+# A title with no word but these says nothing that the headings below it do not.
+_STOCK_WORDS = re.compile(
+    r"(?i)\b(?:(?:claude|agents?|gemini|memory)(?:\.md)?|project|repository|copilot|ai|code|coding"
+    r"|development|instructions|guidelines|notes|rules|for|and)\b"
+    r"|项目|规范|指南|长期|记忆|备忘录|[\s:：—–|()（）-]"
 )
-_TEMPLATE_NAME = re.compile(r"(?i)template|模板")
+_STOCK_NOUN = re.compile(
+    r"(?i)\.md|instructions|guidelines|memory|notes|rules|备忘录|项目(?:规范|指南)|记忆"
+)
+_INDEX = re.compile(r"(?i)memory\.md|memory index")
+_LINK_TO_A_NOTE = re.compile(r"[*_]{0,2}\[[^\]\n]{1,200}\]\((?!https?:)[^)\n]{1,300}\.md\)[^\n]*")
+_NO_WORDS = re.compile(
+    r"(?:\[?!\[[^\]]*\]\([^)]*\)(?:\]\([^)]*\))?\s*)+|\[[^\]]*\]\(#[^)]*\)|<(?:img|br|hr)\b[^>]*>"
+    r"|[\s!-/:-@\[-`{-~]*"
+)
+_USUAL_REASONS = {"heading": "bare_heading", "columns": "bare_heading", "comment": "comment"}
 _TOPIC_BYTES = 4000
+_ENTRY_BYTES = MAX_TEXT - 1500  # the rest is for the headings and the scope
 _DATE_LENGTH = 14  # a date further into a text is what it is about, not when it was written
 
 
 def read(text: str, path: str, project_folder: str, format: Format) -> Contents:
     lines = [line.rstrip() for line in text.replace("\xa0", " ").split("\n")]
-    front, start = front_matter.read(lines)
-    elements = markdown.parse(lines, start, is_plain_text=format == "text")
-    triggers = file_scope.triggers(lines[:start], front, path, project_folder)
-    notes = _Notes(format, front, path, project_folder, triggers)
-    notes.contents.includes = markdown.included(lines, elements)
-    if topic := _memory_topic(front, elements):
-        notes.add([front["name"]], topic)
-        return notes.contents
-    titles = [element.text for element in elements if element.level == 1]
-    title = titles[0] if titles else front.get("title", "")
-    sections = _sections(elements)
-    if len(titles) == 1:
-        _drop_stock_title(title, sections)
-    if record := decision_records.find(title, sections, front, text, required=format == "adr"):
-        notes.add_decision(record)
-    else:
-        notes.add_sections(sections)
+    notes = _Notes(lines, path, project_folder, format)
+    notes.add_all()
+    notes.ledger.report(notes.contents)
     return notes.contents
-
-
-def _memory_topic(front: dict[str, str], elements: list[Element]) -> list[Element]:
-    """A file of a Claude Code memory folder stays whole: the rule, its reason and its use."""
-    if "name" not in front or "type" not in front:
-        return []
-    body = [element for element in elements if element.kind != "break"]
-    if display.size(markdown.joined(body)) >= _TOPIC_BYTES:
-        return []
-    return body
-
-
-def _sections(elements: list[Element]) -> list[Section]:
-    sections = []
-    above: list[Element] = []
-    for is_heading, run in groupby(elements, lambda element: element.kind == "heading"):
-        if is_heading:
-            for heading in run:
-                above = [other for other in above if other.level < heading.level]
-                above.append(heading)
-        else:
-            headings = [heading.text for heading in above if heading.text]
-            sections.append(Section(headings, list(run)))
-    return sections
-
-
-def _drop_stock_title(title: str, sections: list[Section]) -> None:
-    """A title such as "Project guidelines" says nothing that the heading below it does not."""
-    if not _STOCK_TITLE.search(title) or labels.date_in(title):
-        return
-    for headings, _ in sections:
-        if len(headings) > 1 and headings[0] == title:
-            del headings[0]
 
 
 class _Notes:
     """Makes the pieces of one file."""
 
-    def __init__(
-        self,
-        format: Format,
-        front: dict[str, str],
-        path: str,
-        project_folder: str,
-        triggers: list[str],
-    ) -> None:
+    def __init__(self, lines: list[str], path: str, project_folder: str, format: Format) -> None:
         self.contents = Contents(format)
-        self.front = front
+        self.contents.lines = self.lines = lines
+        self.ledger = Ledger(lines)
+        self.path = path
         self.file_name = os.path.basename(path)
+        self.front, start = front_matter.read(lines)
+        front = self.front
+        self.ledger.explain([Element("comment", "", 1, start)], "front_matter")
+        self.elements = markdown.parse(lines, start, is_plain_text=format == "text")
+        self.titles = [one for one in self.elements if one.kind == "heading" and one.level == 1]
+        self.title = self.titles[0].text if self.titles else front.get("title", "")
+        self.stock_title: Element | None = None
         self.date = labels.date_in(front.get("date", "") + front.get("created", ""), self.file_name)
-        self.applicability = labels.applicability(front, path, project_folder)
-        self.triggers = triggers
+        self.folder = file_scope.folder(path, project_folder)
+        self.applicability = labels.applicability(front, self.folder)
+        self.triggers = file_scope.triggers(lines[:start], front, path, project_folder)
+        self.is_index = any(map(_INDEX.fullmatch, (self.file_name, self.title)))
+        self.former = former_texts.FormerTexts(lines, front, self.folder)
 
-    def add_decision(self, record: DecisionRecord) -> None:
-        self.contents.format = "adr"
-        if _TEMPLATE_NAME.search(self.file_name):
+    def add_all(self) -> None:
+        if markdown_export.is_one(self.elements, self.lines):
+            self.contents.pieces = markdown_export.pieces(self.elements, self.lines, self.ledger)
             return
-        headings = [record.title] if record.title else []
-        for chunk in statements.split_to_fit(record.elements):
-            piece = self.add(headings, chunk)
-            piece.fields["kind"] = "decision"
-            if date := labels.date_in(record.date):
-                piece.fields["created_at"] = date
-            piece.status = record.status
-            piece.reason = record.reason
+        self.contents.includes = markdown.included(self.lines, self.elements)
+        for element in self.elements:
+            if element.kind == "include":
+                self.ledger.take([element])
+            elif element.kind in _USUAL_REASONS:
+                self.ledger.explain([element], _USUAL_REASONS[element.kind])
+        if self._add_memory_topic():
+            return
+        found = sections.of(self._worth_keeping(), self.lines)
+        required = self.contents.format == "adr"
+        if record := decision_records.find(found, self.titles, self.front, self.path, required):
+            self._add_record(record, found)
+        else:
+            self._add_sections(found, self.front.get("status", ""))
 
-    def add_sections(self, sections: list[Section]) -> None:
-        ended = decision_records.ended(sections)
-        name = self.front.get("name") or self.front.get("title")
-        for headings, elements in sections:
-            if any(headings[: len(outer)] == outer for outer in ended):
-                self.contents.skip(elements[0].first, say("importing.no_longer_holds"))
-            elif name and not headings:
-                self._add_section(Section([name], elements))
+    def _worth_keeping(self) -> list[Element]:
+        """A table's header is in each of its rows."""
+        kept = []
+        for element, following in zip(self.elements, [*self.elements[1:], None]):
+            if element.kind == "columns" and following and following.kind == "row":
+                self.ledger.take([element] if following.text else [])
+            elif reason := self._reason_to_skip(element):
+                self.ledger.explain([element], reason)
             else:
-                self._add_section(Section(headings, elements))
+                kept.append(element)
+        return kept
 
-    def _add_section(self, section: Section) -> None:
-        for statement in statements.of_section(section, self.contents):
-            for chunk in statements.split_to_fit(statement.elements):
-                self.add(section.headings, chunk, statement.lead_in)
+    def _reason_to_skip(self, element: Element) -> str | None:
+        text = element.text
+        if element.kind not in ("paragraph", "title", "item", "step", "row", "columns"):
+            return None
+        if text.startswith("~~") and re.fullmatch(r"~~(?:[^~]|~(?!~))*~~[.。]?", text):
+            return "struck_out"
+        if self.is_index and _LINK_TO_A_NOTE.fullmatch(text):
+            return "link_to_a_file"
+        return "no_words" if len(text) < 2000 and _NO_WORDS.fullmatch(text) else None
 
-    def add(self, headings: list[str], elements: list[Element], lead_in: str = "") -> Piece:
-        opening = _opening(headings, lead_in, elements)
-        body = elements[0].text if len(elements) == 1 else markdown.joined(elements)
-        nearest_first = headings[::-1]
-        file_type = self.front.get("type", "")
+    def _add_memory_topic(self) -> bool:
+        """A file of a Claude Code memory folder stays whole: the rule, its reason and its use."""
+        if "name" not in self.front or "type" not in self.front:
+            return False
+        body = [one for one in self.elements if one.kind not in ("break", "comment", "include")]
+        text = joined(body)
+        if not text or display.size(text) >= _TOPIC_BYTES:
+            return False
+        if self.front["type"] in ("user", "feedback", "project", "reference"):
+            # Its description sums it up, and is no condition.
+            self.applicability = labels.applicability(
+                {**self.front, "description": ""}, self.folder
+            )
+        self._add(self._named(), Statement([], body), self.front.get("status", ""))
+        return True
+
+    def _named(self) -> list[Element]:
+        """The name in the front matter, as a heading that stands on no line."""
+        return [Element("heading", self.front.get("name") or self.front.get("title", ""), 1, 0)]
+
+    def _add_record(self, record: DecisionRecord, found: list[Section]) -> None:
+        self.contents.format = "adr"
+        is_template = decision_records.is_template(self.path)
+        for headings, elements in found:
+            reason = "template" if is_template else "around_a_decision"
+            self.ledger.explain([*headings, *elements], reason)
+        if is_template:
+            return
+        headings, elements = record.decision
+        for piece in self._add(headings or self._named(), Statement([], elements), record.status):
+            piece.fields["kind"] = "decision"
+        self._add_sections(record.others, record.status)
+        if date := labels.date_in(record.date):
+            for piece in self.contents.pieces:
+                piece.fields["created_at"] = date
+
+    def _add_sections(self, found: list[Section], file_status: str) -> None:
+        title = self.title
+        if len(self.titles) == 1 and _STOCK_NOUN.search(title) and not _STOCK_WORDS.sub("", title):
+            self.stock_title = self.titles[0]
+            self.ledger.explain(self.titles, "stock_title")
+        placed = [
+            (headings, statement)
+            for headings, elements in found
+            for statement in statements.of(elements)
+        ]
+        for headings, statement, status in statuses.governing(placed):
+            shown = [heading for heading in headings if heading.text]
+            if len(shown) > 1 and self.stock_title in shown[:-1]:
+                shown.remove(self.stock_title)
+            self._add(shown or self._named(), statement, status or file_status)
+
+    def _add(self, headings: list[Element], statement: Statement, status: str) -> list[Piece]:
+        elements = [element for element in statement.elements if element.text]
+        if not elements:
+            return []
+        headings = [heading for heading in headings if heading.text]
+        self.ledger.take([*headings, *statement.lead_ins, *elements])
+        names = [heading.text for heading in headings]
+        lead_in = " ".join(map(_as_lead_in, statement.lead_ins))
+        pieces = []
+        for chunk in statements.split_to_fit(elements, _ENTRY_BYTES - display.size(lead_in)):
+            piece = self._piece(names, lead_in, chunk, self._status_line(status))
+            piece.former = partial(self.former.of, headings, statement.lead_ins, chunk)
+            if status:
+                self._follow_status(piece, status)
+            pieces.append(piece)
+        self.contents.pieces += pieces
+        return pieces
+
+    def _standing(self, status: str) -> statuses.Standing:
+        return statuses.standing(status, is_a_record=self.contents.format == "adr")
+
+    def _follow_status(self, piece: Piece, status: str) -> None:
+        if self._status_line(status):
+            return
+        if self._standing(status) == "dead":
+            piece.status = "retired"
+            piece.reason = reasons.record_says(status)
+        elif self._standing(status) == "draft":
+            piece.status = "proposed"
+
+    def _status_line(self, status: str) -> str:
+        """A status that memcore does not act on stays in the text."""
+        if not status:
+            return ""
+        standing = self._standing(status)
+        if self.contents.format == "adr":
+            is_shown = standing == "unknown"
+        elif standing == "dead":  # in a diary, it may be the status of a build or of a request
+            is_shown = labels.is_a_diary(self.title, self.file_name)
+        else:
+            is_shown = standing == "draft"
+        return f"\n(status: {' '.join(status[:200].split())})" if is_shown else ""
+
+    def _piece(self, names: list[str], lead_in: str, chunk: list[Element], status: str) -> Piece:
+        opening = _opening(names, lead_in, chunk)
+        body = chunk[0].text if len(chunk) == 1 else joined(chunk)
+        nearest_first = names[::-1]
+        # A label such as "Lessons:" names the kind of a list that stays together.
+        label = labels.opening_label(lead_in if lead_in and opening.endswith("\n") else body)
         fields = {
-            "text": opening + body + self.applicability,
-            "kind": labels.kind_in(labels.opening_label(body), *nearest_first, file_type),
-            "created_at": labels.date_in(*nearest_first, body[:_DATE_LENGTH]) or self.date,
+            "text": opening + body + status + self.applicability,
+            "kind": labels.kind_in(label, *nearest_first, self.front.get("type", "")),
+            "created_at": (
+                labels.date_in(*nearest_first, lead_in[:_DATE_LENGTH], body[:_DATE_LENGTH])
+                or self.date
+            ),
             "on": self.triggers or None,
         }
-        piece = Piece((elements[0].first, elements[-1].last), fields, opening)
-        self.contents.pieces.append(piece)
-        return piece
+        return Piece((chunk[0].first, chunk[-1].last), fields, opening)
+
+
+def _as_lead_in(element: Element) -> str:
+    """A bare title would run into the text below it."""
+    return f"{element.text}:" if element.text[-1:].isalnum() else element.text
 
 
 def _opening(headings: list[str], lead_in: str, elements: list[Element]) -> str:
     opening = ""
     if headings:
-        opening = " › ".join(headings).rstrip(":：") + ": "
+        opening = " › ".join(heading.rstrip(":：") for heading in headings) + ": "
     if lead_in:
         opening += f"{lead_in} "
     kind = elements[0].kind

@@ -16,7 +16,7 @@ from memcore.messages import say
 from memcore.model import changes
 from memcore.storage import late_arrivals, versions
 from memcore.storage.repair import uid_of
-from memcore.transfer.importing import edits, labels, reasons
+from memcore.transfer.importing import edits, labels, reasons, rewordings
 from memcore.transfer.importing.drafts import file_names
 
 if TYPE_CHECKING:
@@ -55,15 +55,17 @@ class _Reconciliation:
     def run(self) -> Tally:
         tally: Tally = Counter()
         vanished = self._vanished()
-        predecessors = edits.predecessors(self.arriving, vanished)
+        reworded = rewordings.find(self.contents.lines, self.arriving, vanished)
+        predecessors = self._predecessors(vanished, reworded)
         for piece, draft in self.drafts.items():
             try:
                 if outcome := self._take(piece, draft, predecessors.get(piece)):
                     tally[outcome] += 1
             except MemcoreError as error:
-                self.contents.skip(piece.lines[0], str(error), is_fault=True)
+                self.contents.skip(piece.lines[0], str(error), is_fault=True, last=piece.lines[1])
         self.store.set_absent(dict(self.destination.absent))
         edited_ids = {entry.id for entry in predecessors.values()}
+        edited_ids |= self._retire_reworded(reworded)
         for entry in vanished:
             if entry.status != "active" or entry.id in edited_ids or entry.edit_of:
                 continue
@@ -73,6 +75,43 @@ class _Reconciliation:
                 tally["gone_from_file"] += 1
         self._link_successors()
         return tally
+
+    def _predecessors(
+        self, vanished: list[Entry], reworded: dict[Piece, list[Entry]]
+    ) -> dict[Piece, Entry]:
+        """The entry that each piece replaces. One that the user has decided on goes first."""
+        taken_ids = {entry.id for entries in reworded.values() for entry in entries}
+        predecessors = edits.predecessors(
+            {piece: draft for piece, draft in self.arriving.items() if piece not in reworded},
+            [entry for entry in vanished if entry.id not in taken_ids],
+        )
+        replaced_ids = set()  # of several pieces that come of one entry, the first replaces it
+        for piece, entries in reworded.items():
+            decided = [old for old in entries if self._needs_approval_to_replace(old)]
+            others = [old for old in entries if old.id not in replaced_ids]
+            for old in (decided or others)[:1]:
+                predecessors[piece] = old
+                replaced_ids.add(old.id)
+        return predecessors
+
+    def _needs_approval_to_replace(self, entry: Entry) -> bool:
+        return entry.status != "active" or self.destination.is_the_users(entry)
+
+    def _retire_reworded(self, reworded: dict[Piece, list[Entry]]) -> set[str]:
+        """Several entries can have become one piece. Returns the ids of all that have."""
+        for piece, entries in reworded.items():
+            successor = self.by_text.get(self.drafts[piece]["text"])
+            if not successor or successor.status == "retired":
+                continue
+            for entry in (self.store.get(entry.id) for entry in entries):
+                if entry.status == successor.status and self._may_retire(entry):
+                    self.destination.retire(entry, reasons.EDITED, successor)
+        return {entry.id for entries in reworded.values() for entry in entries}
+
+    def _may_retire(self, entry: Entry) -> bool:
+        if entry.status == "proposed":
+            return not self.destination.caller.agent
+        return not self.destination.is_the_users(entry)
 
     def _is_from_this_file(self, entry: Entry) -> bool:
         return not self.file_names.isdisjoint(file_names(entry.evidence))
@@ -110,8 +149,8 @@ class _Reconciliation:
         """`old` is the entry that the piece is an edit of. None says that it was skipped."""
         entry = self.by_text.get(draft["text"])
         if not entry:
-            if reason := self._reason_to_keep_out(draft):
-                self.contents.skip(piece.lines[0], reason)
+            if reason := self._reason_to_keep_out(piece, draft):
+                self.contents.skip(piece.lines[0], reason, last=piece.lines[1])
                 return None
             return self._add(piece, draft, old)
         outcome: Outcome = "unchanged"
@@ -166,7 +205,7 @@ class _Reconciliation:
         self.by_text[entry.text] = self.store.get(entry.id)
         return True
 
-    def _reason_to_keep_out(self, draft: Draft) -> str | None:
+    def _reason_to_keep_out(self, piece: Piece, draft: Draft) -> str | None:
         if self.destination.revive_purged:
             return None
         if draft["uid"] in self.destination.absent:
@@ -174,6 +213,8 @@ class _Reconciliation:
         purged = self.destination.purged
         # By its own words, a purged text is known under another heading too.
         if draft["uid"] in purged or draft["evidence"].get("own_words") in purged:
+            return say("importing.was_purged")
+        if purged and not purged.isdisjoint(map(uid_of, piece.former())):
             return say("importing.was_purged")
         return None
 

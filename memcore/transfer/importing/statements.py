@@ -1,181 +1,224 @@
-"""Groups the elements of a section into statements that stand alone, and drops the rest."""
+"""Groups the elements of a section into statements, each with the lead-ins that govern it.
+
+Where it is unclear whether a prohibition reaches some text, the two stay together as written.
+"""
 
 from __future__ import annotations
 
 import re
-from itertools import groupby
+import textwrap
 from typing import TYPE_CHECKING, NamedTuple
 
-from memcore.messages import say
-from memcore.model.validation import MAX_TEXT
-from memcore.transfer.importing.markdown import SENTENCE_ENDS, joined
+from memcore.transfer.importing import lead_ins, markdown
+from memcore.transfer.importing.elements import (
+    LIST_KINDS,
+    SENTENCE_ENDS,
+    ends_with_a_colon,
+    joined,
+)
 from memcore.util import display
 
 if TYPE_CHECKING:
-    from memcore.transfer.importing.contents import Contents
-    from memcore.transfer.importing.markdown import Element, Section
+    from memcore.transfer.importing.elements import Element
 
-# A heading or a lead-in over open questions, to-dos or options that lost.
-UNSETTLED = re.compile(
-    r"(?i)\W{0,9}(?:open (?:questions?|issues?)|unresolved"
-    r"|(?:to-?dos?(?: list)?|tbd|alternatives|rejected)\W{0,3}$|table of contents"
-    r"|(?:rejected|considered|other) (?:options?|alternatives?|ideas?|approach)|pros and cons"
-    r"|(?:options?|alternatives?) (?:considered|rejected)|待办|待定|待确认|待讨论|未决|开放问题"
-    r"|备选|候选方案|考虑过?的|各(?:选项|方案)|已?否决|放弃的)"
-)
-# A paragraph that goes on from the one before it.
-_CONTINUATION = re.compile(
-    r"(?i)[*_\s]{0,4}(?:(?:why|reason|rationale|how to apply|example|exceptions?|a"
-    r"|answer|原因|理由|为什么|例外|答|示例)[*_]{0,2}[:：]"
-    r"|(?:because|otherwise|that is|that's|this is|this keeps|this way|this avoids|this prevents"
-    r"|this ensures|except|unless|however)\b|因为|否则|这样|这是|但是|除非|: |[\"“「])"
-)
-# A sentence that the list below it depends on: a condition, a prohibition, or a pointer to it.
-_GOVERNS_A_LIST = re.compile(
-    r"(?i)^(?:(?:when|whenever|if|before|after|for|only|in|on|during)\b|当|如果|仅|在|对于)"
-    r"|\b(?:following|below|these|never|avoid|do not|don't|must not)\b"
-    r"|以下|下列|下面|如下|禁止|不要|请勿|避免"
-)
-_LINK_TO_A_FILE = re.compile(
-    r"[*_]{0,2}\[[^\]\n]{1,200}\]\((?!https?:)[^)\n]{1,300}\)[*_]{0,2}(?:$| ?[-–—])"
-    r"|@\S{1,300}$|\[\[[^\]\n]{1,200}\]\]$"
-)
-# A placeholder, an image, a lone tag or link, or only punctuation.
-_NO_CONTENT = re.compile(
-    r"(?i)(?:tb[cd]|n/a|none|todo|无|暂无)[.。]?$|\[?!\[|</?\w[^>\n]{0,300}>$"
-    r"|\[[^\]\n]{1,200}\](?:\([^)\n]{1,500}\)$|: http)|\W*$"
-)
-_QUESTION = re.compile(r"[^.:。：!！\n]{1,300}[?？][*_]{0,2}")
-_TO_DO = re.compile(r"(?i)\[ \]|\W{0,4}(?:todo|tbd|open question|待办|待定)\W{0,2}[:：]")
 _BETWEEN_SENTENCES = re.compile(r"(?<=[。！？])|(?<=[.!?]) ")
 
 _FRAGMENT_BYTES = 48  # list items this short mean little apart
 _MOST_FRAGMENTS = 40
 _PROCEDURE_BYTES = 1500
 _CONTINUED_LENGTH = 1500  # a statement this long takes no more paragraphs
-_LEAD_IN_LENGTH = 240
-_ENTRY_BYTES = MAX_TEXT - 1500  # the rest is for the headings and the lead-in
+_LEAD_IN_LENGTH = 1500  # a longer one is not repeated for each item
+_LABEL_LENGTH = 60
+_MOST_LEAD_INS = 5
+_ITEM_BYTES = 12_000
 _PROSE_CHUNK_BYTES = 3000
 
 
 class Statement(NamedTuple):
-    lead_in: str  # what stands before the list that it is an item of
+    lead_ins: list[Element]  # from the outermost
     elements: list[Element]
 
 
-def of_section(section: Section, contents: Contents) -> list[Statement]:
-    """What is left out is reported to `contents`."""
-    if any(map(UNSETTLED.match, section.headings)):
-        contents.skip(section.elements[0].first, say("importing.unsettled_section"))
-        return []
-    statements: list[Statement] = []
-    for kind, run in groupby(section.elements, lambda element: element.kind):
-        if kind in ("item", "step", "row"):
-            _add_list(statements, list(run), contents)
-            continue
-        for element in run:
-            if statements and _continues(statements[-1].elements, element):
-                statements[-1].elements.append(element)
+def of(elements: list[Element]) -> list[Statement]:
+    """Each element but a break is in a statement, or among the lead-ins of one."""
+    return _Grouping(elements, []).statements()
+
+
+class _Grouping:
+    def __init__(self, elements: list[Element], above: list[Element]) -> None:
+        self.elements = elements
+        self.above = above
+        self.ranks = [*map(lead_ins.rank, elements, elements[1:]), lead_ins.NONE]
+        self.found: list[Statement] = []
+        self.previous: list[Element] = []  # of the last statement, until a break ends it
+
+    def statements(self) -> list[Statement]:
+        at = 0
+        while at < len(self.elements):
+            element = self.elements[at]
+            if self.ranks[at]:
+                at = self._add_governed(at)
+            elif element.kind in LIST_KINDS:
+                at = self._add_list(at)
             else:
-                statements.append(Statement("", [element]))
-    return [statement for statement in statements if _is_kept(statement.elements, contents)]
+                self._add_element(element)
+                at += 1
+        return self.found
 
+    def _add(self, statements: list[Statement]) -> None:
+        self.found += statements
+        self.previous = statements[-1].elements if statements else []
 
-def _continues(previous: list[Element], element: Element) -> bool:
-    if "break" in (previous[-1].kind, element.kind):
-        return False
-    if element.kind == "code":
-        return True
-    if previous[-1].text.rstrip("*_").endswith((":", "：", "?", "？")):
-        return True
-    if not _CONTINUATION.match(element.text):
-        return False
-    return sum(len(other.text) for other in previous) < _CONTINUED_LENGTH
+    def _add_element(self, element: Element) -> None:
+        if element.kind == "break":
+            self.previous = []
+        elif self._continues(element):
+            self.previous.append(element)
+        else:
+            self._add([Statement(self.above, [element])])
 
+    def _continues(self, element: Element) -> bool:
+        if not self.previous:
+            return False
+        last = self.previous[-1].text
+        if element.kind == "code" or ends_with_a_colon(last):
+            return True
+        if last.rstrip("*_").endswith(("?", "？")):
+            return True
+        if not lead_ins.goes_on(element):
+            return False
+        return sum(len(other.text) for other in self.previous) < _CONTINUED_LENGTH
 
-def _add_list(statements: list[Statement], items: list[Element], contents: Contents) -> None:
-    leading = []
-    if statements and _leads_into_a_list(statements[-1]):
-        leading = statements.pop().elements
-    lead_in = joined(leading)
-    if UNSETTLED.match(lead_in):
-        contents.skip(leading[0].first, say("importing.unsettled_section"))
-        return
-    items = [item for item in items if _is_kept([item], contents)]
-    if len(items) > 1 and (_is_procedure(items) or _is_enumeration(items, lead_in)):
-        statements.append(Statement("", leading + items))
-    else:
-        statements += [Statement(lead_in, [item]) for item in items]
+    def _add_list(self, start: int) -> int:
+        end = start + 1
+        kind = self.elements[start].kind
+        while end < len(self.elements) and self.elements[end].kind == kind and not self.ranks[end]:
+            end += 1
+        items = self.elements[start:end]
+        is_led = start == 0 and bool(self.above)
+        if len(items) > 1 and (_is_procedure(items) or _is_enumeration(items, is_led)):
+            self._add([Statement(self.above, items)])
+        else:
+            for item in items:
+                self._add(self._of_item(item))
+        return end
 
+    def _of_item(self, item: Element) -> list[Statement]:
+        """An item that is too long for one entry leads into what is nested in it."""
+        if len(item.text) > _ITEM_BYTES // 4 and display.size(item.text) > _ITEM_BYTES:
+            head, _, nested = item.text.partition("\n")
+            if nested and len(head) < _LEAD_IN_LENGTH and len(self.above) < _MOST_LEAD_INS:
+                parts = markdown.parse(textwrap.dedent(nested).split("\n"), 0, is_plain_text=False)
+                parts = [part._replace(first=item.first, last=item.last) for part in parts]
+                return _Grouping(parts, [*self.above, item._replace(text=head)]).statements()
+        return [Statement(self.above, [item])]
 
-def _leads_into_a_list(statement: Statement) -> bool:
-    last = statement.elements[-1]
-    if statement.lead_in or last.kind != "paragraph":
-        return False
-    if last.text.rstrip("*_").endswith((":", "：")):
-        return True
-    if not 0 < len(last.text) < _LEAD_IN_LENGTH:
-        return False
-    return bool(_GOVERNS_A_LIST.search(last.text)) or last.text[-1] not in SENTENCE_ENDS
+    def _add_governed(self, at: int) -> int:
+        """Adds a lead-in with all that it governs, and returns where that ends."""
+        lead_in = self.elements[at]
+        start = at + 1
+        while start < len(self.elements) and self.elements[start].kind == "break":
+            start += 1
+        if start == len(self.elements):
+            self._add_element(lead_in)
+            return start
+        prohibits = lead_ins.prohibits(lead_in) and (
+            self.elements[start].kind != "code" or len(lead_in.text) < _LABEL_LENGTH
+        )
+        end = self._reach(at, start, prohibits)
+        sure = end
+        if prohibits or self.ranks[at] <= lead_ins.SENTENCE:
+            sure = self._surely_governed(lead_in, start, end, prohibits)
+        if not prohibits:
+            end = sure
+        if (
+            lead_in.kind not in LIST_KINDS
+            and lead_ins.goes_on(lead_in)
+            and self._continues(lead_in)
+        ):
+            self.previous += [lead_in, *self.elements[start:end]]
+        elif len(lead_in.text) > _LEAD_IN_LENGTH or len(self.above) >= _MOST_LEAD_INS:
+            self._add([Statement(self.above, [lead_in, *self.elements[start:end]])])
+        else:
+            above = [*self.above, lead_in]
+            governed = _Grouping(self.elements[start:sure], above).statements()
+            self._add(governed or [Statement(above, [])])
+            self.previous += self.elements[sure:end]
+        return end
+
+    def _reach(self, at: int, start: int, prohibits: bool) -> int:
+        """Where a lead-in ends at the latest: at a break, or at another that takes its place."""
+        own, inner = self.ranks[at], self.ranks[start]
+        is_a_stance = lead_ins.is_a_stance(self.elements[at].text)
+        for end in range(start + 1, len(self.elements)):
+            element, rank = self.elements[end], self.ranks[end]
+            if element.kind == "break":
+                return end
+            if not rank:
+                continue
+            if is_a_stance and rank != lead_ins.ITEM and lead_ins.is_a_stance(element.text):
+                return end
+            if rank == inner and (prohibits or rank != own):
+                continue  # the next of a series below it
+            is_an_aside = self.elements[end + 1].kind == "code" or lead_ins.goes_on(element)
+            if rank >= own and not (prohibits and is_an_aside and rank == lead_ins.SENTENCE):
+                return end
+        return len(self.elements)
+
+    def _surely_governed(self, lead_in: Element, start: int, end: int, prohibits: bool) -> int:
+        """A lead-in surely governs what has the same form as the first thing below it."""
+        first = self.elements[start]
+        if self.ranks[start] > lead_ins.ITEM:
+            return start if prohibits else end
+        sure = start + 1
+        for at in range(start + 1, end):
+            element = self.elements[at]
+            if first.kind in LIST_KINDS and element.kind in LIST_KINDS:
+                belongs = at == sure or not prohibits
+            elif element.kind == "code" or first.kind in (*LIST_KINDS, "code"):
+                belongs = at == sure and element.kind == "code"
+            elif first.first == lead_in.last + 1:  # no blank line sets the lead-in apart
+                belongs = at == sure and element.first == self.elements[at - 1].last + 1
+            else:
+                belongs = at == sure and not (prohibits and self.ranks[at])
+            if belongs:
+                sure = at + 1
+        return sure
 
 
 def _is_procedure(items: list[Element]) -> bool:
     return items[0].kind == "step" and display.size(joined(items)) < _PROCEDURE_BYTES
 
 
-def _is_enumeration(items: list[Element], lead_in: str) -> bool:
-    if len(items) >= _MOST_FRAGMENTS or (len(items) <= 3 and not lead_in):
+def _is_enumeration(items: list[Element], is_led: bool) -> bool:
+    if len(items) >= _MOST_FRAGMENTS or (len(items) <= 3 and not is_led):
         return False
     return all(map(_is_fragment, items))
 
 
 def _is_fragment(item: Element) -> bool:
-    return display.size(item.text) <= _FRAGMENT_BYTES and item.text[-1] not in SENTENCE_ENDS
+    return display.size(item.text) <= _FRAGMENT_BYTES and not item.text.endswith(SENTENCE_ENDS)
 
 
-def _is_kept(elements: list[Element], contents: Contents) -> bool:
-    element = elements[0]
-    if len(elements) > 1 or element.kind == "code":
-        return True
-    if element.kind == "break" or _NO_CONTENT.match(element.text[:2000]):
-        return False
-    if reason := _reason_to_skip(element.text):
-        contents.skip(element.first, reason)
-        return False
-    return True
-
-
-def _reason_to_skip(text: str) -> str | None:
-    if text.startswith("~~") and text.rstrip(".。").endswith("~~"):
-        return say("importing.struck_out")
-    if _LINK_TO_A_FILE.match(text):
-        return say("importing.link_to_a_file")
-    if _TO_DO.match(text) or _QUESTION.fullmatch(text):
-        return say("importing.question_or_to_do")
-    return None
-
-
-def split_to_fit(elements: list[Element]) -> list[list[Element]]:
+def split_to_fit(elements: list[Element], room: int) -> list[list[Element]]:
     """The elements of each entry: cut between elements or sentences, but never in code."""
+    if len(elements) == 1 and len(elements[0].text) < room // 4:
+        return [elements]
     chunks: list[list[Element]] = []
     used = 0
     for element in elements:
         parts = [element]
-        room = _ENTRY_BYTES
-        if _is_overlong_prose(element):
+        limit = room
+        has_code = element.kind == "code" or "```" in element.text
+        if not has_code and display.size(element.text) > room:
             sentences = _BETWEEN_SENTENCES.split(element.text)
-            parts = [element._replace(text=sentence) for sentence in sentences]
-            room = _PROSE_CHUNK_BYTES
+            parts = [element._replace(text=sentence) for sentence in sentences if sentence]
+            limit = _PROSE_CHUNK_BYTES
         for part in parts:
             size = display.size(part.text)
-            if not chunks or used + size > room:
+            if not chunks or used + size > limit:
                 chunks.append([])
                 used = 0
             chunks[-1].append(part)
             used += size + 4  # for a marker and a line break
     return chunks
-
-
-def _is_overlong_prose(element: Element) -> bool:
-    has_code = element.kind == "code" or "```" in element.text
-    return not has_code and display.size(element.text) > _ENTRY_BYTES

@@ -36,6 +36,7 @@ class Counts(TypedDict):
 
 class Skipped(TypedDict):
     line: int
+    last_line: int
     where: str  # the line, in words
     reason: str
     fault: bool  # it could not be read, as opposed to being left out on purpose

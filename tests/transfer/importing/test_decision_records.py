@@ -88,3 +88,71 @@ def test_an_adrs_status_follows_its_file(world, memory):
     ):
         world.ok("import", world.file("0007.md", ADR.format(status=written)))
         assert [entry.status for entry in memory.list(all=True)] == [status]
+
+
+def imported(world, memory, content, name="a.md"):
+    world.ok("import", world.file(name, content))
+    return memory.list(all=True)
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        *["已弃用", "已作废", "被 ADR-9 取代", "未采纳", "已撤回", "已廢棄", "⛔ **Abandoned**"],
+        *["Replaced by 9", "Cancelled", "Not accepted", "~~Accepted~~ Retired", "No longer valid"],
+        *["Accepted, later reverted", "Accepted\n\nDeprecated on 2025-01-02"],
+    ],
+)
+def test_each_word_for_a_dead_record_retires_it(world, memory, written):
+    [entry] = imported(world, memory, ADR.format(status=written))
+    assert entry.status == "retired"
+
+
+@pytest.mark.parametrize("written", ["Überholt", "Partially superseded by 9"])
+def test_an_unknown_status_stays_in_the_text(world, memory, written):
+    [entry] = imported(world, memory, ADR.format(status=written))
+    assert entry.text.endswith(f"(status: {written})")
+
+
+@pytest.mark.parametrize(
+    "status", ["| Status | Obsolete |\n|---|---|", "| Key | Value |\n|-|-|\n| Status | Obsolete |"]
+)
+def test_a_status_in_a_table_counts(world, memory, status):
+    [entry] = imported(world, memory, f"# Queue\n\n{status}\n\n## Decision\n\nUse Redis.")
+    assert entry.status == "retired"
+
+
+@pytest.mark.parametrize("status", ["fine", "accepted", "rejected"])
+def test_a_daily_log_is_no_record(world, memory, status):
+    log = f"# 2026-05-06\n\n- Status: {status}\n- Disks are full.\n\n## Cache\n\nDecision: Redis."
+    assert [entry.status for entry in imported(world, memory, log)] == ["active"] * 3
+
+
+def test_a_record_without_a_decision_heading_gives_one_entry(world, memory):
+    record = "# ADR: cache\n\n## Status\n\nAccepted\n\n## Context\n\nA or B.\n\n## Rationale\n\nB."
+    assert [entry.text for entry in imported(world, memory, record)] == ["ADR: cache: B."]
+
+
+def test_an_unusual_section_of_a_record_is_kept_with_its_status(world, memory):
+    record = ADR.format(status="Obsolete") + "\n## Rules\n\nAck each message."
+    assert [entry.status for entry in imported(world, memory, record)] == ["retired"] * 2
+
+
+def test_a_record_about_templates_is_no_template(world, memory):
+    assert imported(world, memory, ADR.format(status="Accepted"), "0007-mail-templates.md")
+
+
+def test_a_status_section_of_ordinary_notes_retires_nothing(world, memory):
+    notes = "# App\n\n## Status\n\nDeprecated calls are gone.\n\n## Style\n\nUse tabs."
+    assert [entry.status for entry in imported(world, memory, notes)] == ["active"] * 2
+
+
+@pytest.mark.parametrize(("successor", "status"), [("ADR-9", "retired"), ("N/A", "active")])
+def test_a_record_can_name_its_successor_apart_from_its_status(world, memory, successor, status):
+    record = f"# Queue\n\n- Status: Accepted\n- Superseded by: {successor}\n\n## Decision\n\nRedis."
+    assert [entry.status for entry in imported(world, memory, record)] == [status]
+
+
+def test_a_record_with_headings_of_one_level_keeps_its_title(world, memory):
+    record = "# Queue\n\n# Status\n\nAccepted\n\n# Decision\n\nRedis."
+    assert [entry.text for entry in imported(world, memory, record)] == ["Queue: Redis."]

@@ -38,14 +38,9 @@ Never deploy on a Friday.
 - 金额一律用分存储，
   不要用浮点数。
 
-## Open questions
-
-- Move to Postgres.
-
 ## Links
 
-- [Testing](testing.md) — how we test
-- Should we drop IE?
+- [Deploys](#deploys)
 <!-- - hidden -->
 """
 ENTRIES = [
@@ -72,7 +67,7 @@ def test_each_entry_of_a_markdown_file_stands_alone(world, memory, saved_as):
     path = world.file("CLAUDE.md", saved_as(NOTES))
     [report] = world.ok("import", path)["files"]
     assert texts(memory.list(all=True)) == ENTRIES
-    assert len(report["skipped"]) == 3
+    assert len(report["skipped"]) == 4
     assert path.read_bytes() == saved_as(NOTES)
 
 

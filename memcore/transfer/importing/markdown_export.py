@@ -1,0 +1,89 @@
+"""Reads back what `memcore export --format markdown` wrote, in either language."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from memcore.messages import messages_of
+from memcore.model.entry import KINDS, source_named
+from memcore.transfer.importing.contents import Piece
+
+if TYPE_CHECKING:
+    from memcore.transfer.importing.elements import Element
+    from memcore.transfer.importing.ledger import Ledger
+
+_FACTS = re.compile(r"- \*\*[a-z]\d+ · \d{4}-\d\d-\d\d · .+\*\*")
+
+
+def is_one(elements: list[Element], lines: list[str]) -> bool:
+    """Whether it has only headings, and items in the form that an export gives them."""
+    items = [element for element in elements if element.kind != "heading"]
+    if not items or elements[0].kind != "heading":
+        return False
+    if not all(_FACTS.fullmatch(lines[item.first - 1]) and "\n  >" in item.text for item in items):
+        return False
+    return _value("transfer.export_title", elements[0].text) is not None
+
+
+def pieces(elements: list[Element], lines: list[str], ledger: Ledger) -> list[Piece]:
+    groups = {
+        wording: group
+        for group, wordings in messages_of("heading").items()
+        for wording in wordings.values()
+    }
+    ledger.explain(elements, "about_an_export")
+    found = []
+    group = ""
+    for element in elements:
+        if element.kind == "heading":
+            group = groups.get(element.text, "")
+            ledger.take([element] if group else [])
+        else:
+            found.append(_piece(element, lines, group, ledger))
+    return found
+
+
+def _piece(item: Element, lines: list[str], group: str, ledger: Ledger) -> Piece:
+    fields = _facts(lines[item.first - 1])
+    fields["kind"] = group if group in KINDS else None
+    ledger.take([item._replace(last=item.first)])
+    quoted = []
+    for number in range(item.first + 1, item.last + 1):
+        line = lines[number - 1].lstrip().replace("&lt;", "<").replace("!\\[", "![")
+        if line.startswith(">"):
+            quoted.append(line[1:].removeprefix(" "))
+        elif cues := _value("transfer.export_cues", line):
+            fields["when"] = cues.split("; ")
+        elif triggers := _value("transfer.export_triggers", line):
+            fields["on"] = re.split("; (?=path:|run:)", triggers)
+        else:
+            continue
+        ledger.take([item._replace(first=number, last=number)])
+    piece = Piece((item.first, item.last), {"text": "\n".join(quoted), **fields})
+    if group == "retired":
+        piece.status = "retired"
+    elif group == "proposed":
+        piece.status = "proposed"
+    return piece
+
+
+def _facts(line: str) -> dict[str, object]:
+    _, date, source, *others = line[4:-2].split(" · ")
+    ends = (_value("standing.until", fact) for fact in others)
+    return {
+        "created_at": date,
+        "source": source_named(source),
+        "tags": [fact[1:] for fact in others if fact.startswith("#")],
+        "expires_at": next(filter(None, ends), None),
+    }
+
+
+def _value(code: str, text: str) -> str | None:
+    """What the text has in place of the message's one placeholder."""
+    area, _, name = code.partition(".")
+    for wording in messages_of(area)[name].values():
+        before, after = re.split(r"\{\w+\}", wording)
+        if text.startswith(before) and text.endswith(after):
+            return text.removeprefix(before).removesuffix(after)
+    return None

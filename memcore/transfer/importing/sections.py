@@ -1,0 +1,109 @@
+"""Puts each element of a file under the headings and the wrapping tags that govern it."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from memcore.transfer.importing import lead_ins
+from memcore.transfer.importing.elements import Element
+from memcore.transfer.importing.markdown import BANNER_LEVEL
+
+_READS_AS_A_NOTE = re.compile(r"(?:\w\S* +){2}\w|[\u2e80-\ud7ff]{7}")
+_MOST_HEADINGS = 20  # tags that nest deeper stay in the text
+_SAMPLE_LINES = 60
+
+
+class Section(NamedTuple):
+    headings: list[Element]  # from the outermost to its own
+    elements: list[Element]
+
+
+def of(elements: list[Element], lines: list[str]) -> list[Section]:
+    return _Outline(elements, lines).sections()
+
+
+class _Outline:
+    def __init__(self, elements: list[Element], lines: list[str]) -> None:
+        self.lines = lines
+        self.elements = [one for one in elements if one.kind not in ("comment", "include")]
+        self.found: list[Section] = []
+        self.above: list[Element] = []
+        self.outside: list[list[Element]] = []  # what was above each tag that is open
+        self.run: list[Element] = []
+
+    def sections(self) -> list[Section]:
+        ends = self._ends_of_tags()
+        at = 0
+        while at < len(self.elements):
+            element = self.elements[at]
+            if element.kind == "heading":
+                self._add_heading(at)
+            elif element.kind == "open" and self._is_a_sample(element, self.elements[ends[at]]):
+                at = ends[at]
+                last = self.elements[at].last
+                text = "\n".join(self.lines[element.first - 1 : last])
+                self.run.append(Element("code", text, element.first, last))
+            elif element.kind == "open":
+                self.outside.append(self.above)
+                self._end_run(*self._taken_lead_in(0), element)
+            elif element.kind == "close":
+                self._end_run()
+                self.above = self.outside.pop()
+            else:
+                self.run.append(element)
+            at += 1
+        self._end_run()
+        return self.found
+
+    def _ends_of_tags(self) -> dict[int, int]:
+        ends = {}
+        starts = []
+        for at, element in enumerate(self.elements):
+            if element.kind == "open":
+                starts.append(at)
+            elif element.kind == "close":
+                ends[starts.pop()] = at
+        return ends
+
+    def _is_a_sample(self, opening: Element, closing: Element) -> bool:
+        """A short block below a lead-in is kept as code is, so that the lead-in holds past it."""
+        if len(self.above) > _MOST_HEADINGS:
+            return True
+        if closing.last - opening.first > _SAMPLE_LINES:
+            return False
+        recent = self.run[-_SAMPLE_LINES:]
+        return any(map(lead_ins.rank, recent, [*recent[1:], opening]))
+
+    def _end_run(self, *headings: Element) -> None:
+        if self.run:
+            self.found.append(Section(self.above, self.run))
+            self.run = []
+        self.above = [*self.above, *headings]
+
+    def _taken_lead_in(self, level: float) -> list[Element]:
+        if self.run and lead_ins.governs_subsections(self.run[-1]):
+            return [self.run.pop()._replace(level=level)]
+        return []
+
+    def _add_heading(self, at: int) -> None:
+        heading = self.elements[at]
+        following = self.elements[at + 1] if at + 1 < len(self.elements) else None
+        is_banner = heading.level == BANNER_LEVEL
+        if following and following.kind == "heading" and is_banner:
+            heading = heading._replace(level=following.level - 0.5)
+        kept = list(self.above)
+        while kept and kept[-1].kind != "open" and kept[-1].level >= heading.level:
+            kept.pop()
+        is_deeper = len(kept) == len(self.above)
+        kept += self._taken_lead_in(heading.level - 0.5) if is_deeper else []
+        self._end_run()
+        governs_nothing = (
+            not following
+            or following.kind == "close"
+            or (following.kind == "heading" and following.level <= heading.level)
+        )
+        is_a_note = lead_ins.prohibits(heading) or _READS_AS_A_NOTE.search(heading.text)
+        if governs_nothing and is_a_note and not is_banner:
+            self.found.append(Section(kept, [heading._replace(kind="paragraph")]))
+        self.above = [*kept, heading]
