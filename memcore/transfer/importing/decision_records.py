@@ -29,7 +29,8 @@ _CONTEXT = _heading("context.{0,30}|背景.{0,9}|上下文")
 _DATE = _heading("date|日期")
 # The usual parts of a record that surround its decision.
 _BACKGROUND = _heading(
-    f"{statuses.NAME}|date|(?:decision )?context.{{0,30}}|background|problem.*|decision drivers|deciders"
+    f"{statuses.NAME}|date|(?:decision )?context.{{0,30}}|background|problem.*"
+    "|decision drivers|deciders"
     "|(?:considered |rejected |other )?(?:options|alternatives)(?: considered)?|pros and cons.*"
     "|(?:positive |negative )?consequences|confirmation|rationale|links|references|related.*"
     "|more information|日期|背景.{0,9}|上下文|问题.{0,4}|决策(?:者|驱动.*)|(?:备选|候选|替代)方案"
@@ -64,7 +65,7 @@ def find(
     path: str,
     required: bool,
 ) -> DecisionRecord | None:
-    """`headings` are those of the first level. `required` says that the user has named the format."""
+    """`headings` are those of the first level. `required` says that the user named the format."""
     decided = _under(_DECISION, sections)
     written = _statuses(sections)
     status = front.get("status") or "\n".join(written)

@@ -32,6 +32,8 @@ class Element(NamedTuple):
 
 
 def ends_with_a_colon(text: str) -> bool:
+    if text.endswith(">"):
+        text = text.rpartition("</")[0]
     return text.rstrip("*_ ").endswith((":", "："))
 
 

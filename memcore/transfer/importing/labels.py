@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from memcore.errors import MemcoreError
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from memcore.model.types import Kind
 
 _DATE = re.compile(rf"(?<!\d)(?:\d{{4}}[-/.年]\d\d?[-/.月]\d\d?|{clock.SPELT})(?!\d)")
+_YEAR = re.compile(r"\d{4}")  # quick to rule out
 _KIND_WORDS: dict[Kind, re.Pattern[str]] = {
     "redline": re.compile(r"(?i)red ?lines?\b|红线"),
     "decision": re.compile(r"(?i)decisions?\b|decided|决策|决定"),
@@ -24,6 +26,7 @@ _DIARY = re.compile(rf"(?i)^\W*(?:{_DATE.pattern})|\b(?:daily|diary|journal)\b|�
 _AGENT_FILE = re.compile(
     r"(?:claude|agents?|gemini|qwen|codebuddy)(?:\.local|\.override)?\.md|\.(?:cursor|windsurf)rules"
 )
+_RULE_PATH = re.compile(r"(?i)(?:\.mdc|skill\.md|\.instructions\.md)$|(?:rules|steering)[/\\]")
 _FILE_KEYS = ("globs", "glob", "paths", "applyto", "filematchpattern", "patterns")
 _DESCRIPTION_KEYS = ("when_to_use", "description", "instructions")
 # How Cursor, Windsurf, Kiro, Augment, JetBrains, CodeBuddy and skills say when a rule is sent.
@@ -64,7 +67,7 @@ _ALL_FILES = ("**", "**/*", "*")
 def date_in(*texts: str) -> str | None:
     """The date in the first text that has one."""
     for text in texts:
-        if date := _DATE.search(text):
+        if _YEAR.search(text) and (date := _DATE.search(text)):
             try:
                 return clock.stamp(clock.parse(date[0]))
             except MemcoreError:
@@ -75,10 +78,14 @@ def date_in(*texts: str) -> str | None:
 def kind_in(*labels: str) -> Kind | None:
     """The kind in the first label that names one."""
     for label in labels:
-        for kind, words in _KIND_WORDS.items():
-            if words.search(label):
-                return kind
+        if kind := _kind_in(label):
+            return kind
     return None
+
+
+@lru_cache(maxsize=64)  # a heading comes again with each entry below it
+def _kind_in(label: str) -> Kind | None:
+    return next((kind for kind, words in _KIND_WORDS.items() if words.search(label)), None)
 
 
 def opening_label(text: str) -> str:
@@ -91,7 +98,7 @@ def is_a_diary(title: str, file_name: str) -> bool:
     return bool(_DATE.fullmatch(os.path.splitext(file_name)[0]) or _DIARY.search(title))
 
 
-def applicability(front: dict[str, str], folder: str | None) -> str:
+def applicability(front: dict[str, str], path: str, folder: str | None) -> str:
     """The last lines of each entry of a file whose rules hold only for some files or tasks.
 
     They become part of the text, from which the uid is made, so they are never translated.
@@ -104,7 +111,8 @@ def applicability(front: dict[str, str], folder: str | None) -> str:
     if mode in _ON_REQUEST:
         conditions.insert(0, _ON_REQUEST[mode])
     # A tool goes by the description unless it sends the rule always, or by the files in hand.
-    if mode != "always" and (mode in (*_ON_REQUEST, "described") or not files):
+    is_a_rule = "alwaysapply" in front or bool(_RULE_PATH.search(path))
+    if mode != "always" and (mode or (is_a_rule and not files)):
         conditions += filter(None, [_first(front, _DESCRIPTION_KEYS)])
     if front.get("alwaysapply", "").lower() == "false" and not (files or conditions):
         conditions.append(_ON_REQUEST["manual"])

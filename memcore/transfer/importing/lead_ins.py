@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 NONE, ITEM, SENTENCE, PLAIN_TITLE, MARKED_LABEL, MARKED_TITLE = range(6)
 
 _NO = (
-    r"never|do not|don['’]?ts?|must ?n['’o]t|should ?n['’o]t|cannot|not (?:to|allowed|permitted)"
+    r"never|do(?:es)? not|don['’]?ts?|must ?n['’o]t|should ?n['’o]t|cannot|not (?:to|allowed|permitted)"
     r"|avoid(?:ed)?|forbidden|prohibit\w+|banned|disallowed|off[- ]limits|bad|wrong|incorrect"
     r"|anti-?patterns?|mistakes|deprecated|obsolete|rejected|no longer|out of scope|non-goals"
 )
@@ -33,8 +33,10 @@ _FILLER_UNSPACED = "绝对|严格|一律|以下|事[项項情]?|行为|操作|[�
 _PROHIBITION = re.compile(rf"(?i)(?<![a-z])(?:{_NO})(?![a-z])|{_NO_UNSPACED}")
 _STANCE = re.compile(rf"(?i)(?<![a-z])(?:{_NO}|{_YES})(?![a-z])|{_NO_UNSPACED}|{_YES_UNSPACED}")
 _BESIDE_A_STANCE = re.compile(rf"(?i)(?<![a-z])(?:{_FILLER})(?![a-z])|{_FILLER_UNSPACED}|[\W_]")
+_STANCE_OPENING = re.compile(rf"(?i)[^a-z]|{_NO}|{_YES}|{_FILLER}")
 _MARKED = re.compile(
-    r"[^\w*\[【<]{0,4}(?:(\*{1,3}|_{1,3})[^*_]+\1|\[[^\]]+\]|【[^】]+】|<(\w+)>[^<]+</\2>)\W{0,3}"
+    r"[^\w*\[【<]{0,4}(?:(\*{1,3}|_{1,3})[^*_]+\1|\[[^\]]+\]|【[^】]+】"
+    r"|<(b|strong|u|em)>[^<]+</\2>)\W{0,3}"
 )
 _TITLE_CASE = re.compile(
     r"\W{0,3}[A-Z][\w+#/-]*(?: (?:[A-Z][\w+#/-]*|&|and|of|to|for|in|the)){0,5}"
@@ -56,14 +58,14 @@ _CONTINUATION = re.compile(
     r"|except|unless|however)\b|这?包括|例如|比如|因为|否则|这样|这是|但是|除非|: |[\"“「])"
 )
 _BETWEEN_SENTENCES = re.compile(r"[.!?] |[。！？](?=.)")
-_TITLE_LENGTH = 80
+TITLE_LENGTH = 80
 _STANCE_LENGTH = 40
 _SENTENCE_LENGTH = 240
 
 
 def title_rank(line: str, opens_a_paragraph: bool) -> int:
     """Whether a line of prose is a title: a bold one, one in capitals, or a bare "Never"."""
-    if len(line) > _TITLE_LENGTH or is_a_sentence(line):
+    if len(line) > TITLE_LENGTH or is_a_sentence(line):
         return NONE
     if _MARKED.fullmatch(line) and (opens_a_paragraph or is_a_stance(line) or line[0] in "*【"):
         return MARKED_LABEL if ends_with_a_colon(line) else MARKED_TITLE
@@ -112,6 +114,8 @@ def _heads_a_list(item: Element, following: Element) -> bool:
 def is_a_stance(text: str) -> bool:
     """Whether it only says "Never", "Things to avoid", "✅ Good" or the like."""
     if len(text) > _STANCE_LENGTH:
+        return False
+    if not _STANCE_OPENING.match(text):  # quick to rule out
         return False
     rest, count = _STANCE.subn(" ", text)
     return count > 0 and not _BESIDE_A_STANCE.sub("", rest)

@@ -7,7 +7,12 @@ import textwrap
 from typing import TYPE_CHECKING
 
 from memcore.transfer.importing import includes, lead_ins, prose
-from memcore.transfer.importing.elements import Element, ends_with_a_colon, is_a_sentence
+from memcore.transfer.importing.elements import (
+    SENTENCE_ENDS,
+    Element,
+    ends_with_a_colon,
+    is_a_sentence,
+)
 
 if TYPE_CHECKING:
     from memcore.transfer.importing.elements import ElementKind
@@ -141,6 +146,8 @@ class _Parser:
         return len(self.lines)
 
     def _marked_heading(self, line: str) -> tuple[str, int] | None:
+        if line[0].isalnum() and not self.is_plain_text:
+            return None
         if marker := _HEADING.match(line):
             text = _TRAILING_OPTIONAL.sub("", line[marker.end() :]).strip()
             if text.rstrip("#")[-1:] in ("", " "):  # the `#` of `C#` closes nothing
@@ -269,6 +276,8 @@ class _Parser:
             end += 1
         for number in range(start, end):
             line = _unquoted(self.lines[number]).strip()
+            if len(line) > lead_ins.TITLE_LENGTH or line.endswith(SENTENCE_ENDS):
+                continue
             rank = lead_ins.title_rank(line, number == start)
             if number == start:
                 rank = rank or self._rank_of_a_first_line(line, end)

@@ -45,7 +45,7 @@ _INDEX = re.compile(r"(?i)memory\.md|memory index")
 _LINK_TO_A_NOTE = re.compile(r"[*_]{0,2}\[[^\]\n]{1,200}\]\((?!https?:)[^)\n]{1,300}\.md\)[^\n]*")
 _NO_WORDS = re.compile(
     r"(?:\[?!\[[^\]]*\]\([^)]*\)(?:\]\([^)]*\))?\s*)+|\[[^\]]*\]\(#[^)]*\)|<(?:img|br|hr)\b[^>]*>"
-    r"|[\s!-/:-@\[-`{-~]*"
+    r"|[\s!-/:-@\[-_{-~]*"
 )
 _USUAL_REASONS = {"heading": "bare_heading", "columns": "bare_heading", "comment": "comment"}
 _TOPIC_BYTES = 4000
@@ -79,7 +79,7 @@ class _Notes:
         self.stock_title: Element | None = None
         self.date = labels.date_in(front.get("date", "") + front.get("created", ""), self.file_name)
         self.folder = file_scope.folder(path, project_folder)
-        self.applicability = labels.applicability(front, self.folder)
+        self.applicability = labels.applicability(front, path, self.folder)
         self.triggers = file_scope.triggers(lines[:start], front, path, project_folder)
         self.is_index = any(map(_INDEX.fullmatch, (self.file_name, self.title)))
         self.former = former_texts.FormerTexts(lines, front, self.folder)
@@ -96,7 +96,7 @@ class _Notes:
                 self.ledger.explain([element], _USUAL_REASONS[element.kind])
         if self._add_memory_topic():
             return
-        found = sections.of(self._worth_keeping(), self.lines)
+        found = sections.of(self._worth_keeping(), self.ledger)
         required = self.contents.format == "adr"
         if record := decision_records.find(found, self.titles, self.front, self.path, required):
             self._add_record(record, found)
@@ -133,11 +133,6 @@ class _Notes:
         text = joined(body)
         if not text or display.size(text) >= _TOPIC_BYTES:
             return False
-        if self.front["type"] in ("user", "feedback", "project", "reference"):
-            # Its description sums it up, and is no condition.
-            self.applicability = labels.applicability(
-                {**self.front, "description": ""}, self.folder
-            )
         self._add(self._named(), Statement([], body), self.front.get("status", ""))
         return True
 
@@ -171,7 +166,7 @@ class _Notes:
             for headings, elements in found
             for statement in statements.of(elements)
         ]
-        for headings, statement, status in statuses.governing(placed):
+        for headings, statement, status in statuses.governing(placed, self.lines):
             shown = [heading for heading in headings if heading.text]
             if len(shown) > 1 and self.stock_title in shown[:-1]:
                 shown.remove(self.stock_title)

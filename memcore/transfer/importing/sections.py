@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from memcore.transfer.importing import lead_ins
 from memcore.transfer.importing.elements import Element
 from memcore.transfer.importing.markdown import BANNER_LEVEL
+
+if TYPE_CHECKING:
+    from memcore.transfer.importing.ledger import Ledger
 
 _READS_AS_A_NOTE = re.compile(r"(?:\w\S* +){2}\w|[\u2e80-\ud7ff]{7}")
 _MOST_HEADINGS = 20  # tags that nest deeper stay in the text
@@ -19,13 +22,13 @@ class Section(NamedTuple):
     elements: list[Element]
 
 
-def of(elements: list[Element], lines: list[str]) -> list[Section]:
-    return _Outline(elements, lines).sections()
+def of(elements: list[Element], ledger: Ledger) -> list[Section]:
+    return _Outline(elements, ledger).sections()
 
 
 class _Outline:
-    def __init__(self, elements: list[Element], lines: list[str]) -> None:
-        self.lines = lines
+    def __init__(self, elements: list[Element], ledger: Ledger) -> None:
+        self.ledger = ledger
         self.elements = [one for one in elements if one.kind not in ("comment", "include")]
         self.found: list[Section] = []
         self.above: list[Element] = []
@@ -42,7 +45,7 @@ class _Outline:
             elif element.kind == "open" and self._is_a_sample(element, self.elements[ends[at]]):
                 at = ends[at]
                 last = self.elements[at].last
-                text = "\n".join(self.lines[element.first - 1 : last])
+                text = "\n".join(self.ledger.lines[element.first - 1 : last])
                 self.run.append(Element("code", text, element.first, last))
             elif element.kind == "open":
                 self.outside.append(self.above)
@@ -83,6 +86,7 @@ class _Outline:
 
     def _taken_lead_in(self, level: float) -> list[Element]:
         if self.run and lead_ins.governs_subsections(self.run[-1]):
+            self.ledger.explain(self.run[-1:], "bare_heading")
             return [self.run.pop()._replace(level=level)]
         return []
 

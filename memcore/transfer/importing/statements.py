@@ -126,10 +126,15 @@ class _Grouping:
             self.elements[start].kind != "code" or len(lead_in.text) < _LABEL_LENGTH
         )
         end = self._reach(at, start, prohibits)
+        # A bold label may be meant as a heading, or only for the list or the code below it.
+        is_unclear = prohibits or (
+            self.ranks[at] == lead_ins.MARKED_LABEL
+            and self.elements[start].kind in (*LIST_KINDS, "code")
+        )
         sure = end
-        if prohibits or self.ranks[at] <= lead_ins.SENTENCE:
-            sure = self._surely_governed(lead_in, start, end, prohibits)
-        if not prohibits:
+        if is_unclear or self.ranks[at] <= lead_ins.SENTENCE:
+            sure = self._surely_governed(lead_in, start, end, is_unclear)
+        if not is_unclear:
             end = sure
         if (
             lead_in.kind not in LIST_KINDS
@@ -165,22 +170,22 @@ class _Grouping:
                 return end
         return len(self.elements)
 
-    def _surely_governed(self, lead_in: Element, start: int, end: int, prohibits: bool) -> int:
+    def _surely_governed(self, lead_in: Element, start: int, end: int, is_unclear: bool) -> int:
         """A lead-in surely governs what has the same form as the first thing below it."""
         first = self.elements[start]
         if self.ranks[start] > lead_ins.ITEM:
-            return start if prohibits else end
+            return start if is_unclear else end
         sure = start + 1
         for at in range(start + 1, end):
             element = self.elements[at]
             if first.kind in LIST_KINDS and element.kind in LIST_KINDS:
-                belongs = at == sure or not prohibits
+                belongs = at == sure or not is_unclear
             elif element.kind == "code" or first.kind in (*LIST_KINDS, "code"):
                 belongs = at == sure and element.kind == "code"
             elif first.first == lead_in.last + 1:  # no blank line sets the lead-in apart
                 belongs = at == sure and element.first == self.elements[at - 1].last + 1
             else:
-                belongs = at == sure and not (prohibits and self.ranks[at])
+                belongs = at == sure and not (is_unclear and self.ranks[at])
             if belongs:
                 sure = at + 1
         return sure

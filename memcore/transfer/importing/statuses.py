@@ -97,12 +97,15 @@ def standing(status: str, is_a_record: bool) -> Standing:
 
 
 def governing(
-    placed: list[tuple[list[Element], Statement]],
+    placed: list[tuple[list[Element], Statement]], lines: list[str]
 ) -> Iterator[tuple[list[Element], Statement, str]]:
     """Each statement with its headings, and the status of the nearest part that has one.
 
     A part is what lies below a heading or a title. One with several statuses stays together.
     """
+    if not _MENTION.search("\n".join(lines)):  # as in most files
+        yield from ((headings, statement, "") for headings, statement in placed)
+        return
     by_part: dict[tuple[Element, ...], list[str]] = {}
     for headings, statement in placed:
         above = (*headings, *statement.lead_ins)
@@ -114,7 +117,7 @@ def governing(
             by_part.setdefault(above, []).extend(found)
     for above, run in groupby(placed, lambda one: (*one[0], *one[1].lead_ins)):
         parts = (by_part.get(above[:depth], []) for depth in range(len(above), -1, -1))
-        found = next(filter(None, parts), []) if by_part else []
+        found = next(filter(None, parts), [])
         status = found[0] if len(found) == 1 else ""
         group = list(run)
         if above in by_part and len(found) > 1 and any(map(_is_dead, found)):

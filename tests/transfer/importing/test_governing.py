@@ -131,6 +131,7 @@ def test_a_prohibition_ends_where_something_takes_its_place(text):
         ("- [Auth](auth.md) — read it first", ["[Auth](auth.md) — read it first"]),
         ("- ~~Yarn~~ is out, as is ~~Bower~~", ["~~Yarn~~ is out, as is ~~Bower~~"]),
         ("  - Sign each\nrelease tag.", ["Sign each release tag."]),
+        ("- `.*`", ["`.*`"]),
         ("- @types/node", ["@types/node"]),
         ("Be brief.\n§\nWork offline.", ["Be brief.", "Work offline."]),
         ("<!-- pinned --> Sign tags.", ["Sign tags."]),
