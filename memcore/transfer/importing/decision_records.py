@@ -44,7 +44,7 @@ _SUCCESSOR_LABEL = re.compile(r"(?i)[*_]*super[sc]eded[ -]by[*_]*:[*_ ]*(?!null|
 _NAMED = re.compile(r"(?i)(?<![a-z])adr(?![a-z])|decision record\b|[决決]策[记記][录錄]")
 _FOLDER = re.compile(r"(?i)adrs?|(?:architecture-)?decisions|decision-records")
 _TEMPLATE = re.compile(r"(?i)(?:m?adr|[\W\d_nx])*(?:template|模板)(?:m?adr|[\W\d_])*\.\w+")
-_SERIAL_NUMBER = re.compile(r"(?i)^(?:adr)?[-\s]{0,2}\d{1,5}\s?[.:：-]?\s")
+SERIAL_NUMBER = re.compile(r"(?i)^(?:adr)?[-\s]{0,2}\d{1,5}\s?[.:：-]?\s")
 
 
 class DecisionRecord(NamedTuple):
@@ -200,5 +200,5 @@ def _as_one(parts: list[Section]) -> Section:
 
 
 def _unnumbered(section: Section) -> Section:
-    headings = [one._replace(text=_SERIAL_NUMBER.sub("", one.text)) for one in section.headings]
+    headings = [one._replace(text=SERIAL_NUMBER.sub("", one.text)) for one in section.headings]
     return Section(headings, section.elements)

@@ -7,11 +7,13 @@ its former wordings. A wording that was never used does no harm.
 from __future__ import annotations
 
 import re
+from bisect import bisect
 from functools import cached_property
 from itertools import groupby, product
 from typing import TYPE_CHECKING
 
 from memcore.transfer.importing import prose
+from memcore.transfer.importing.decision_records import SERIAL_NUMBER
 from memcore.transfer.importing.elements import joined
 
 if TYPE_CHECKING:
@@ -26,41 +28,51 @@ _MOST_JOINED = 4
 
 
 class FormerTexts:
-    def __init__(self, lines: list[str], front: dict[str, str], folder: str | None) -> None:
+    def __init__(
+        self, lines: list[str], elements: list[Element], front: dict[str, str], folder: str | None
+    ) -> None:
         self.lines = lines
+        self.elements = elements
         self.front = front
         self.folder = folder
 
-    def of(
-        self, headings: list[Element], lead_ins: list[Element], elements: list[Element]
-    ) -> Iterator[str]:
-        above = [one for one in (*headings, *lead_ins) if not self._was_a_heading(one)]
-        leads = {"", *(one.text for one in above[-2:])}
-        leads.update(self._paragraph(one) for one in above[-1:])
-        leads.add(joined(above[-2:]))
-        bodies = self._bodies(elements)
-        for opening, lead, body in product(self._openings(headings), leads, bodies):
-            for before, between in ((" ", " "), (" ", "\n"), ("\n", "\n")):
-                text = (opening and opening + before) + (lead and lead + between) + body
+    def of(self, above: list[Element], elements: list[Element]) -> Iterator[str]:
+        """`above` are the headings and the lead-ins that govern the elements now."""
+        above = [one for one in above if not self._was_a_heading(one)][-2:]
+        leads = {"", joined(above), *(one.text for one in above), *map(self._paragraph, above[-1:])}
+        starts, openings = self._openings
+        under = openings[bisect(starts, elements[0].first) - 1]
+        for opening, lead, body in product(under, leads, self._bodies(elements)):
+            for text in {
+                " ".join(filter(None, (opening, lead, body))),
+                "\n".join(filter(None, (f"{opening} {lead}".strip(), body))),
+            }:
                 yield from (text + scope for scope in self._scopes)
 
     def _was_a_heading(self, element: Element) -> bool:
         line = self.lines[element.first - 1].lstrip()
         return element.kind == "heading" and not line.startswith(("<", "=", "-", "*"))
 
-    def _openings(self, headings: list[Element]) -> set[str]:
-        names = [one.text.rstrip("#") for one in headings if self._was_a_heading(one)]
-        name = self.front.get("name") or self.front.get("title") or ""
-        paths = {
-            " › ".join(names),
-            " › ".join(names[1:] or names),
-            *names[:1],
-            *[name][len(names) :],
-        }
-        return {path and path.rstrip(":：") + ":" for path in paths}
+    @cached_property
+    def _openings(self) -> tuple[list[int], list[set[str]]]:
+        """The line of each heading, and how the entries below it may have opened."""
+        name = self.front.get("name") or self.front.get("title")
+        starts, openings = [0], [{"", f"{name}:"} if name else {""}]
+        above: list[Element] = []
+        for heading in filter(self._was_a_heading, self.elements):
+            above = [*(one for one in above if one.level < heading.level), heading]
+            names = [one.text.rstrip("#") for one in above]
+            title = SERIAL_NUMBER.sub("", names[0])  # all that a decision record kept
+            paths = {" › ".join(names), " › ".join(names[1:]), title, name}
+            starts.append(heading.first)
+            openings.append({path.rstrip(":：") + ":" for path in paths if path})
+        return starts, openings
 
     def _bodies(self, elements: list[Element]) -> set[str]:
         bodies = {joined(elements)}
+        for line in self.lines[elements[-1].last : elements[-1].last + 1]:
+            if not _NO_PROSE.match(line):  # a tag or a title below an item was a part of it
+                bodies.add(prose.unwrapped([elements[-1].text, line]))
         for at, element in enumerate(elements[:_MOST_LINES]):
             bodies.update((element.text, self._paragraph(element)))
             bodies.update(joined(elements[at : at + more]) for more in range(2, _MOST_JOINED + 1))

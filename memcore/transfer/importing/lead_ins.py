@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 NONE, ITEM, SENTENCE, PLAIN_TITLE, MARKED_LABEL, MARKED_TITLE = range(6)
 
 _NO = (
-    r"never|do(?:es)? not|don['’]?ts?|must ?n['’o]t|should ?n['’o]t|cannot|not (?:to|allowed|permitted)"
+    r"never|do(?:es)? not|don['’]?ts?|must ?n['’o]t|should ?n['’o]t|cannot"
+    r"|not (?:to|allowed|permitted)"
     r"|avoid(?:ed)?|forbidden|prohibit\w+|banned|disallowed|off[- ]limits|bad|wrong|incorrect"
     r"|anti-?patterns?|mistakes|deprecated|obsolete|rejected|no longer|out of scope|non-goals"
 )
@@ -38,6 +39,7 @@ _MARKED = re.compile(
     r"[^\w*\[【<]{0,4}(?:(\*{1,3}|_{1,3})[^*_]+\1|\[[^\]]+\]|【[^】]+】"
     r"|<(b|strong|u|em)>[^<]+</\2>)\W{0,3}"
 )
+_NOT_IN_CAPITALS = re.compile("[=:`\u2e80-\ud7ff]")  # code, or a script that has none
 _TITLE_CASE = re.compile(
     r"\W{0,3}[A-Z][\w+#/-]*(?: (?:[A-Z][\w+#/-]*|&|and|of|to|for|in|the)){0,5}"
     r"|[一二三四五六七八九十]{1,3}、[^，,]{1,20}"
@@ -75,7 +77,7 @@ def title_rank(line: str, opens_a_paragraph: bool) -> int:
         return PLAIN_TITLE
     if not opens_a_paragraph:
         return NONE
-    if line.isupper() and line.isascii() and not set(line) & set("=:`"):
+    if line.isupper() and not _NOT_IN_CAPITALS.search(line):
         return MARKED_TITLE
     return PLAIN_TITLE if _TITLE_CASE.fullmatch(line) else NONE
 

@@ -82,7 +82,7 @@ class _Notes:
         self.applicability = labels.applicability(front, path, self.folder)
         self.triggers = file_scope.triggers(lines[:start], front, path, project_folder)
         self.is_index = any(map(_INDEX.fullmatch, (self.file_name, self.title)))
-        self.former = former_texts.FormerTexts(lines, front, self.folder)
+        self.former = former_texts.FormerTexts(lines, self.elements, front, self.folder)
 
     def add_all(self) -> None:
         if markdown_export.is_one(self.elements, self.lines):
@@ -177,13 +177,14 @@ class _Notes:
         if not elements:
             return []
         headings = [heading for heading in headings if heading.text]
-        self.ledger.take([*headings, *statement.lead_ins, *elements])
+        above = headings + statement.lead_ins
+        self.ledger.take(above + elements)
         names = [heading.text for heading in headings]
         lead_in = " ".join(map(_as_lead_in, statement.lead_ins))
         pieces = []
         for chunk in statements.split_to_fit(elements, _ENTRY_BYTES - display.size(lead_in)):
             piece = self._piece(names, lead_in, chunk, self._status_line(status))
-            piece.former = partial(self.former.of, headings, statement.lead_ins, chunk)
+            piece.former = partial(self.former.of, above, chunk)
             if status:
                 self._follow_status(piece, status)
             pieces.append(piece)

@@ -19,6 +19,11 @@ EARLIER = {
     ),
     "scope": ("---\ninclusion: manual\n---\nSkip CI.", [((4, 4), "Skip CI.")]),
     "heading": ("## In C#\n\nUse tabs.", [((3, 3), "In C: Use tabs.")]),
+    "tag": ("<a>\n- Sign tags.\n</a>", [((2, 3), "Sign tags. </a>")]),
+    "record": (
+        "# ADR\n\nStatus: accepted\n\n## Rationale\n\nUse Go.",
+        [((7, 7), "ADR › Rationale: Use Go.")],
+    ),
     "korean": ("탭 사용\n공백 금지", [((1, 2), "탭 사용공백 금지")]),
 }
 
