@@ -551,8 +551,7 @@ class Memory:
         """The files in and around this project's folder that usually hold an agent's notes."""
         from memcore.transfer.importing import discover
 
-        folder = self.caller.project().folder
-        return discover.candidates(folder) if folder else []
+        return discover.candidates(self.caller.registry(), self.caller.project())
 
     def import_files(
         self,
