@@ -68,7 +68,9 @@ def _dispatch(arguments: list[str]) -> int:
         if name in COMMANDS:
             command = command_named(name)
             options = parser_for(name, command).parse_args(arguments[:start] + arguments[end:])
-            return command.run(Invocation(options)) or 0
+            call = Invocation(options)
+            with call.showing_progress():
+                return command.run(call) or 0
     word = arguments[start] if start < len(arguments) else ""
     wants_help = word == "help" or arguments[-1:] in (["-h"], ["--help"])
     return _without_command(word, wants_help)

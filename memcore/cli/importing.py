@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-import time
 from typing import TYPE_CHECKING
 
 from memcore.cli import layout
@@ -19,8 +18,6 @@ if TYPE_CHECKING:
     from memcore.cli.invocation import Invocation
     from memcore.transfer.importing.types import FileReport, ImportReport
     from memcore.transfer.types import Flushed
-
-_QUIET_SECONDS = 0.5  # an import that is over by then shows no progress
 
 
 @command(
@@ -67,19 +64,12 @@ def _offered(call: Invocation) -> list[str]:
 
 
 def _import(call: Invocation, paths: list[str]) -> ImportReport:
-    started = time.monotonic()
-
-    def show_progress(step: str) -> None:
-        if time.monotonic() - started > _QUIET_SECONDS:
-            print(display.visible(step), file=sys.stderr)
-
     report = call.memory.import_files(
         paths,
         format=call.options.format,
         encoding=call.options.encoding,
         dry_run=call.options.dry_run,
         include_purged=call.options.include_purged,
-        on_progress=show_progress,
     )
     if not report["files"]:
         raise MemcoreError("cli.nothing_to_import", endings=", ".join(formats.BY_EXTENSION))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import sys
+from contextlib import nullcontext
 from functools import cached_property
 
 from memcore.errors import MemcoreError
@@ -16,12 +17,24 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     import argparse
     from collections.abc import Iterable
+    from contextlib import AbstractContextManager
     from typing import NoReturn
+
+    from memcore.cli.progress_line import ProgressLine
 
 
 class Invocation:
     def __init__(self, options: argparse.Namespace) -> None:
         self.options = options
+        self._progress_line: ProgressLine | None = None
+
+    def showing_progress(self) -> AbstractContextManager[None]:
+        if not (sys.stderr and sys.stderr.isatty()):
+            return nullcontext()
+        from memcore.cli.progress_line import ProgressLine
+
+        self._progress_line = ProgressLine()
+        return self._progress_line.showing()
 
     @cached_property
     def memory(self) -> Memory:
@@ -63,11 +76,12 @@ class Invocation:
         return self.memory.command(*arguments)
 
     def warn(self, notice: str) -> None:
-        print(say("cli.warning", notice=display.visible(notice)), file=sys.stderr)
+        self.tell(say("cli.warning", notice=notice))
 
     def tell(self, step: str) -> None:
         """Of work in progress, apart from the result."""
-        print(display.visible(step), file=sys.stderr)
+        with self._progress_line.set_aside() if self._progress_line else nullcontext():
+            print(display.visible(step), file=sys.stderr)
 
     def ask(self, question: str) -> str:
         """The answer in lower case, or "" if nobody is at a terminal."""

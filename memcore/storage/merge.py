@@ -10,6 +10,7 @@ from memcore.model import changes
 from memcore.model.entry import Entry
 from memcore.storage import guarded, late_arrivals, repair
 from memcore.storage.snapshot import GATHERED_FIELDS, Snapshot, keeps_uid, relink
+from memcore.util import progress
 from memcore.util.gc_pause import without_cycle_collection
 
 TYPE_CHECKING = False
@@ -40,6 +41,7 @@ class Outcome:
 
 
 @without_cycle_collection()
+@progress.step("progress.merging")
 def absorb(
     store: Store, incoming: Snapshot, own_copy: Store | None = None, from_team: bool = False
 ) -> Outcome:
@@ -144,7 +146,7 @@ class _Merge:
         ids = {}
         for uid in self.after.entries:
             ids[uid] = self.local[uid]["id"] if uid in self.local else self.store.take_id()
-        for uid, merged in self.after.entries.items():
+        for uid, merged in progress.counted(self.after.entries.items()):
             ours = self.local.get(uid)
             if not ours:
                 outcome.added.append(self._localized(merged, None, ids))

@@ -9,12 +9,12 @@ from memcore.model.actions import triggers
 from memcore.recall.index import bitmaps, reader
 from memcore.recall.text import terms, topics
 from memcore.storage.store import unpack
-from memcore.util import clock
+from memcore.util import clock, progress
 from memcore.util.gc_pause import without_cycle_collection
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Collection
     from sqlite3 import Connection
 
     from memcore.model.entry import Entry
@@ -35,6 +35,7 @@ _TABLES = {
 
 
 @without_cycle_collection()
+@progress.step("progress.rebuilding")
 def rebuild(connection: Connection, store: Store) -> None:
     for table, columns in _TABLES.items():
         connection.execute(f"DROP TABLE IF EXISTS {table}")
@@ -47,6 +48,7 @@ def rebuild(connection: Connection, store: Store) -> None:
         shelf.apply(connection, is_empty=True)
 
 
+@progress.step("progress.indexing")
 def update(connection: Connection, store: Store) -> None:
     """Enter the entries that have changed since the store was read."""
     positions = sorted(store.changed_positions)
@@ -117,12 +119,12 @@ def _no_changes() -> dict[bool, _ShelfChanges]:
 def _enter(
     connection: Connection,
     store: Store,
-    positions: Iterable[int],
+    positions: Collection[int],
     shelves: dict[bool, _ShelfChanges],
 ) -> None:
     rows = []
     previous, previous_position = None, -1
-    for position in positions:
+    for position in progress.counted(positions):
         if previous_position != position - 1:
             previous = store.at(position - 1)
         entry = store.at(position)

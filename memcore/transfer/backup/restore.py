@@ -17,7 +17,7 @@ from memcore.storage.record_file import RecordFile
 from memcore.storage.snapshot import Snapshot
 from memcore.storage.store import Store
 from memcore.transfer.backup import archive
-from memcore.util import files
+from memcore.util import files, progress
 
 if TYPE_CHECKING:
     from memcore.model.types import JsonObject
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 _NAMING_FIELDS = ("name", "purged_name", "workspace_name", "awaits")
 
 
+@progress.step("progress.restoring")
 def run(caller: Caller, path: str) -> RestoredBackup:
     caller.require_user("restore_backup")
     result: RestoredBackup = {
@@ -50,7 +51,7 @@ def run(caller: Caller, path: str) -> RestoredBackup:
         stores = [Store(scope) for scope in old_home.scopes()]
         with caller.editing_registry() as registry:
             renamed = _restore_registry(registry, Registry(old_home.registry))
-        for store in stores:
+        for store in progress.counted(stores):
             target = _scope_here(caller.home, store.scope, renamed)
             _restore_scope(caller, store, target, registry, result)
         _restore_usage(caller.home, old_home, renamed)

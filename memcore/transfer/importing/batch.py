@@ -14,6 +14,7 @@ from memcore.transfer.importing import discover, formats, history
 from memcore.transfer.importing.prepared import prepare
 from memcore.transfer.importing.writer import Writer
 from memcore.transfer.sources import log as sources
+from memcore.util import progress
 from memcore.util.gc_pause import without_cycle_collection
 
 if TYPE_CHECKING:
@@ -48,6 +49,7 @@ def _tell_nobody(step: str) -> None:
 
 
 @without_cycle_collection()
+@progress.step("progress.importing")
 def run(
     caller: Caller,
     paths: list[str],
@@ -55,7 +57,7 @@ def run(
     encoding: str | None = None,
     dry_run: bool = False,
     revive_purged: bool = False,
-    progress: Callable[[str], object] = _tell_nobody,
+    tell: Callable[[str], object] = _tell_nobody,
 ) -> ImportReport:
     """Import files and folders. A file that cannot be read does not stop the others."""
     if format and format not in formats.FORMATS:
@@ -66,16 +68,18 @@ def run(
     project = caller.project()
     files = []
     for path in discover.files_at(paths):
-        progress(say("importing.reading", path=path))
+        tell(say("importing.reading", path=path))
         files.append(prepare(caller, project, path, format, encoding))
     reports = []
     with ExitStack() as stack:
         writer = Writer(caller, stack, dry_run, revive_purged)
         writer.open_stores(files)
         for file in files:
-            progress(say("importing.storing", count=len(file.contents.pieces), path=file.path))
-            reports.append(_file_report(file, writer.add(file)))
-        progress(say("importing.writing"))
+            count = len(file.contents.pieces)
+            tell(say("importing.storing", count=count, path=file.path))
+            with progress.step("importing.storing", count=count, path=file.path):
+                reports.append(_file_report(file, writer.add(file)))
+        tell(say("importing.writing"))
         # Before the stores are saved: a batch that names entries which never arrived does no harm.
         batch_id = writer.record_batch()
     writer.scrub_purged()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from memcore.errors import MemcoreError
 from memcore.model import validation
 from memcore.storage.repair import uid_of
+from memcore.util import progress
 
 if TYPE_CHECKING:
     from memcore.model.types import Draft, JsonObject
@@ -21,7 +22,7 @@ def checked(contents: Contents, path: str, project: Project) -> Drafts:
     """The pieces that may be stored. The others are reported by line."""
     place = _place(project, path)
     drafts = {}
-    for piece in contents.pieces:
+    for piece in progress.counted(contents.pieces):
         try:
             draft = _draft(piece)
         except MemcoreError as error:

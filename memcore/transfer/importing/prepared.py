@@ -8,6 +8,7 @@ from memcore.editing import capture
 from memcore.errors import MemcoreError
 from memcore.transfer.importing import drafts, exports, formats
 from memcore.transfer.importing.contents import Contents
+from memcore.util import progress
 
 if TYPE_CHECKING:
     from memcore.model.types import ScopeName
@@ -41,7 +42,8 @@ def prepare(
     folder = project.root
     file = PreparedFile(path, Contents(format or "unknown"))
     try:
-        file.contents = formats.read(path, folder or "", format, encoding)
+        with progress.step("importing.reading", path=path):
+            file.contents = formats.read(path, folder or "", format, encoding)
         if file.contents.format in ("memcore", "nm-memory"):
             caller.require_user("move_memory")
         if file.contents.export:
@@ -49,6 +51,8 @@ def prepare(
     except MemcoreError as error:
         file.contents = Contents(file.contents.format)
         file.error = str(error)
-    for piece, draft in drafts.checked(file.contents, path, project).items():
+    with progress.step("progress.checking", path=path):
+        checked = drafts.checked(file.contents, path, project)
+    for piece, draft in checked.items():
         file.drafts.setdefault(capture.usual_scope(caller, draft), {})[piece] = draft
     return file

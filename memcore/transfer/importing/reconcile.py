@@ -18,6 +18,7 @@ from memcore.storage import late_arrivals, versions
 from memcore.storage.repair import uid_of
 from memcore.transfer.importing import edits, labels, reasons
 from memcore.transfer.importing.drafts import file_names
+from memcore.util import progress
 
 if TYPE_CHECKING:
     from memcore.model.entry import Entry
@@ -56,7 +57,7 @@ class _Reconciliation:
         tally: Tally = Counter()
         vanished = self._vanished()
         predecessors = edits.predecessors(self.arriving, vanished)
-        for piece, draft in self.drafts.items():
+        for piece, draft in progress.counted(self.drafts.items()):
             try:
                 if outcome := self._take(piece, draft, predecessors.get(piece)):
                     tally[outcome] += 1

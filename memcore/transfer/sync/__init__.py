@@ -11,6 +11,7 @@ from memcore.transfer.sync import remotes
 from memcore.transfer.sync.carrier import Carrier, GitError
 from memcore.transfer.sync.exchange import Exchange
 from memcore.transfer.sync.reporting import Reporter
+from memcore.util import progress
 
 if TYPE_CHECKING:
     from memcore.projects.caller import Caller
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 _ATTEMPTS = 4
 
 
+@progress.step("progress.syncing")
 def run(
     caller: Caller, remote: str | None = None, extent: Extent | None = None, dry_run: bool = False
 ) -> SyncReport:

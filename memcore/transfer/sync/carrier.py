@@ -14,6 +14,7 @@ import subprocess
 import time
 
 from memcore.errors import MemcoreError
+from memcore.util import progress
 
 BRANCH = "refs/heads/memcore"
 _LOGIN_SETTINGS = (
@@ -128,12 +129,14 @@ class Carrier:
 
     def fetch(self) -> dict[str, bytes]:
         """The JSON files on the branch, by name."""
-        listed = self._git("ls-remote", "--", self.remote, BRANCH).decode().split()
+        with progress.step("progress.fetching", may_prompt=True):
+            listed = self._git("ls-remote", "--", self.remote, BRANCH).decode().split()
         self.tip = ""
         if not listed:
             return {}
         self._start("sha256" if len(listed[0]) == 64 else "sha1")
-        self._git("fetch", "--quiet", "--depth", "1", "--", self.remote, BRANCH)
+        with progress.step("progress.fetching", may_prompt=True):
+            self._git("fetch", "--quiet", "--depth", "1", "--", self.remote, BRANCH)
         self.tip = self._git("rev-parse", "FETCH_HEAD").decode().strip()
         blobs = {}
         for row in self._git("ls-tree", "-z", self.tip).decode(errors="replace").split("\0"):
@@ -171,4 +174,5 @@ class Carrier:
         for name, data in files.items():
             stream += [f"M 100644 inline {name}\ndata {len(data)}\n".encode(), data, b"\n"]
         self._git("fast-import", "--quiet", "--force", given=b"".join(stream))
-        self._git("push", "--quiet", "--", self.remote, f"{BRANCH}:{BRANCH}")
+        with progress.step("progress.pushing", may_prompt=True):
+            self._git("push", "--quiet", "--", self.remote, f"{BRANCH}:{BRANCH}")

@@ -15,6 +15,7 @@ from memcore.transfer.sync import dissents
 from memcore.transfer.sync.own_machines import OwnMachines
 from memcore.transfer.sync.shared_file import SharedFile, file_name
 from memcore.transfer.sync.team import Team
+from memcore.util import progress
 from memcore.util.gc_pause import without_cycle_collection
 
 if TYPE_CHECKING:
@@ -40,12 +41,12 @@ class Exchange:
         pairing = self._pair_up(self._parse(fetched))
         self.reporter.paired(pairing)
         pairs = list(filter(self._is_readable, pairing.pairs.values()))
-        for pair in pairs:
+        for pair in progress.counted(pairs):
             self._receive(pair)
         if self.choice["extent"] == "everything" and not self.dry_run:
             self.reporter.purged(purge.follow_copies(self.caller), project="")
         to_push = {}
-        for pair in pairs:
+        for pair in progress.counted(pairs):
             self._send(pair)
             for file in pair.files:
                 if file.has_changed:
