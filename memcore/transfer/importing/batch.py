@@ -11,7 +11,7 @@ from memcore.errors import MemcoreError
 from memcore.messages import say
 from memcore.model import changes
 from memcore.transfer.importing import discover, formats, history
-from memcore.transfer.importing.prepared import prepare
+from memcore.transfer.importing.prepared import prepare_all
 from memcore.transfer.importing.writer import Writer
 from memcore.transfer.sources import log as sources
 from memcore.util import progress
@@ -65,11 +65,7 @@ def run(
         raise MemcoreError("importing.unknown_format", format=format, formats=known)
     if revive_purged:
         caller.require_user("revive_purged")
-    project = caller.project()
-    files = []
-    for path in discover.files_at(paths):
-        tell(say("importing.reading", path=path))
-        files.append(prepare(caller, project, path, format, encoding))
+    files = prepare_all(caller, caller.project(), discover.files_at(paths), format, encoding, tell)
     reports = []
     with ExitStack() as stack:
         writer = Writer(caller, stack, dry_run, revive_purged)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from memcore.errors import MemcoreError, SecretError
 from memcore.messages import say
@@ -32,10 +32,18 @@ class Piece:
         self.reason: str | None = None  # why it is retired
 
 
+class Reach(NamedTuple):
+    """Where a file of notes holds. With nothing set, it holds in the whole project."""
+
+    last_line: str = ""  # of each of its entries
+    triggers: tuple[str, ...] = ()
+
+
 class Contents:
     def __init__(self, format: ReportedFormat) -> None:
         self.format = format
         self.pieces: list[Piece] = []
+        self.reach = Reach()  # the files that it includes come under it too
         self.messages: list[tuple[Lines, str]] = []  # of a chat log; they become sources
         self.export: JsonObject | None = None  # a memcore store or export, which is merged
         self.includes: list[tuple[int, str]] = []  # the line and path of each `@path` in notes

@@ -14,9 +14,10 @@ from memcore.transfer.importing import (
     front_matter,
     labels,
     markdown,
+    places,
     statements,
 )
-from memcore.transfer.importing.contents import Contents, Piece
+from memcore.transfer.importing.contents import Contents, Piece, Reach
 from memcore.transfer.importing.markdown import Section
 from memcore.util import display
 
@@ -105,7 +106,9 @@ class _Notes:
         self.file_name = os.path.basename(path)
         self.date = labels.date_in(front.get("date", "") + front.get("created", ""), self.file_name)
         self.applicability = labels.applicability(front, path, project_folder)
+        self.applicability = places.mode_of(path) + self.applicability
         self.triggers = triggers
+        self.contents.reach = Reach(self.applicability, tuple(triggers))
 
     def add_decision(self, record: DecisionRecord) -> None:
         self.contents.format = "adr"

@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import os
+import re
+
 from memcore.transfer.importing import nm_memory
 
+_ROO_MODE = re.compile(r"/\.roo(?:/rules-([\w-]+)/|rules-([\w-]+)$)")
 _MARKDOWN = (".md",)
 _MARKDOWN_OR_TEXT = (".md", ".txt")
 
@@ -65,3 +69,9 @@ PLACES: dict[str, tuple[str, ...]] = {
 
 # These lie among rules, but hold only when they are called for.
 NOT_NOTES = (".clinerules/workflows", ".clinerules/hooks", ".clinerules/skills")
+
+
+def mode_of(path: str) -> str:
+    """A line for each entry of rules that Roo Code uses in one mode. It is never translated."""
+    mode = _ROO_MODE.search(path.replace(os.sep, "/"))
+    return f"\n(applies: in Roo Code's {mode[1] or mode[2]} mode)" if mode else ""

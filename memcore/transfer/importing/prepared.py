@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+import os
 from typing import TYPE_CHECKING
 
 from memcore.editing import capture
 from memcore.errors import MemcoreError
-from memcore.transfer.importing import drafts, exports, formats
+from memcore.messages import say
+from memcore.storage.store import Store
+from memcore.transfer.importing import discover, drafts, exports, following, formats
 from memcore.transfer.importing.contents import Contents
 from memcore.util import progress
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from memcore.model.types import ScopeName
     from memcore.projects.caller import Caller
     from memcore.projects.project import Project
@@ -24,6 +29,7 @@ class PreparedFile:
         self.path = path
         self.contents = contents
         self.error: str | None = None  # why nothing of it can be taken
+        self.tops: list[str] = []  # the files that include it, directly or through others
         self.drafts: dict[ScopeName, Drafts] = {}
         self.snapshots: dict[ScopeName, Snapshot] = {}
 
@@ -35,7 +41,29 @@ class PreparedFile:
         return names
 
 
-def prepare(
+def prepare_all(
+    caller: Caller,
+    project: Project,
+    paths: list[str],
+    format: Format | None,
+    encoding: str | None,
+    tell: Callable[[str], object],
+) -> list[PreparedFile]:
+    """The files at these real paths, and then those that they include."""
+
+    def read(path: str, format: Format | None = None) -> PreparedFile:
+        tell(say("importing.reading", path=path))
+        return _read(caller, project, path, format, encoding)
+
+    files = [read(path, format) for path in paths]
+    if any(file.contents.format in following.NOTES_FORMATS for file in files):
+        files = following.with_includes(files, _earlier_tops(caller), project.root, read)
+    for file in files:
+        _check(caller, project, file)
+    return files
+
+
+def _read(
     caller: Caller, project: Project, path: str, format: Format | None, encoding: str | None
 ) -> PreparedFile:
     """A file that is refused has an `error`, so that it does not stop the others."""
@@ -51,8 +79,29 @@ def prepare(
     except MemcoreError as error:
         file.contents = Contents(file.contents.format)
         file.error = str(error)
-    with progress.step("progress.checking", path=path):
-        checked = drafts.checked(file.contents, path, project)
-    for piece, draft in checked.items():
-        file.drafts.setdefault(capture.usual_scope(caller, draft), {})[piece] = draft
     return file
+
+
+def _earlier_tops(caller: Caller) -> list[str]:
+    """The files here through which earlier imports came to others."""
+    scope = caller.project_scope()
+    tops: set[str] = set()
+    for entry in Store(scope).quoting("via") if scope else ():
+        evidence = entry.evidence or {}
+        others = evidence.get("also_via")
+        if "via" in evidence and entry.status != "retired":
+            tops.update(map(str, [evidence["via"], *(others if isinstance(others, list) else ())]))
+    root = caller.project().root
+    # Evidence can have come from another machine.
+    return sorted(top for top in tops if root and discover.is_inside(os.path.normpath(top), root))
+
+
+def _check(caller: Caller, project: Project, file: PreparedFile) -> None:
+    with progress.step("progress.checking", path=file.path):
+        checked = drafts.checked(file.contents, file.path, project)
+    for piece, draft in checked.items():
+        if file.tops:
+            draft["evidence"]["via"] = file.tops[0]
+        if file.tops[1:]:
+            draft["evidence"]["also_via"] = file.tops[1:]
+        file.drafts.setdefault(capture.usual_scope(caller, draft), {})[piece] = draft

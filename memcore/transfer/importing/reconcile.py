@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from memcore.transfer.importing.types import Outcome, Tally
 
 _MOST_LISTS_SEARCHED = 200
+_TOPS = ("via", "also_via")  # in evidence
 
 
 def reconcile(destination: Destination, contents: Contents, drafts: Drafts) -> Tally:
@@ -125,7 +126,21 @@ class _Reconciliation:
         if self._propose_triggers(draft, entry):
             outcome = "proposed"
         self._note_repeat(draft["uid"], entry)
+        self._note_tops(draft, entry)
         return outcome
+
+    def _note_tops(self, draft: Draft, entry: Entry) -> None:
+        """Other files may have begun or ceased to include the entry's file."""
+        old, new = entry.evidence or {}, draft["evidence"]
+        if all(old.get(name) == new.get(name) for name in _TOPS):
+            return
+        entry = self.store.get(entry.id)  # this import may have changed it
+        if self.destination.caller.agent and (entry.is_standing or entry.status != "active"):
+            return
+        if old.get("file") == new["file"]:  # the paths must all be of one checkout
+            kept = {name: value for name, value in entry["evidence"].items() if name not in _TOPS}
+            evidence = kept | {name: new[name] for name in _TOPS if name in new}
+            self.by_text[entry.text] = self.store.note(entry, evidence=evidence)
 
     def _add_to_lists(self, draft: Draft, entry: Entry) -> bool:
         """Returns whether the file has cues or triggers that the entry lacked."""

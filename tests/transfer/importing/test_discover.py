@@ -114,3 +114,9 @@ def test_claude_codes_memory_is_not_offered_if_another_project_shares_it(world, 
     world.file(f"{kept}/memory/style.md", "Use pnpm.")
     world.file(f"{kept}/talk.jsonl", {"cwd": str(world.folder(f"work/{talked_in}"))})
     assert len(world.memory(shop).importable_files()) == count
+
+
+@pytest.mark.parametrize("file", [".roo/rules-architect/a.md", ".roorules-architect"])
+def test_a_rule_for_one_mode_says_so(world, memory, file):
+    memory.import_files(world.file(f"work/app/{file}", "Write no code."))
+    assert texts(memory.list()) == ["Write no code.\n(applies: in Roo Code's architect mode)"]
