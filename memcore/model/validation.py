@@ -81,6 +81,8 @@ def checked_cues(when: object) -> list[str]:
     given = [when] if isinstance(when, str) else when
     if not isinstance(given, (list, tuple)) or not all(isinstance(cue, str) for cue in given):
         raise MemcoreError("entry.bad_cues")
+    if not given:  # as for most imported records
+        return []
     lines = (" ".join(cue.replace("\ufeff", "").split()) for cue in given)
     phrases = CUES.distinct(filter(None, lines))
     if len(phrases) > CUES.most:
