@@ -16,12 +16,13 @@ from memcore.transfer.importing import (
     labels,
     markdown,
     markdown_export,
+    places,
     reasons,
     sections,
     statements,
     statuses,
 )
-from memcore.transfer.importing.contents import Contents, Piece
+from memcore.transfer.importing.contents import Contents, Piece, Reach
 from memcore.transfer.importing.elements import Element, joined
 from memcore.transfer.importing.ledger import Ledger
 from memcore.transfer.importing.statements import Statement
@@ -79,8 +80,9 @@ class _Notes:
         self.stock_title: Element | None = None
         self.date = labels.date_in(front.get("date", "") + front.get("created", ""), self.file_name)
         self.folder = file_scope.folder(path, project_folder)
-        self.applicability = labels.applicability(front, path, self.folder)
+        self.applicability = places.mode_of(path) + labels.applicability(front, path, self.folder)
         self.triggers = file_scope.triggers(lines[:start], front, path, project_folder)
+        self.contents.reach = Reach(self.applicability, tuple(self.triggers))
         self.is_index = any(map(_INDEX.fullmatch, (self.file_name, self.title)))
         self.former = former_texts.FormerTexts(lines, self.elements, front, self.folder)
 
