@@ -6,6 +6,7 @@ A method imports what only it needs, so that a short command starts quickly.
 from __future__ import annotations
 
 import os
+from functools import partial
 from itertools import islice
 
 from memcore.editing import capture, lifecycle, lifting
@@ -34,7 +35,7 @@ if TYPE_CHECKING:
     from memcore.recall.pipeline import Pipeline
     from memcore.recall.replay import Replay
     from memcore.recall.session import Session
-    from memcore.recall.types import Filters, Handoff
+    from memcore.recall.types import Explanation, Filters, Handoff
     from memcore.review import types as review
     from memcore.storage.types import Case, Endpoint
     from memcore.transfer import types as transfer
@@ -63,6 +64,12 @@ def _settle(caller: Caller) -> None:
     from memcore.editing import moves
 
     moves.settle(caller)
+
+
+def _explanations(ran: Pipeline, prompt: str, policy: Mapping[str, object]) -> list[Explanation]:
+    from memcore.recall.explaining import Explainer
+
+    return Explainer(ran, prompt, policy).all()
 
 
 def _filter(all: bool, filters: Filters) -> Filter:
@@ -169,6 +176,7 @@ class Memory:
         prompt = prompt if isinstance(prompt, str) else ""
         replay = pipeline.run(prompt, typed=prompt)
         recording.record(pipeline, replay, "library")
+        replay.explain = partial(_explanations, pipeline, prompt, {})
         return self._with_redlines_in_view(replay)
 
     def preview(
@@ -176,8 +184,20 @@ class Memory:
     ) -> Replay:
         """As `replay`, but it records nothing, and it waits for an index that is being rebuilt."""
         checked = {name: settings.checked(name, value) for name, value in (policy or {}).items()}
-        replay = self._pipeline(session_id, patient=True).run(prompt, checked, typed=prompt)
+        pipeline = self._pipeline(session_id, patient=True)
+        replay = pipeline.run(prompt, checked, typed=prompt)
+        replay.explain = partial(_explanations, pipeline, prompt, checked)
         return self._with_redlines_in_view(replay)
+
+    def explain(self, prompt: str, id: str, session_id: str | None = None) -> Explanation:
+        """Why this prompt would, or would not, bring one entry, and what to do about that."""
+        from memcore.recall.explaining import Explainer
+
+        if not isinstance(prompt, str):
+            raise MemcoreError("recall.bad_search")
+        pipeline = self._pipeline(session_id, patient=True)
+        pipeline.run(prompt)
+        return Explainer(pipeline, prompt, {}).one(id)
 
     def replay_action(
         self,
@@ -272,6 +292,18 @@ class Memory:
         found = search.search(self.caller, query, limit, _filter(all, filters), self._warn)
         return self._in_view(found)
 
+    def find(
+        self, text: str, limit: int = 20, *, all: bool = False, **filters: Unpack[Filters]
+    ) -> List[Entry]:
+        """For a search box: the entry of that id, those that show the text, then related ones.
+
+        Each says which it is under `found_by`. An id finds a retired entry or a proposal too.
+        """
+        from memcore.recall import finding
+
+        wanted, named = _filter(all, filters), _filter(True, filters)
+        return self._in_view(finding.find(self.caller, text, limit, wanted, named, self._warn))
+
     def list(
         self,
         all: bool = False,
@@ -361,6 +393,22 @@ class Memory:
             raise MemcoreError("entry.text_and_successor")
         fields.update(text=text, supersedes=id, reason=reason, scope=scope)
         return capture.capture(self.caller, fields)
+
+    def amend(
+        self,
+        id: str,
+        *,
+        kind: str | None = None,
+        tags: List[str] | str | None = None,
+        expires_at: str | None = None,
+        when: List[str] | str | None = None,
+        scope: ScopeName | None = None,
+    ) -> Receipt:
+        """Correct an entry in place. `tags` take the old ones' place, and `when` adds cues."""
+        from memcore.editing import amending
+
+        given = {"kind": kind, "tags": tags, "expires_at": expires_at, "when": when}
+        return amending.amend(self.caller.within(scope), id, given)
 
     def approve(self, id: str, *, scope: ScopeName | None = None) -> Receipt:
         return lifecycle.approve(self.caller.within(scope), id)

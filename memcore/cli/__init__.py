@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 # The module of each command, whose function there is `run_` and its name.
 MODULES = {
-    "changing": ("capture", "supersede", "restore", "approve", "reject", "purge"),
+    "changing": ("capture", "supersede", "amend", "restore", "approve", "reject", "purge"),
     "reading": ("list", "search", "show"),
     "projects": ("where", "anchor", "migrate", "projects", "workspace join", "workspace leave"),
     "recall": ("replay", "log", "config", "pause", "resume"),

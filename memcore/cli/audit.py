@@ -8,7 +8,7 @@ from memcore.cli import layout
 from memcore.cli.columns import table, width
 from memcore.cli.command_declaration import argument, command, flag
 from memcore.messages import say
-from memcore.model.entry import STATUSES
+from memcore.model.entry import STATES
 from memcore.util import display
 
 if TYPE_CHECKING:
@@ -47,13 +47,13 @@ def run_stats(call: Invocation) -> None:
 
 
 def _figures(stats: Stats) -> Iterator[str]:
-    headings = {status: say(f"standing.{status}") for status in STATUSES}
+    headings = {status: say(f"standing.{status}") for status in STATES}
     rows = [[stats["project"], *headings.values()]]
-    for kind, counts in stats["entries"].items():
+    for kind, counts in stats["states"].items():
         rows.append(
             [
                 layout.term(kind),
-                *(f"{counts[status]:{width(headings[status])}}" for status in STATUSES),
+                *(f"{counts[status]:{width(headings[status])}}" for status in STATES),
             ]
         )
     yield from table(rows)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from memcore.cli import layout
 from memcore.cli.columns import table
 from memcore.messages import say
-from memcore.model import blocking, contested
+from memcore.model import blocking, contested, stored_reasons
 from memcore.util import clock, display
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def item_lines(entries: list[Entry]) -> Iterator[str]:
         yield indent + display.visible(" · ".join(_facts(entry)))
         for sentence in filter(None, (blocking.sentence(entry), contested.sentence(entry))):
             yield indent + sentence
-        for remark in filter(None, [*entry["notes"], entry.reason]):
+        for remark in filter(None, [*entry["notes"], stored_reasons.in_words(entry.reason)]):
             yield indent + display.visible(f"“{remark}”")
 
 

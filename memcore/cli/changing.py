@@ -88,6 +88,25 @@ def run_capture(call: Invocation) -> None:
 
 @command(
     argument("id", "ID"),
+    KIND,
+    argument("--tag", "T", action="append"),
+    flag("--no-tags"),
+    argument("--expires", "DATE"),
+    _WHEN,
+)
+def run_amend(call: Invocation) -> None:
+    options = call.options
+    tags = options.tag or ([] if options.no_tags else None)
+    if not (options.kind or options.expires or options.when) and tags is None:
+        call.usage_error("usage.nothing_to_amend")
+    result = call.memory.amend(
+        options.id, kind=options.kind, tags=tags, expires_at=options.expires, when=options.when
+    )
+    call.show(_checked(call, result), layout.receipt(call, result, "amended"))
+
+
+@command(
+    argument("id", "ID"),
     argument("--with", "TEXT", dest="text"),
     argument("--by", "ID"),
     _WHEN,

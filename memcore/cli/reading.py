@@ -8,8 +8,8 @@ from memcore.cli import layout
 from memcore.cli.columns import table
 from memcore.cli.command_declaration import KIND, argument, command, flag
 from memcore.messages import name_of, say
-from memcore.model import blocking, changes, contested
-from memcore.model.entry import STATUSES, TIMES
+from memcore.model import blocking, changes, contested, stored_reasons
+from memcore.model.entry import STATES, TIMES
 from memcore.util import clock
 
 TYPE_CHECKING = False
@@ -24,7 +24,7 @@ _FILTERS = (
     flag("--all"),
     KIND,
     argument("--source", "S"),
-    argument("--status", choices=STATUSES),
+    argument("--status", choices=STATES),
     argument("--tag", "T", action="append"),
     argument("--since", "DATE"),
     argument("--until", "DATE"),
@@ -113,6 +113,8 @@ def _written(field: str, value: object) -> str:
         return clock.local(str(value), "%Y-%m-%d %H:%M")
     if field in ("kind", "source", "status"):
         return layout.term(value)
+    if field == "reason":
+        return stored_reasons.in_words(str(value))
     if field == "tags" and isinstance(value, list):
         return say("cli.list_comma").join(value)
     if field in ("when", "on") and isinstance(value, list):
@@ -148,5 +150,5 @@ def _disputed_rows(entry: Entry) -> list[tuple[str, ...]]:
 def _version_row(version: Entry) -> tuple[str, ...]:
     text = version.text
     if version.reason:
-        text += say("cli.reason", reason=version.reason)
+        text += say("cli.reason", reason=stored_reasons.in_words(version.reason))
     return version.id, version.date, layout.standing(version) or say("standing.active"), text

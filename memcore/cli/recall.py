@@ -28,6 +28,7 @@ _EVERYWHERE = flag("--global", dest="everywhere")
     argument("--path", "FILE"),
     argument("--output", "TEXT"),
     flag("--explain"),
+    argument("--entry", "ID"),
     argument("--session", "ID"),
     argument("--host", "HOST"),
 )
@@ -37,7 +38,7 @@ def run_replay(call: Invocation) -> None:
         _replay_action(call)
         return
     if options.prompt is None:
-        if options.explain or options.session or call.has_terminal:
+        if options.explain or options.entry or options.session or call.has_terminal:
             call.usage_error("usage.prompt_or_payload")
         from memcore.hook.run import replay as answer_as_the_hook
 
@@ -45,7 +46,13 @@ def run_replay(call: Invocation) -> None:
     prompt = call.text(options.prompt, _LONGEST_PROMPT)
     replay = call.memory.preview(prompt, session_id=options.session)
     _warn_of_trouble(call, replay)
-    call.show(replay.as_json(options.explain), _replayed(replay, options.explain))
+    result = replay.as_json(options.explain and not options.entry)
+    if options.entry:
+        result["candidates"] = [call.memory.explain(prompt, options.entry, options.session)]
+    lines = _replayed(replay)
+    if "candidates" in result:
+        lines += _explained(call, result["candidates"])
+    call.show(result, lines)
 
 
 def _warn_of_trouble(call: Invocation, replay: Replay) -> None:
@@ -55,13 +62,14 @@ def _warn_of_trouble(call: Invocation, replay: Replay) -> None:
 
 def _replay_action(call: Invocation) -> None:
     options = call.options
-    if options.prompt is not None or (options.output and not options.shell_line):
+    is_for_a_prompt = options.prompt is not None or options.entry
+    if is_for_a_prompt or (options.output and not options.shell_line):
         call.usage_error("usage.prompt_or_action")
     output = options.output and call.text(options.output, _LONGEST_PROMPT)
     replay = call.memory.preview_action(options.shell_line, options.path, output, options.session)
     _warn_of_trouble(call, replay)
     refused_by = replay.redlines[0].id if replay.redlines else None
-    lines = list(_replayed(replay, explain=False))
+    lines = _replayed(replay)
     if refused_by:
         lines.insert(0, say("cli.would_be_refused", id=refused_by))
     if not replay.paused and call.memory.policy()["actions"]["value"] == "off":
@@ -70,32 +78,23 @@ def _replay_action(call: Invocation) -> None:
     call.show({**replay.as_json(), "refused_by": refused_by}, lines)
 
 
-def _replayed(replay: Replay, explain: bool) -> Iterator[str]:
+def _replayed(replay: Replay) -> list[str]:
     if replay.text:
-        yield from replay.text.splitlines()
-    else:
-        yield say("cli.injection_paused" if replay.paused else "cli.nothing_injected")
-    if not explain:
-        return
-    yield ""
-    rows = [_candidate_row(candidate) for candidate in replay.explanations()]
-    if rows:
-        yield from table(
-            [layout.headings("id", "score", "probability", "verdict", "matched"), *rows]
-        )
-    else:
-        yield say("cli.no_candidates")
+        return replay.text.splitlines()
+    return [say("cli.injection_paused" if replay.paused else "cli.nothing_injected")]
 
 
-def _candidate_row(candidate: Explanation) -> list[str]:
-    matched = say("cli.list_comma").join(candidate["matched"][:8])
-    return [
-        candidate["id"],
-        f"{candidate['score']:5.2f}",
-        f"{candidate['probability']:6.0%}",
-        say(f"verdict.{candidate['verdict']}"),
-        f"{matched} ← {display.opening(candidate['text'], 80)}",
-    ]
+def _explained(call: Invocation, explanations: list[Explanation]) -> Iterator[str]:
+    if not explanations:
+        yield from ("", say("cli.no_candidates"))
+    for one in explanations:
+        verdict = say(f"verdict.{one['verdict']}") if one["verdict"] else "-"
+        yield ""
+        yield from table([(one["id"], verdict, display.opening(one["text"], 160))])
+        yield f"  {one['reason']}"
+        yield f"  {one['remedy']}"
+        if one["command"]:
+            yield f"    {call.line(*one['command'])}"
 
 
 @command(argument("--limit", "N", type=int, default=20))

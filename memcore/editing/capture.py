@@ -17,8 +17,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from memcore.model.entry import Receipt
-    from memcore.model.types import Draft, ScopeName
+    from memcore.model.entry import Entry, Receipt
+    from memcore.model.types import Draft, Kind, ScopeName
     from memcore.projects.caller import Caller
     from memcore.storage.home import Scope
 
@@ -35,9 +35,19 @@ def capture(caller: Caller, given: Mapping[str, object]) -> Receipt:
         advice.add(result, scope, caller.hurried)
     if scope.name == "project" and "scope" not in draft:
         name_the_reach(result)  # which is not the usual one for a redline
+    if draft.get("kind", result.entry.kind) != result.entry.kind:
+        result.warnings.append(_kept_its_kind(caller, result.entry, draft["kind"]))
     if result.entry.state == "expired":
         result.warnings.append(say("editing.already_expired"))
     return with_warnings(caller, result, store)
+
+
+def _kept_its_kind(caller: Caller, entry: Entry, asked: Kind) -> str:
+    notice = say("editing.kept_its_kind", id=entry.id, kind=name_of(f"term.{entry.kind}"))
+    if caller.agent or caller.tenant or entry.status != "active":
+        return notice
+    command = caller.home.command("amend", entry.id, "--kind", asked)
+    return say("editing.to_change_the_kind", notice=notice, command=command)
 
 
 @without_cycle_collection()

@@ -162,6 +162,7 @@ def _versions_in_force(store: Store, entry: Entry) -> list[Entry]:
     family = versions.families(history)
     rivals = [version for version in history if family[version.id] == family[entry.id]]
     rivals += versions.key_holders(store, entry.key, entry.is_redline)
+    rivals += versions.twins(store, entry)
     active = {rival.id: rival for rival in rivals if rival.status == "active"}
     active.pop(entry.id, None)
     return list(active.values())

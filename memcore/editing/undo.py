@@ -89,10 +89,9 @@ def _revert(store: Store, entry: Entry, step: Step) -> Entry:
 
 
 def _require_room(caller: Caller, store: Store, entry: Entry, taken: list[Step]) -> None:
-    """Something else may have taken its key, or its place among the redlines."""
+    """Something else may have taken its key, its text, or its place among the redlines."""
     own = {step["id"] for step in taken}
-    if any(
-        rival.id not in own for rival in versions.key_holders(store, entry.key, entry.is_redline)
-    ):
+    rivals = versions.key_holders(store, entry.key, entry.is_redline) + versions.twins(store, entry)
+    if any(rival.id not in own for rival in rivals):
         raise MemcoreError("undo.changed_since", id=entry.id)
     budget.check(caller.home, store, entry, leaving=[entry])

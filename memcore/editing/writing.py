@@ -157,6 +157,9 @@ class _Write:
         for name in ("key", "expires_at"):
             if name in draft and draft[name] != twin.get(name):
                 news[name] = draft[name]
+        # Only a correction changes the kind, since many a caller gives the same one to everything.
+        if draft.get("supersedes") == twin.id and draft.get("kind", twin.kind) != twin.kind:
+            news["kind"] = draft["kind"]
         tags = {*(twin.tags or ()), *draft.get("tags", ())}
         if tags != set(twin.tags or ()):
             news["tags"] = sorted(tags)

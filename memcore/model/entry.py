@@ -20,6 +20,7 @@ if TYPE_CHECKING:
         Kind,
         ScopeName,
         Source,
+        State,
         Status,
     )
 
@@ -36,6 +37,7 @@ ID_PREFIXES: dict[ScopeName, str] = {
     "workspace": "w",
     "personal": "u",
 }
+STATES: tuple[State, ...] = ("active", "expired", "proposed", "retired")  # see `Entry.state`
 LINKS = ("superseded_by", "supersedes", "retires")  # each holds the id of an entry in its store
 TIMES = ("created_at", "updated_at", "retired_at", "expires_at", "reviewed_at")
 REJECTED = "rejected"  # how the reason of a declined proposal starts
@@ -132,6 +134,7 @@ class Entry(Fields):
     contested: list[Dissent] | None  # on a redline: others' changes, which did not take effect
     reworded_as: str | None  # in a sync's report: the id of the proposal to replace it
     lifts: list[str] | None  # on a proposal as it is shown: the triggers that it would unblock
+    found_by: Literal["id", "text", "related"] | None  # in the results of `find`
     reach: ScopeName | None  # on a redline in a receipt: its scope, if the user is to hear of it
 
     @property
@@ -183,7 +186,7 @@ class Entry(Fields):
         return self.status == "retired" and (self.reason or "").startswith(REJECTED)
 
     @property
-    def state(self) -> Status | Literal["expired"]:
+    def state(self) -> State:
         """The status as a person thinks of it."""
         if self.status == "active" and self.expired:
             return "expired"

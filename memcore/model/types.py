@@ -6,6 +6,7 @@ from typing import Any, Literal, TypedDict
 
 Kind = Literal["redline", "decision", "lesson", "fact", "preference"]
 Source = Literal["user", "ai", "doc", "team"]
+State = Literal["active", "expired", "proposed", "retired"]
 Status = Literal["active", "proposed", "retired"]
 ScopeName = Literal["global", "project", "workspace", "personal"]
 Decision = Literal["created", "updated", "unchanged", "proposed", "refused"]

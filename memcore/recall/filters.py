@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from memcore.errors import MemcoreError
-from memcore.model.entry import KINDS, STATUSES, TEAM, source_named
+from memcore.model.entry import KINDS, STATES, TEAM, source_named
 from memcore.util import clock
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from memcore.model.entry import Entry
 
 _TO_THE_SECOND = len("2027-01-31T12:00:00")
@@ -41,9 +43,11 @@ class Filter:
             self.fields["source"] = _one_of(
                 named, ("user", "ai", "doc", TEAM), "recall.unknown_source"
             )
+        # Someone who asks for the active entries does not mean the expired, though stored as such.
+        self.state = _one_of(status, STATES, "recall.unknown_status") if status else None
         if status or not all:
-            self.fields["status"] = _one_of(status or "active", STATUSES, "recall.unknown_status")
-        self.tags = {tag} if tag and isinstance(tag, str) else set(tag or ())
+            self.fields["status"] = status if status in ("proposed", "retired") else "active"
+        self.tags = _plain_tags([tag] if tag and isinstance(tag, str) else tag or ())
         self.since = clock.stamp(clock.parse(since))[:_TO_THE_SECOND] if since else None
         self.until = clock.stamp(clock.parse_end(until))[:_TO_THE_SECOND] if until else None
 
@@ -52,13 +56,21 @@ class Filter:
             return False
         if self.until and second_of(entry) > self.until:
             return False
-        return self.fields.items() <= entry.items() and self.tags.issubset(entry.tags or ())
+        if self.state and entry.state != self.state:
+            return False
+        if self.tags and not self.tags <= _plain_tags(entry.tags or ()):
+            return False
+        return self.fields.items() <= entry.items()
 
     def shelves(self) -> list[bool]:
         """The shelves of an index to look on: True for the active entries, False for the rest."""
         if "status" in self.fields:
             return [self.fields["status"] == "active"]
         return [True, False]
+
+
+def _plain_tags(tags: Iterable[str]) -> set[str]:
+    return {str(tag).strip().lstrip("#＃").casefold() for tag in tags}
 
 
 def _one_of(value: str, choices: tuple[str, ...], code: str) -> str:

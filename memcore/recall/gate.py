@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from memcore.recall.index.reader import Shelf
     from memcore.recall.query import Word
     from memcore.recall.rank import Hit
-    from memcore.recall.types import Explanation, Verdict
+    from memcore.recall.types import Verdict, Weighing
 
 PROBABLE = 0.39  # An entry at least this likely is sent whole,
 POSSIBLE = 0.03  # and one at least this likely is sent as a lead.
@@ -44,7 +44,7 @@ class Candidate:
     def probability(self, strictness: float = 0) -> float:
         return 1 / (1 + exp(min(50, strictness - self.relevance)))
 
-    def as_json(self) -> Explanation:
+    def as_json(self) -> Weighing:
         return {
             "id": self.entry.id,
             "text": self.entry.text,

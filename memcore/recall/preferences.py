@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from memcore.recall.block import Block
     from memcore.recall.index.reader import Shelf
     from memcore.recall.session import Session
-    from memcore.recall.types import Explanation, Verdict
+    from memcore.recall.types import Verdict
 
 BUDGET = 1000  # bytes
 _MOST_LOOKED_AT = 60  # on every prompt; that is over twice as many as can fit
@@ -47,20 +47,8 @@ class Preferences:
     def sent(self) -> list[Entry]:
         return [entry for entry in self.standing if self._verdicts.get(entry.id) == "preference"]
 
-    def explained(self) -> list[Explanation]:
-        """They were not weighed, so they have no score, and no doubt."""
-        return [
-            {
-                "id": entry.id,
-                "text": entry.text,
-                "score": 0,
-                "relevance": 0,
-                "probability": 1,
-                "matched": [],
-                "verdict": self._verdicts.get(entry.id, ""),
-            }
-            for entry in self.standing
-        ]
+    def verdicts(self) -> list[tuple[Entry, Verdict]]:
+        return [(entry, self._verdicts.get(entry.id, "")) for entry in self.standing]
 
 
 def _last_change(entry: Entry) -> tuple[str, int]:

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from memcore.model.entry import Entry
     from memcore.recall.gate import Candidate
     from memcore.recall.preferences import Preferences
-    from memcore.recall.types import Explanation, ReplayJson
+    from memcore.recall.types import Explanation, ReplayJson, Verdict
 
 
 class Replay:
@@ -36,6 +38,8 @@ class Replay:
         self.notices = notices  # for the user
         self.errors = errors  # of the steps that failed and were skipped
         self.reasons: dict[str, str] = {}  # for a tool call: why each id was recalled
+        # Explaining takes more work than recall, so it waits until someone asks.
+        self.explain: Callable[[], list[Explanation]] = list
         self._standing = preferences
 
     @property
@@ -43,10 +47,12 @@ class Replay:
         """Of the entries that went out whole, the redlines first."""
         return [entry.id for entry in self.redlines + self.preferences + self.recalled]
 
+    def preference_verdicts(self) -> list[tuple[Entry, Verdict]]:
+        return self._standing.verdicts() if self._standing else []
+
     def explanations(self) -> list[Explanation]:
-        """What became of each standing preference, and of each candidate."""
-        standing = self._standing.explained() if self._standing else []
-        return standing + [candidate.as_json() for candidate in self.candidates]
+        """What became of each preference, each candidate, and each match that is out of force."""
+        return self.explain()
 
     def as_json(self, explain: bool = False) -> ReplayJson:
         result: ReplayJson = {

@@ -31,12 +31,12 @@ _MOST_LINKED = 40
 
 
 def listing(
-    caller: Caller, wanted: Filter, warn: Warn, newest_first: bool = False
+    caller: Caller, wanted: Filter, warn: Warn, newest_first: bool = False, holding: str = ""
 ) -> Iterator[Entry]:
     """The home's redlines and then the other entries in reach, or else all of them by date."""
 
     def admitted(store: Store) -> Iterator[Entry]:
-        for entry in store.select(wanted.fields, newest_first):
+        for entry in store.select(wanted.fields, newest_first, holding):
             if wanted.admits(entry) and caller.sees(entry):
                 yield entry
 

@@ -21,10 +21,18 @@ Verdict = Literal[
     "over budget",
     "just sent",
     "expired",
+    # Only an explanation has these.
+    "retired",
+    "proposed",
+    "paused",
+    "unmatched",
+    "redline",
+    "no room",
 ]
+Action = Literal["restore", "approve", "cue", "case", "resume"]
 
 
-class Explanation(TypedDict):
+class Weighing(TypedDict):
     id: str
     text: str
     score: float
@@ -32,6 +40,17 @@ class Explanation(TypedDict):
     probability: float
     matched: list[str]
     verdict: Verdict
+
+
+class Advice(TypedDict):
+    reason: str  # whole sentences in the user's language, as is the remedy
+    remedy: str
+    action: Action | None
+    command: list[str] | None  # the arguments of the command that carries out the action
+
+
+class Explanation(Weighing, Advice):
+    pass
 
 
 class _Replayed(TypedDict):

@@ -7,13 +7,13 @@ from datetime import date, timedelta
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from memcore.model.entry import KINDS, STATUSES, scope_of
+from memcore.model.entry import KINDS, STATES, STATUSES, scope_of
 from memcore.storage import injection_log
 from memcore.storage.store import Store
 from memcore.util import clock
 
 if TYPE_CHECKING:
-    from memcore.model.types import Kind, Status
+    from memcore.model.types import Kind, State, Status
     from memcore.projects.caller import Caller
     from memcore.review.types import Day, Injection, RecallCount, Spread, Stats
     from memcore.storage.types import Run
@@ -28,9 +28,11 @@ def gather(caller: Caller) -> Stats:
     stores = [Store(scope) for scope in caller.scopes()]
     runs = injection_log.runs_of(caller.home, project.marks)
     prompts = [run for run in runs if run.get("event", "prompt") == "prompt"]
+    states = _state_counts(caller, stores)
     return {
         "project": project.label,
-        "entries": _entry_counts(caller, stores),
+        "entries": {kind: _by_status(counts) for kind, counts in states.items()},
+        "states": states,
         "prompts": len(prompts),
         "errors": sum(bool(run.get("error")) for run in prompts),
         "bytes": _spread([run["bytes"] for run in prompts]),
@@ -55,12 +57,19 @@ def injections(caller: Caller, limit: int, all_projects: bool) -> list[Injection
     return found
 
 
-def _entry_counts(caller: Caller, stores: list[Store]) -> dict[Kind, dict[Status, int]]:
+def _state_counts(caller: Caller, stores: list[Store]) -> dict[Kind, dict[State, int]]:
     counted: Counter[tuple[str, str]] = Counter()
     for store in stores:
         seen = filter(caller.sees, store.entries())
-        counted.update((entry["kind"], entry["status"]) for entry in seen)
-    return {kind: {status: counted[kind, status] for status in STATUSES} for kind in KINDS}
+        counted.update((entry["kind"], entry.state) for entry in seen)
+    return {kind: {state: counted[kind, state] for state in STATES} for kind in KINDS}
+
+
+def _by_status(counts: dict[State, int]) -> dict[Status, int]:
+    """As they are stored, where an expired entry is still active."""
+    stored = {status: counts[status] for status in STATUSES}
+    stored["active"] += counts["expired"]
+    return stored
 
 
 def _spread(values: list[float]) -> Spread | None:

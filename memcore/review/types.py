@@ -8,7 +8,7 @@ from memcore.storage.types import Case, Run
 
 if TYPE_CHECKING:
     from memcore.model.entry import Entry
-    from memcore.model.types import Kind, Status
+    from memcore.model.types import Kind, State, Status
 
 Section = Literal[
     "redlines", "contested", "proposals", "disputed", "pairs", "overruled", "expired", "unused"
@@ -102,6 +102,7 @@ class RecallCount(TypedDict):
 class Stats(TypedDict):
     project: str
     entries: dict[Kind, dict[Status, int]]
+    states: dict[Kind, dict[State, int]]  # the same, with the expired apart from the active
     prompts: int
     errors: int
     bytes: Spread | None

@@ -171,10 +171,18 @@ class Store(RecordFile[Entry]):
                 total += is_its_own or unpack(line).status == status
         return total
 
-    def select(self, fields: Mapping[str, str], newest_first: bool = False) -> Iterator[Entry]:
-        """The entries that have these values. They are parsed only as they are asked for."""
+    def select(
+        self, fields: Mapping[str, str], newest_first: bool = False, holding: str = ""
+    ) -> Iterator[Entry]:
+        """The entries that have these values. They are parsed only as they are asked for.
+
+        `holding` is a text that they must have somewhere, in any field and any case.
+        """
         needles = [encode({field: value})[1:-1] for field, value in fields.items()]
         lines = self._lines
+        if holding:
+            folded = encode(holding)[1:-1].decode().casefold()
+            lines = [line for line in lines if folded in line.decode(errors="replace").casefold()]
         if newest_first:
             lines = sorted(lines, key=_creation_time)[::-1]
         for start in range(0, len(lines), _PARSED_AT_ONCE):

@@ -104,3 +104,14 @@ def families(entries: list[Entry]) -> dict[str, str]:
         first = found.get(entry["id"]) or entry.get("edit_of") or entry["uid"]
         found.update(dict.fromkeys(path, first))
     return found
+
+
+def twins(store: Store, entry: Entry) -> list[Entry]:
+    """The other active entries that saving this one's text would count as repeating."""
+    found = []
+    for other in store.where("text", entry.text):
+        has_other_key = entry.key and other.key and entry.key != other.key
+        is_alike = other.is_redline == entry.is_redline and not has_other_key
+        if is_alike and other.status == "active" and other.id != entry.id:
+            found.append(other)
+    return found

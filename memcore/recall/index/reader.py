@@ -157,6 +157,9 @@ class Shelf:
     def by_id(self, ids: Collection[str]) -> list[Entry]:
         return [unpack(packed) for (packed,) in self._rows("line", "id", ids)]
 
+    def position_of(self, entry_id: str) -> int | None:
+        return next((position for (position,) in self._rows("position", "id", [entry_id])), None)
+
     def holds(self, ids: Collection[str]) -> set[str]:
         return {entry_id for (entry_id,) in self._rows("id", "id", ids)}
 
