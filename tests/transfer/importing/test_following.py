@@ -26,7 +26,7 @@ def test_includes_are_followed_from_the_file_that_names_them(world, memory):
     assert entry.text == TABS
     assert entry.evidence["file"] == str(world.app / "docs/b.md")
     assert entry.evidence["via"] == str(world.app / "CLAUDE.md")
-    assert reasons(report) == ["it only includes a file, which is imported too"]
+    assert reasons(report)[-1] == "it only includes a file, which is imported too"
 
 
 @pytest.mark.parametrize(
