@@ -14,10 +14,10 @@ from memcore.model.entry import Entry, kind_named
 from memcore.projects import folders
 from memcore.projects.caller import Caller
 from memcore.projects.registry import checked_name
-from memcore.recall import search
+from memcore.recall import origins, search
 from memcore.recall.filters import Filter
 from memcore.storage import settings
-from memcore.storage.home import Home
+from memcore.storage.home import Home, declared_adapter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from memcore.model.entry import Receipt
     from memcore.model.types import ScopeName, Verdict
     from memcore.recall.actions.pipeline import ActionPipeline, ToolCall
+    from memcore.recall.origins.records import Record, Task
     from memcore.recall.pipeline import Pipeline
     from memcore.recall.replay import Replay
     from memcore.recall.session import Session
@@ -63,6 +64,12 @@ def _settle(caller: Caller) -> None:
     from memcore.editing import moves
 
     moves.settle(caller)
+
+
+def _check(task: Task) -> Record:
+    from memcore.transfer.importing import standing
+
+    return standing.check(task)
 
 
 def _filter(all: bool, filters: Filters) -> Filter:
@@ -172,12 +179,21 @@ class Memory:
         return self._with_redlines_in_view(replay)
 
     def preview(
-        self, prompt: str, policy: Mapping[str, float] | None = None, session_id: str | None = None
+        self,
+        prompt: str,
+        policy: Mapping[str, float] | None = None,
+        session_id: str | None = None,
+        *,
+        host: str | None = None,
     ) -> Replay:
-        """As `replay`, but it records nothing, and it waits for an index that is being rebuilt."""
+        """As `replay`, but it records nothing, and it waits for an index that is being rebuilt.
+
+        With `host`, it leaves out what that host loads by itself.
+        """
         checked = {name: settings.checked(name, value) for name, value in (policy or {}).items()}
-        replay = self._pipeline(session_id, patient=True).run(prompt, checked, typed=prompt)
-        return self._with_redlines_in_view(replay)
+        pipeline = self._pipeline(session_id, patient=True)
+        pipeline.host = declared_adapter(host) if host else {}
+        return self._with_redlines_in_view(pipeline.run(prompt, checked, typed=prompt))
 
     def replay_action(
         self,
@@ -216,9 +232,12 @@ class Memory:
         path: Path | None = None,
         output: str | None = None,
         session_id: str | None = None,
+        *,
+        host: str | None = None,
     ) -> Replay:
         """What the model would read: a refusal, whose redline is in `redlines`, or the entries."""
         pipeline, call = self._action_pipeline(command, path, patient=True)
+        pipeline.host = declared_adapter(host) if host else {}
         if not pipeline.refusal(call):
             found = pipeline.follow(call, _text(output), has_failed=True)
             pipeline.send(found, self._session(session_id), records=False)
@@ -240,19 +259,21 @@ class Memory:
         from memcore.recall.actions.pipeline import ActionPipeline, ToolCall
 
         call = ToolCall(_text(command), edited=_text(path))
-        return ActionPipeline(self._caller, patient=patient, settle=_settle), call
+        return ActionPipeline(self._caller, patient=patient, settle=_settle, check=_check), call
 
     def _with_redlines_in_view(self, replay: Replay) -> Replay:
-        replay.redlines = self._in_view(replay.redlines)
+        replay.redlines = [*map(self._caller.view_of, replay.redlines)]
         return replay
 
     def _in_view(self, entries: Iterable[Entry]) -> List[Entry]:
-        return [*map(self._caller.view_of, lifting.all_marked(self._caller, entries))]
+        marked = origins.all_marked(self._caller, lifting.all_marked(self._caller, entries), _check)
+        return [*map(self._caller.view_of, marked)]
 
     def _pipeline(self, session_id: str | None, patient: bool) -> Pipeline:
         from memcore.recall.pipeline import Pipeline
 
-        return Pipeline(self._caller, self._session(session_id), patient=patient, settle=_settle)
+        session = self._session(session_id)
+        return Pipeline(self._caller, session, patient=patient, settle=_settle, check=_check)
 
     def _session(self, session_id: str | None) -> Session | None:
         from memcore.recall.session import Session
@@ -491,7 +512,7 @@ class Memory:
         """The entries that deserve a look, by section. It changes nothing."""
         from memcore.review import audit
 
-        report = audit.report(self.caller)
+        report = audit.report(self.caller, _check)
         report["proposals"] = [*lifting.all_marked(self._caller, report["proposals"])]
         return report
 
@@ -499,7 +520,7 @@ class Memory:
         """The same, as the items to ask the user about, in order."""
         from memcore.review import audit
 
-        agenda = audit.agenda(self.caller)
+        agenda = audit.agenda(self.caller, _check)
         for item in agenda["items"]:
             item["entries"] = [*lifting.all_marked(self._caller, item["entries"])]
         return agenda
@@ -562,15 +583,22 @@ class Memory:
         encoding: str | None = None,
         dry_run: bool = False,
         include_purged: bool = False,
+        retire_gone: bool | Callable[[List[Entry]], bool] = False,
         on_progress: Callable[[str], object] = _ignore,
     ) -> ImportReport:
-        """Bring in files and folders as one batch. A file that fails does not stop the rest."""
+        """Bring in files and folders as one batch. A file that fails does not stop the rest.
+
+        `retire_gone` retires the entries that have left these files. A function is shown them, and
+        says whether to.
+        """
         from memcore.transfer.importing import batch
 
         if isinstance(paths, (str, os.PathLike)):
             paths = [paths]
         names = [os.fspath(path) for path in paths]
-        return batch.run(self.caller, names, format, encoding, dry_run, include_purged, on_progress)
+        return batch.run(
+            self.caller, names, format, encoding, dry_run, include_purged, on_progress, retire_gone
+        )
 
     def undo_import(self, batch: str) -> UndoneImport:
         from memcore.transfer.importing.batch import undo

@@ -6,7 +6,7 @@ import sys
 import time
 from typing import TYPE_CHECKING
 
-from memcore.cli import layout
+from memcore.cli import gone, layout
 from memcore.cli.command_declaration import argument, command, flag
 from memcore.errors import MemcoreError
 from memcore.messages import say
@@ -29,6 +29,7 @@ _QUIET_SECONDS = 0.5  # an import that is over by then shows no progress
     argument("--format", "F", choices=formats.FORMATS),
     argument("--encoding", "E"),
     flag("--include-purged"),
+    flag("--retire-gone"),
     argument("--undo", "BATCH"),
 )
 def run_import(call: Invocation) -> int:
@@ -79,6 +80,7 @@ def _import(call: Invocation, paths: list[str]) -> ImportReport:
         encoding=call.options.encoding,
         dry_run=call.options.dry_run,
         include_purged=call.options.include_purged,
+        retire_gone=gone.whether_to_retire(call),
         on_progress=show_progress,
     )
     if not report["files"]:
@@ -116,6 +118,7 @@ def _imported(call: Invocation, report: ImportReport) -> Iterator[str]:
         yield from layout.entries(report["entries"], "  ")
     if any(entry.scope == "global" for entry in report["entries"]):
         yield say("cli.redlines_are_global")
+    yield from gone.lines(call, report)
     total = "cli.dry_run_total" if report["dry_run"] else "cli.import_total"
     yield from ("", say(total, counts=_counts(report)))
     if not report["batch"]:

@@ -47,6 +47,8 @@ def standing(entry: Entry) -> str:
         return f"{retired} → {entry.superseded_by}" if entry.superseded_by else retired
     if entry.expired:
         return say("standing.expired")
+    if "gone_from" in entry:
+        return say("standing.gone_from", file=entry["gone_from"])
     if "expires_at" in entry:
         return say("standing.until", date=clock.local(entry["expires_at"]))
     return ""

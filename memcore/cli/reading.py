@@ -29,7 +29,17 @@ _FILTERS = (
     argument("--since", "DATE"),
     argument("--until", "DATE"),
 )
-_SHOWN_APART = ("text", "history", "feedback", "cited", "changes", "block", "lifts", "contested")
+_SHOWN_APART = (
+    "text",
+    "history",
+    "feedback",
+    "cited",
+    "changes",
+    "block",
+    "lifts",
+    "contested",
+    "gone_from",
+)
 
 
 def _filters(call: Invocation) -> Filters:
@@ -87,6 +97,8 @@ def _details(entry: Entry) -> Iterator[str]:
     yield from table((name_of(f"shown.{field}"), _written(field, entry[field])) for field in fields)
     yield ""
     yield from _quoted(entry.text)
+    if entry.gone_from:
+        yield from ("", say("standing.gone_from", file=entry.gone_from))
     for sentence in filter(None, (blocking.sentence(entry), contested.sentence(entry))):
         yield from ("", sentence)
     if cited := entry.get("cited"):

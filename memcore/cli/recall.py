@@ -43,7 +43,7 @@ def run_replay(call: Invocation) -> None:
 
         answer_as_the_hook(options.host, options.cwd)
     prompt = call.text(options.prompt, _LONGEST_PROMPT)
-    replay = call.memory.preview(prompt, session_id=options.session)
+    replay = call.memory.preview(prompt, session_id=options.session, host=options.host)
     _warn_of_trouble(call, replay)
     call.show(replay.as_json(options.explain), _replayed(replay, options.explain))
 
@@ -58,7 +58,9 @@ def _replay_action(call: Invocation) -> None:
     if options.prompt is not None or (options.output and not options.shell_line):
         call.usage_error("usage.prompt_or_action")
     output = options.output and call.text(options.output, _LONGEST_PROMPT)
-    replay = call.memory.preview_action(options.shell_line, options.path, output, options.session)
+    replay = call.memory.preview_action(
+        options.shell_line, options.path, output, options.session, host=options.host
+    )
     _warn_of_trouble(call, replay)
     refused_by = replay.redlines[0].id if replay.redlines else None
     lines = list(_replayed(replay, explain=False))
@@ -89,11 +91,12 @@ def _replayed(replay: Replay, explain: bool) -> Iterator[str]:
 
 def _candidate_row(candidate: Explanation) -> list[str]:
     matched = say("cli.list_comma").join(candidate["matched"][:8])
+    verdict = say(f"verdict.{candidate['verdict']}")
     return [
         candidate["id"],
         f"{candidate['score']:5.2f}",
         f"{candidate['probability']:6.0%}",
-        say(f"verdict.{candidate['verdict']}"),
+        layout.labelled(verdict, candidate["file"]) if candidate["file"] else verdict,
         f"{matched} ← {display.opening(candidate['text'], 80)}",
     ]
 

@@ -198,6 +198,15 @@ def mark_reviewed(caller: Caller, entry_id: str) -> Receipt:
     return _on_entry(caller, entry_id, change)
 
 
+def mark_kept(caller: Caller, entry_id: str) -> Receipt:
+    """Record that an imported entry holds whatever its file says, so that it is never marked."""
+
+    def change(store: Store, entry: Entry) -> Receipt:
+        return _add_feedback(store, entry, {"at": clock.stamp(), "verdict": "kept", "by": "user"})
+
+    return _on_entry(caller, entry_id, change)
+
+
 def decline_changes(caller: Caller, entry_id: str) -> Receipt:
     """Record that a redline stays as it is, so that no sync reports the same changes again."""
 

@@ -11,6 +11,7 @@ from memcore.errors import MemcoreError
 from memcore.messages import say
 from memcore.projects.registry import name_digest, new_id, random_end
 from memcore.recall import session
+from memcore.recall.origins import records
 from memcore.storage import conversations, injection_log
 from memcore.storage.record_file import RecordFile
 from memcore.storage.store import Store
@@ -122,6 +123,8 @@ def _forget_use(home: Home, marks: set[str]) -> None:
     injection_log.forget(home, marks)
     session.forget(home, marks)
     conversations.forget(home, marks)
+    for mark in marks:
+        records.forget(home, mark)
     if os.path.exists(home.imports):
         with RecordFile["JsonObject"].editing(home.imports) as batches:
             batches.rewrite([row for row in batches.records() if row.get("project") not in marks])

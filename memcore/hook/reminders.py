@@ -8,11 +8,13 @@ from memcore.util import clock, files
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memcore.hosts.adapter import Adapter
+    from memcore.recall.origins import Origins
     from memcore.recall.pipeline import Pipeline
 
 OVERDUE_DAYS = 61  # an audit is due after a month, and this is a month later
 RELAY = "For the user, who may not have seen it; please relay it in their language: "
 _PROJECTS_OFFERED = 5
+_IDS_NAMED = 8
 
 
 def add(pipeline: Pipeline, adapter: Adapter, prompt: str) -> None:
@@ -51,6 +53,21 @@ def _waiting_proposals(pipeline: Pipeline, adapter: Adapter) -> None:
         proposals.announce(pipeline, adapter, shown, RELAY)
     for scope in shown:
         files.replace(scope.last_shown, b"%d" % newest[scope], is_copy=True)
+
+
+def tell_of_changed_files(pipeline: Pipeline, origins: Origins) -> None:
+    """Once for each entry, whichever conversation hears of it."""
+    for path, record in origins.records.items():
+        if not (record and record.header["untold"]):
+            continue
+        from memcore.recall.origins import news
+
+        if ids := [entry.id for entry in news.take(origins, path)]:
+            named = say("chat.comma").join(ids[:_IDS_NAMED]) + "…" * (len(ids) > _IDS_NAMED)
+            command = pipeline.caller.home.command("import", path)
+            name = origins.places.name_of(path)
+            notice = say("reminder.gone_from_file", file=name, ids=named, command=command)
+            _remind(pipeline, notice, f"gone {named}")
 
 
 def _missing_memory(pipeline: Pipeline) -> None:

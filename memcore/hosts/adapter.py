@@ -79,6 +79,7 @@ class Adapter:
     def __init__(self, name: str, declared: JsonObject) -> None:
         get = declared.get
         self.name = name
+        self.declared = declared
         self.title: str = get("title", name)
         self.program: str = get("program", "")
         self.after_install: str = get("after_install", "")  # the code of a message

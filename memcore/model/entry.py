@@ -5,6 +5,8 @@ Both are dicts, ready for JSON, whose fields also read as typed attributes.
 
 from __future__ import annotations
 
+import zlib
+
 from memcore.util import clock
 
 TYPE_CHECKING = False
@@ -132,6 +134,7 @@ class Entry(Fields):
     contested: list[Dissent] | None  # on a redline: others' changes, which did not take effect
     reworded_as: str | None  # in a sync's report: the id of the proposal to replace it
     lifts: list[str] | None  # on a proposal as it is shown: the triggers that it would unblock
+    gone_from: str | None  # on an imported entry as it is shown: the file that its text has left
     reach: ScopeName | None  # on a redline in a receipt: its scope, if the user is to hear of it
 
     @property
@@ -177,6 +180,23 @@ class Entry(Fields):
         if self.supersedes:
             return [self.supersedes]
         return []
+
+    @property
+    def is_imported(self) -> bool:
+        """Whether it names a file as the origin of its text."""
+        evidence = self.get("evidence", ())
+        return "file" in evidence and "digest" in evidence and "edit_of" not in self
+
+    @property
+    def file_mark(self) -> str:
+        """What the entries that were imported from one file have in common."""
+        name = str(self["evidence"].get("place") or self["evidence"]["file"])
+        return f"{zlib.crc32(name.encode('utf-8', 'replace')):08x}"
+
+    @property
+    def is_kept(self) -> bool:
+        """Whether the user has said that it holds although it has left its file."""
+        return any(item["verdict"] == "kept" for item in self.get("feedback", ()))
 
     @property
     def was_rejected(self) -> bool:

@@ -9,7 +9,7 @@ Source = Literal["user", "ai", "doc", "team"]
 Status = Literal["active", "proposed", "retired"]
 ScopeName = Literal["global", "project", "workspace", "personal"]
 Decision = Literal["created", "updated", "unchanged", "proposed", "refused"]
-Verdict = Literal["overruled", "helpful", "distinct"]
+Verdict = Literal["overruled", "helpful", "distinct", "kept"]
 Author = Literal["format 1", "import", "agent", "user", "deletion"]
 Aspect = Literal[
     "kind", "status", "source", "key", "tags", "expires_at", "created_at", "when", "on", "block"

@@ -23,6 +23,14 @@ ADVISED_REDLINES = 12
 LONGEST_RECALLED = 900
 _SHORTEST_CUT_NOTE = 120
 _LONGEST_SOURCE = 12
+_LONGEST_NAME = 60
+
+
+def mark(entry: Entry) -> str:
+    """It stands before the text, so that no cut takes it."""
+    if "gone_from" not in entry:
+        return ""
+    return f"(no longer in {display.inert(entry['gone_from'][-_LONGEST_NAME:])}; may be outdated) "
 
 
 def line(entry: Entry, limit: int | None = None, names_project: bool = False) -> str:
@@ -30,7 +38,7 @@ def line(entry: Entry, limit: int | None = None, names_project: bool = False) ->
     labels = [entry.id, entry.date, display.inert(entry.source[:_LONGEST_SOURCE])]
     if entry.scope in ("workspace", "personal") or names_project:
         labels.append(entry.scope)
-    text = f"- [{' '.join(labels)}] {display.inert(entry.text)}"
+    text = f"- [{' '.join(labels)}] {mark(entry)}{display.inert(entry.text)}"
     if limit is None or display.size(text) <= limit:
         return text
     cut = f"… (cut; the rest is in {entry.id})"
@@ -94,6 +102,14 @@ class Block:
         fits = cost(text) <= self.room_to_recall()
         if fits:
             self.recalled.append(text)
+        return fits
+
+    def reword_redline(self, number: int, text: str) -> bool:
+        """Returns whether the redlines still fit with it."""
+        lines = [*self.redlines[:number], text, *self.redlines[number + 1 :]]
+        fits = sum(map(cost, lines)) <= self.limit - (LIMIT - REDLINE_BUDGET)
+        if fits:
+            self.redlines = lines
         return fits
 
     def _preference_lines(self) -> list[str]:

@@ -16,7 +16,7 @@ from memcore.recall.weights import BASE, WEIGHTS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Container
+    from collections.abc import Callable, Container
 
     from memcore.model.entry import Entry
     from memcore.recall.index.reader import Shelf
@@ -28,6 +28,7 @@ PROBABLE = 0.39  # An entry at least this likely is sent whole,
 POSSIBLE = 0.03  # and one at least this likely is sent as a lead.
 HOPELESS = -20.0  # the log-odds of an entry that shares no telling word with the prompt
 _SPARE_CANDIDATES = 7  # for leads, and because the likeliest are not always the best ranked
+_SPARE_PLACES = 4  # of those, the ones that no lead needs
 _MOST_LOOKED_AT = 200
 
 
@@ -40,6 +41,7 @@ class Candidate:
         self.features = features
         self.relevance = log_odds(features) if _is_telling(hit) else HOPELESS
         self.verdict: Verdict = "expired" if entry.expired else ""
+        self.file: str | None = None  # in which the host has its text
 
     def probability(self, strictness: float = 0) -> float:
         return 1 / (1 + exp(min(50, strictness - self.relevance)))
@@ -53,6 +55,7 @@ class Candidate:
             "probability": round(self.probability(), 3),
             "matched": self._matched_words(),
             "verdict": self.verdict,
+            "file": self.file,
         }
 
     def _matched_words(self) -> list[str]:
@@ -84,14 +87,23 @@ def _is_telling(hit: Hit) -> bool:
 
 
 def candidates(
-    shelf: Shelf, words: list[Word], is_question: bool, top_k: int, standing: Container[str] = ()
+    shelf: Shelf,
+    words: list[Word],
+    is_question: bool,
+    top_k: int,
+    standing: Container[str] = (),
+    sift: Callable[[Candidate], bool] | None = None,
 ) -> list[Candidate]:
-    """The best-ranked entries of one store, less the redlines and the ids that are sent anyway."""
+    """The best-ranked entries of one store, less the redlines and the ids that are sent anyway.
+
+    `sift` sees each candidate. One that it turns down takes no rank and no place from the others.
+    """
     ranking = Ranking(shelf, words)
     features = Features(ranking, is_question)
     ranked = ranking.hits()
     wanted = top_k + _SPARE_CANDIDATES
     found: list[Candidate] = []
+    passed_over: list[Candidate] = []
     for _ in range(0, _MOST_LOOKED_AT, wanted):
         hits = list(islice(ranked, wanted))
         if not hits:
@@ -100,11 +112,14 @@ def candidates(
         positions = [hit.position for hit in hits]
         entries = shelf.entries(positions)
         cues = shelf.cues(positions) if ranking.has_cues else {}
+        were_passed_over = len(passed_over)
         for hit in hits:
             entry = entries[hit.position]
             if not (entry.is_redline or entry.id in standing):
                 values = features.of(hit, entry.text, cues.get(hit.position, []), len(found))
-                found.append(Candidate(entry, hit, hit.score / features.unit, values))
-        if sum(not candidate.verdict for candidate in found) >= top_k:
+                candidate = Candidate(entry, hit, hit.score / features.unit, values)
+                (passed_over if sift and not sift(candidate) else found).append(candidate)
+        is_short = len(found) < wanted and len(passed_over) - were_passed_over > _SPARE_PLACES
+        if sum(not candidate.verdict for candidate in found) >= top_k and not is_short:
             break
-    return found
+    return found + passed_over

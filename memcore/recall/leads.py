@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from memcore.recall.block import mark
 from memcore.util import display
 
 TYPE_CHECKING = False
@@ -36,7 +37,7 @@ _RETRACTING_WORDS = [word.replace("_", " ") for word in _RETRACTING.split()]
 def line(entry: Entry) -> str:
     is_shared = entry.scope in ("workspace", "personal")
     label = f"{entry.id} {entry.scope}" if is_shared else entry.id
-    return f"- [{label}] {opening(display.inert(entry.text))}"
+    return f"- [{label}] {mark(entry)}{opening(display.inert(entry.text))}"
 
 
 def opening(text: str) -> str:

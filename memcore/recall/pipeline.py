@@ -20,10 +20,13 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Mapping
 
     from memcore.model.entry import Entry
+    from memcore.model.types import JsonObject
     from memcore.projects.caller import Caller
     from memcore.projects.project import Project
     from memcore.recall.gate import Candidate
     from memcore.recall.index.reader import Shelf
+    from memcore.recall.origins import Check, Origins
+    from memcore.recall.origins.loaded import HostFiles
     from memcore.recall.preferences import Preferences
     from memcore.recall.query import Word
     from memcore.recall.session import Session
@@ -32,6 +35,7 @@ if TYPE_CHECKING:
     from memcore.storage.types import Policy, Settings
 
 _MOST_IDS_NAMED = 40
+_FILES_WATCHED = 6  # at one prompt, beside those of the entries that it brings up
 
 
 def is_disabled() -> bool:
@@ -48,7 +52,8 @@ def _keep_guarded(scope: Scope, entries: list[Entry]) -> None:
 class Pipeline:
     """Runs step by step. A step that fails is noted and skipped, and `result` holds after each.
 
-    `settle` is called for a repository that has moved, before its memory is read.
+    `settle` is called for a repository that has moved, before its memory is read, and `check`
+    for an imported file that has changed.
     """
 
     def __init__(
@@ -60,6 +65,7 @@ class Pipeline:
         patient: bool = False,
         even_if_paused: bool = False,
         settle: Callable[[Caller], None] | None = None,
+        check: Check | None = None,
     ) -> None:
         self.caller = caller
         self.session = session
@@ -69,6 +75,10 @@ class Pipeline:
         # A subagent answers to another agent, so it gets a preference only by relevance.
         self.is_for_subagent = False
         self.asked_for: list[str] = []  # ids of the project's entries that go whatever the prompt
+        self.host: JsonObject = {}  # its adapter, which lists the files that it loads by itself
+        self.check = check
+        self.origins: Origins | None = None  # None until an imported entry comes up
+        self.watches_files = False  # whether to look at imported files that no entry brings up
         self.project: Project | None = None
         self.settings: Settings = {}
         self.redlines: list[Entry] = []
@@ -79,6 +89,8 @@ class Pipeline:
         self._hurried = not patient  # do without a large index that has to be rebuilt
         self._even_if_paused = even_if_paused
         self._settle = settle
+        self._host_files: HostFiles | None = None
+        self._watched: list[Entry] = []
         self._in_force: list[Entry] = []
         self._left_out: list[str] = []
         self._unavailable = ""  # the path of a store that could not be consulted
@@ -121,6 +133,8 @@ class Pipeline:
         with self.step():
             self._load_project_redlines()
         self._report_left_out()
+        with self.step():
+            self._mark_redlines()
         if typed:
             with self.step():
                 from memcore.recall.worth_saving import sounds_lasting
@@ -129,6 +143,8 @@ class Pipeline:
         if prompt is not None:
             with self.step():
                 self._recall(prompt, settings.policy({**self.settings, **(policy or {})}))
+        for entry in self._watched:  # last, since the block is whole without it
+            self.marked(entry)
         return self.result()
 
     # Trouble, and what the user hears of it
@@ -184,7 +200,62 @@ class Pipeline:
             self.session.forget(withdrawn)
             self.block.notes.append(f"Shown earlier, now retired: {', '.join(withdrawn)}.")
 
+    # Imported entries
+
+    def _origins(self) -> Origins | None:
+        if self.project and not self.origins:
+            from memcore.recall.origins import Origins
+
+            self.origins = Origins(self.caller, self.project, self.check, self._hurried)
+            self.origins.errors = self.errors
+        return self.origins
+
+    def marked(self, entry: Entry) -> Entry:
+        """With `gone_from`, if its text has left its file."""
+        if entry.is_imported:
+            with self.step():
+                origins = self._origins()
+                return origins.marked(entry) if origins else entry
+        return entry
+
+    def file_of_the_host_with(self, entry: Entry) -> str | None:
+        """Some subagents are not given the host's files, so all of them get every entry."""
+        if not (entry.is_imported and self.host.get("loads")) or self.is_for_subagent:
+            return None
+        with self.step():
+            origins = self._origins()
+            if origins and self.caller.cwd and not self._host_files:
+                from memcore.recall.origins.loaded import HostFiles
+
+                self._host_files = HostFiles(origins, self.host, self.caller.cwd)
+            return self._host_files.holding(entry) if self._host_files else None
+        return None
+
+    def _sift(self, strictness: float, candidate: Candidate) -> bool:
+        if not candidate.entry.is_imported or candidate.verdict:
+            return True
+        from memcore.recall.gate import POSSIBLE
+
+        if candidate.probability(strictness) < POSSIBLE:
+            return True
+        candidate.entry = self.marked(candidate.entry)
+        candidate.file = self.file_of_the_host_with(candidate.entry)
+        if candidate.file:
+            candidate.verdict = "host has it"
+        return not candidate.file
+
     # Redlines
+
+    def _mark_redlines(self) -> None:
+        """They are in the block already, and no mark may take another redline's room."""
+        unmarked = []
+        for number, entry in enumerate(map(self.marked, self.redlines)):
+            if entry.gone_from:
+                self.redlines[number] = entry
+                if not self.block.reword_redline(number, block.line(entry)):
+                    unmarked.append(entry.id)
+        if unmarked:
+            self.block.notes.append(f"No longer in their files: {', '.join(unmarked)}.")
 
     def load_home_redlines(self) -> None:
         """They need no project, so the hook can still send them when all else has failed."""
@@ -270,7 +341,7 @@ class Pipeline:
                     self._candidates += index.consult(scope, look, self._hurried)
         if self._preferences:
             self._preferences.send(self.block, self.session)
-        self._brought = [entry for entry in self._brought if self.block.add_if_room(entry)]
+        self._brought = list(filter(self.block.add_if_room, map(self.marked, self._brought)))
         has_wider_scopes = any(scope.name != "project" for scope in scopes)
         selection.Selection(self.block, policy, self.session, has_wider_scopes).run(
             self._candidates
@@ -291,7 +362,10 @@ class Pipeline:
         if scope.name == "project" and self.asked_for:
             self._brought = [entry for entry in shelf.by_id(self.asked_for) if entry.in_force]
             sent_anyway = set(self.asked_for)
-        return gate.candidates(shelf, words, is_question, policy["top_k"], sent_anyway)
+        if scope.name == "project" and self.watches_files:
+            self._watched = shelf.one_of_each_file(_FILES_WATCHED)
+        sift = partial(self._sift, policy["strictness"])
+        return gate.candidates(shelf, words, is_question, policy["top_k"], sent_anyway, sift)
 
     def _choose_preferences(self, shelf: Shelf) -> set[str]:
         if self.is_for_subagent:

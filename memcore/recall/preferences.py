@@ -58,6 +58,7 @@ class Preferences:
                 "probability": 1,
                 "matched": [],
                 "verdict": self._verdicts.get(entry.id, ""),
+                "file": None,
             }
             for entry in self.standing
         ]

@@ -21,7 +21,32 @@ Verdict = Literal[
     "over budget",
     "just sent",
     "expired",
+    "host has it",
 ]
+
+
+class Loads(TypedDict, total=False):
+    """The files that a host loads by itself. docs/hosts.md explains the keys."""
+
+    files: list[str]
+    otherwise: list[str]
+    rules: list[str]
+    imports: Literal["start", "repository"]
+    most_bytes: int
+    most_characters: dict[str, int]
+
+
+class RecordHeader(TypedDict):
+    """What is known of a file, beside which texts stand in it."""
+
+    signature: str
+    path: str
+    groups: list[str]  # of the entries that have been looked for
+    untold: list[str]  # the groups with entries that have left, until a chat has looked at them
+    imports: list[str]  # the paths of its `@file` lines
+    characters: int | None  # None until it has been read
+    is_conditional: bool  # its front matter keeps a host from always loading it
+    handed_over: float  # when another process was started to read it
 
 
 class Explanation(TypedDict):
@@ -32,6 +57,7 @@ class Explanation(TypedDict):
     probability: float
     matched: list[str]
     verdict: Verdict
+    file: str | None  # for "host has it": the file in which the host has its text
 
 
 class _Replayed(TypedDict):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from memcore.model import contested
 from memcore.model.entry import Entry
 from memcore.recall import block, index, pairs
+from memcore.recall.origins import Origins
 from memcore.review import rivals
 from memcore.storage import injection_log, settings
 from memcore.storage.store import Store
@@ -17,6 +18,7 @@ from memcore.util.gc_pause import without_cycle_collection
 if TYPE_CHECKING:
     from memcore.model.types import Feedback, Verdict
     from memcore.projects.caller import Caller
+    from memcore.recall.origins import Check
     from memcore.review.types import AuditAgenda, AuditItem, AuditReport, Section
 
 SECTIONS: tuple[Section, ...] = (
@@ -24,6 +26,7 @@ SECTIONS: tuple[Section, ...] = (
     "contested",
     "proposals",
     "disputed",
+    "gone",
     "pairs",
     "overruled",
     "expired",
@@ -86,7 +89,8 @@ class _Survey:
     """Sorts the entries in reach into sections. Each section holds groups of one or two."""
 
     @without_cycle_collection()
-    def __init__(self, caller: Caller) -> None:
+    def __init__(self, caller: Caller, check: Check | None) -> None:
+        self._origins = Origins(caller, caller.project(), check, caller.hurried)
         scopes = caller.scopes()
         self.groups: dict[Section, list[tuple[Entry, ...]]] = {name: [] for name in SECTIONS}
         self._evidence = Evidence(caller)
@@ -99,7 +103,7 @@ class _Survey:
 
     def _add(self, store: Store) -> None:
         entries = store.entries()
-        for entry in entries:
+        for entry in map(self._origins.marked, entries):
             if section := self._section_of(entry):
                 self.groups[section].append((entry,))
         self.groups["disputed"] += [(entry,) for entry in rivals.disputed(entries)]
@@ -114,6 +118,8 @@ class _Survey:
             return "contested"
         if entry.expired:
             return "expired"
+        if "gone_from" in entry:
+            return "gone"
         if entry.is_redline:
             return "redlines"
         if "feedback" in entry and _feedback(entry, "overruled", _just_after(entry.reviewed_at)):
@@ -148,8 +154,8 @@ def _last_audit(caller: Caller) -> str | None:
     return settings.read(caller.home.redlines).get("audited_at")
 
 
-def report(caller: Caller) -> AuditReport:
-    survey = _Survey(caller)
+def report(caller: Caller, check: Check | None) -> AuditReport:
+    survey = _Survey(caller, check)
     return {
         "project": caller.project().label,
         "audited_at": _last_audit(caller),
@@ -157,6 +163,7 @@ def report(caller: Caller) -> AuditReport:
         "contested": survey.singles("contested"),
         "proposals": survey.singles("proposals"),
         "disputed": survey.singles("disputed"),
+        "gone": survey.singles("gone"),
         "pairs": survey.shown("pairs"),
         "overruled": survey.singles("overruled"),
         "expired": survey.singles("expired"),
@@ -165,9 +172,9 @@ def report(caller: Caller) -> AuditReport:
     }
 
 
-def agenda(caller: Caller) -> AuditAgenda:
+def agenda(caller: Caller, check: Check | None) -> AuditAgenda:
     """What to ask, in order. Redlines kept in an audit that was stopped this week are left out."""
-    survey = _Survey(caller)
+    survey = _Survey(caller, check)
     audited_at = _last_audit(caller)
     resumed_since = max(_days_ago(_RESUMED_WITHIN), _just_after(audited_at))
     items: list[AuditItem] = []

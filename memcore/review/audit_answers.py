@@ -62,6 +62,8 @@ def _decide_entry(
         lifecycle.restore(caller, entry_id)
     if answer == "reword":
         return _reword(caller, entry_id, text)
+    if section == "gone":
+        lifecycle.mark_kept(caller, entry_id)
     if section == "contested":
         lifecycle.decline_changes(caller, entry_id)
     return lifecycle.mark_reviewed(caller, entry_id)

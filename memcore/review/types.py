@@ -11,7 +11,15 @@ if TYPE_CHECKING:
     from memcore.model.types import Kind, Status
 
 Section = Literal[
-    "redlines", "contested", "proposals", "disputed", "pairs", "overruled", "expired", "unused"
+    "redlines",
+    "contested",
+    "proposals",
+    "disputed",
+    "gone",
+    "pairs",
+    "overruled",
+    "expired",
+    "unused",
 ]
 Answer = Literal["keep", "reword", "retire"]
 
@@ -61,6 +69,7 @@ class AuditReport(TypedDict):
     contested: list[Entry]
     proposals: list[Entry]
     disputed: list[Entry]
+    gone: list[Entry]
     pairs: list[list[Entry]]
     overruled: list[Entry]
     expired: list[Entry]

@@ -90,6 +90,7 @@ class Home:
         self.registry = self.join("registry.json")
         self.term_file = self.join("terms.index")
         self.imports = self.join("imports.json")
+        self.checked = self.join("checked")
         self.conversations = self.join("conversations")
 
     def join(self, *parts: str) -> str:

@@ -19,7 +19,16 @@ if TYPE_CHECKING:
     from memcore.model.types import Change, JsonObject
     from memcore.storage.store import Store
 
-LOCAL_FIELDS = ("id", "held", "replaces", "lifts", "contested", "on_unread", "block_unread")
+LOCAL_FIELDS = (
+    "id",
+    "held",
+    "replaces",
+    "lifts",
+    "contested",
+    "on_unread",
+    "block_unread",
+    "gone_from",
+)
 GATHERED_FIELDS = ("feedback", "reviewed_at")
 _STATUS_STRENGTH = {"proposed": 0, "active": 1}  # any other is out of force, and stronger than both
 

@@ -36,7 +36,7 @@ def start(chat: Chat, _text: str) -> None:
     from memcore.review import audit
 
     state = chat.state
-    agenda = audit.agenda(chat.caller)
+    agenda = audit.agenda(chat.caller, chat.pipeline.check)
     items: list[AuditQuestion] = []
     for item in agenda["items"]:
         ids, uids = ([entry[field] for entry in item["entries"]] for field in ("id", "uid"))

@@ -7,7 +7,7 @@ from itertools import islice
 from memcore.editing import lifting
 from memcore.errors import MemcoreError
 from memcore.messages import say
-from memcore.recall import block, search
+from memcore.recall import block, origins, search
 from memcore.recall.filters import Filter
 
 TYPE_CHECKING = False
@@ -73,10 +73,13 @@ def search_entries(chat: Chat, words: str) -> None:
 
 def show(chat: Chat, entries: list[Entry], limit: int = 120, marks_state: bool = True) -> None:
     """A line for each entry, and one for what it blocks."""
+    entries = origins.all_marked(chat.caller, entries, chat.pipeline.check)
     for entry in lifting.all_marked(chat.caller, entries):
         # An entry that is shared is listed with the project's own.
         codes = [_SHARED.get(entry.scope), _OUT_OF_FORCE.get(entry.state) if marks_state else None]
         marks = "".join(map(say, filter(None, codes)))
+        if entry.gone_from:
+            marks += say("chat.is_gone", file=entry.gone_from)
         chat.lines.append(f"{entry.id}{marks}{_aim(entry)} {chat.gist(entry, limit)}")
         chat.say_what_is_blocked(entry)
 

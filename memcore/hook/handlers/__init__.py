@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from memcore.hosts.adapter import Adapter
     from memcore.messages import Language
     from memcore.projects.caller import Caller
+    from memcore.recall.origins.records import Record, Task
     from memcore.recall.session import Session
 
     # Who started the hook: the host itself, `memcore replay`, or install or doctor as a trial.
@@ -29,6 +30,12 @@ def _settle(caller: Caller) -> None:
     moves.settle(caller)
 
 
+def _check(task: Task) -> Record:
+    from memcore.transfer.importing import standing
+
+    return standing.check(task)
+
+
 class Handler:
     """When time runs out, another thread calls `cut_short` and `answer` while `handle` goes on."""
 
@@ -41,7 +48,10 @@ class Handler:
         self.event = event
         self.adapter = adapter
         self.caller = caller
-        self.pipeline = self.pipeline_type(caller, limit=adapter.size_cap, settle=_settle)
+        self.pipeline = self.pipeline_type(
+            caller, limit=adapter.size_cap, settle=_settle, check=_check
+        )
+        self.pipeline.host = adapter.declared
         self.pipeline.is_for_subagent = bool(event.agent_id)
         self.mode = mode
         self.session: Session | None = None

@@ -83,6 +83,7 @@ class PromptHandler(Handler):
     def _recall(self, typed: UserInput) -> None:
         # `memcore replay` obeys no chat command, but its prompt is the user's all the same.
         is_users = self._is_from_user() or (self.mode == "replay" and not self.event.is_automatic)
+        self.pipeline.watches_files = self._takes_commands()
         self.pipeline.run(typed.query, typed=typed.text if is_users else "")
         if self._is_from_user() and not self.pipeline.paused and self.mode != "trial":
             reminders.add(self.pipeline, self.adapter, typed.query)
@@ -91,6 +92,9 @@ class PromptHandler(Handler):
 
                 with self.pipeline.step():
                     learning.start_if_due(self.pipeline, self.adapter.name)
+        if self.pipeline.origins and self._takes_commands() and not self.event.agent_id:
+            with self.pipeline.step():
+                reminders.tell_of_changed_files(self.pipeline, self.pipeline.origins)
 
     def _obey(self, command: Command, typed: UserInput) -> None:
         """Carry out the command, and recall for the rest of the prompt."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from functools import partial
+from itertools import islice
 
 from memcore.model.actions import Action, triggers
 from memcore.recall import block
@@ -81,6 +82,8 @@ class ActionPipeline(Pipeline):
         return None
 
     def _refuse(self, redline: Entry, trigger: str) -> Entry:
+        self.check = None  # a hook that runs out of time lets the call through
+        redline = self.marked(redline)
         self.block.redlines = [block.line(redline)]
         self.block.notes = [f"This call was not run: {redline.id} blocks {trigger}", _DO_NOT_EVADE]
         self._refusing = redline
@@ -134,8 +137,12 @@ class ActionPipeline(Pipeline):
         news = [
             one for one in by_text.values() if not (session and session.has_whole(one.entry.id))
         ]
-        self._sent = tuple(news[:MOST_SENT])
+        self._sent = tuple(islice(filter(self._is_new_to_the_host, news), MOST_SENT))
         self.block.recalled = [block.line(one.entry, _LONGEST_SENT) for one in self._sent]
+
+    def _is_new_to_the_host(self, found: Found) -> bool:
+        found.entry = self.marked(found.entry)
+        return not self.file_of_the_host_with(found.entry)
 
 
 def _errors_in(output: str, has_failed: bool | None, action: Action) -> list[str]:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from memcore.model.entry import Entry
     from memcore.storage.home import Scope
 
-VERSION = 4  # raise it when the tables or the terms change
+VERSION = 5  # raise it when the tables or the terms change
 INACTIVE = "~"  # the prefix of the terms of retired and proposed entries
 JOINED = "@joined"  # the term of entries that were written together with the one before them
 ASKS = "@asks"  # and of those that end in a question
@@ -27,6 +27,7 @@ PROPOSED = "@proposed"
 CUE = "?"  # the prefix of a term in an entry's cues
 CUED = "@cued"  # the term of entries that have cues
 TRIGGER = "@on:"  # the prefix of a key of one of an entry's triggers
+IMPORTED = "@file:"  # the prefix of the mark of the file that an entry came from
 GLOBS = "@globs"  # the term of entries that may name files with a `*`
 _MOST_PARAMETERS = 900
 _AFTER_Z = "{"
@@ -104,6 +105,17 @@ class Shelf:
         statement = "SELECT line FROM entries WHERE active = ? ORDER BY position DESC LIMIT ?"
         rows = self.connection.execute(statement, (self.active, count))
         return [unpack(packed) for (packed,) in rows]
+
+    def one_of_each_file(self, most: int) -> list[Entry]:
+        """An entry of each imported file, or of `most` files that chance picks."""
+        statement = (
+            "SELECT count, entries FROM postings WHERE term >= ? AND term < ? ORDER BY term LIMIT ?"
+        )
+        cut = IMPORTED + os.urandom(4).hex()
+        rows = self.connection.execute(statement, (cut, IMPORTED + _AFTER_Z, most)).fetchall()
+        rows += self.connection.execute(statement, (IMPORTED, cut, most - len(rows)))
+        newest = [bitmaps.unpack(count, blob).bit_length() - 1 for count, blob in rows]
+        return list(self.entries(newest).values())
 
     def shared_terms(self, most: int) -> Iterator[tuple[int, bytes]]:
         """The packed holders of each word that 2 to `most` entries hold, the rarest first."""

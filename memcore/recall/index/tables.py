@@ -156,6 +156,8 @@ def _marks(entry: Entry, previous: Entry | None) -> list[str]:
         marks.append(reader.PROPOSED)
     if "*" in entry["text"]:
         marks.append(reader.GLOBS)
+    if entry.is_imported:
+        marks.append(reader.IMPORTED + entry.file_mark)
     if "on" in entry:
         keys = {key for trigger in entry["on"] for key in triggers.keys_of(trigger)}
         marks += [reader.TRIGGER + key for key in sorted(keys)]

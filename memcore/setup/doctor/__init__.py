@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from memcore.messages import say
-from memcore.setup.doctor import delivery, installation, stores
+from memcore.setup.doctor import delivery, imports, installation, stores
 from memcore.setup.doctor.examination import Examination
 
 if TYPE_CHECKING:
@@ -17,6 +17,7 @@ _CHECKS = {
     "engine": installation.check_engine,
     "registry": stores.check_registry,
     "stores": stores.check_stores,
+    "imports": imports.check_imports,
     "switches": delivery.check_switches,
     "hosts": delivery.check_hosts,
     "log": delivery.check_log,
@@ -36,6 +37,7 @@ _LABELS = {
     "workspace index": "doctor.check_workspace_index",
     "personal index": "doctor.check_personal_index",
     "redlines": "doctor.check_redlines",
+    "imports": "doctor.check_imports",
     "switches": "doctor.check_switches",
     "settings": "doctor.check_settings",
     "hosts": "doctor.check_hosts",

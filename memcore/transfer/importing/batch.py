@@ -19,6 +19,7 @@ from memcore.util.gc_pause import without_cycle_collection
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from memcore.model.entry import Entry
     from memcore.projects.caller import Caller
     from memcore.transfer.importing.prepared import PreparedFile
     from memcore.transfer.importing.types import (
@@ -56,6 +57,7 @@ def run(
     dry_run: bool = False,
     revive_purged: bool = False,
     progress: Callable[[str], object] = _tell_nobody,
+    retire_gone: bool | Callable[[list[Entry]], bool] = False,
 ) -> ImportReport:
     """Import files and folders. A file that cannot be read does not stop the others."""
     if format and format not in formats.FORMATS:
@@ -63,6 +65,8 @@ def run(
         raise MemcoreError("importing.unknown_format", format=format, formats=known)
     if revive_purged:
         caller.require_user("revive_purged")
+    if retire_gone:
+        caller.require_user("retire_gone")
     project = caller.project()
     files = []
     for path in discover.files_at(paths):
@@ -79,6 +83,7 @@ def run(
         # Before the stores are saved: a batch that names entries which never arrived does no harm.
         batch_id = writer.record_batch()
     writer.scrub_purged()
+    batch_id = writer.settle_gone(retire_gone, batch_id, reports)
     return _import_report(batch_id, writer, reports)
 
 
@@ -105,6 +110,9 @@ def _import_report(batch_id: str | None, writer: Writer, reports: list[FileRepor
         "stores": [destination.store.path for destination in writer.destinations.values()],
         "without_cues": writer.count_without_cues(),
         "entries": writer.entries_to_show(),
+        "gone": writer.departures.gone,
+        "gone_retirable": [entry.id for entry in writer.departures.retirable],
+        "gone_retired": writer.gone_retired,
     }
 
 

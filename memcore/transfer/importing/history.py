@@ -22,6 +22,19 @@ if TYPE_CHECKING:
 KEPT_BATCHES = 50
 
 
+def record_retired(caller: Caller, batch_id: str | None, uids: list[str]) -> str:
+    """Add some of the project's entries to what a batch retired. Returns the batch's id."""
+    with RecordFile["BatchRow"].editing(caller.home.imports) as batches:
+        rows = batches.records()
+        for row in rows:
+            if row["id"] == batch_id:
+                row["changes"].setdefault("project", {"added": [], "retired": []})
+                row["changes"]["project"]["retired"] += uids
+                batches.rewrite(rows)
+                return row["id"]
+    return record(caller, {"project": {"added": [], "retired": uids}}, [])
+
+
 def record(caller: Caller, changes: dict[ScopeName, StoreChanges], source_ids: list[str]) -> str:
     """Returns the id of the new batch."""
     with RecordFile["BatchRow"].editing(caller.home.imports) as batches:

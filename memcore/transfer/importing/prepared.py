@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from memcore.editing import capture
@@ -22,6 +24,8 @@ class PreparedFile:
     def __init__(self, path: str, contents: Contents) -> None:
         self.path = path
         self.contents = contents
+        self.status: os.stat_result | None = None  # from before it was read
+        self.encoding: str | None = None
         self.error: str | None = None  # why nothing of it can be taken
         self.drafts: dict[ScopeName, Drafts] = {}
         self.snapshots: dict[ScopeName, Snapshot] = {}
@@ -40,6 +44,9 @@ def prepare(
     """A file that is refused has an `error`, so that it does not stop the others."""
     folder = project.root
     file = PreparedFile(path, Contents(format or "unknown"))
+    file.encoding = encoding
+    with suppress(OSError, ValueError):
+        file.status = os.stat(path)
     try:
         file.contents = formats.read(path, folder or "", format, encoding)
         if file.contents.format in ("memcore", "nm-memory"):
@@ -50,5 +57,8 @@ def prepare(
         file.contents = Contents(file.contents.format)
         file.error = str(error)
     for piece, draft in drafts.checked(file.contents, path, project).items():
+        for name, value in (("format", format), ("encoding", encoding)):
+            if value:  # so that the file can be read again when it has changed
+                draft["evidence"][name] = value
         file.drafts.setdefault(capture.usual_scope(caller, draft), {})[piece] = draft
     return file

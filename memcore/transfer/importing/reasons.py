@@ -5,6 +5,7 @@ These are stored in the entry and compared on other machines, so they are never 
 
 EDITED = "edited in its file"
 UNDONE = "its import was undone"
+GONE = "no longer in its file"
 ARRIVED_RETIRED = "retired in its file"
 SUPERSEDED = "its file says that it is superseded"
 

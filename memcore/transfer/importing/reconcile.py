@@ -69,8 +69,6 @@ class _Reconciliation:
                 continue
             if grown_list := self._list_that_took_in(entry):
                 self.destination.retire(entry, reasons.EDITED, grown_list)
-            else:
-                tally["gone_from_file"] += 1
         self._link_successors()
         return tally
 

@@ -56,6 +56,9 @@ class ImportReport(Counts):
     stores: list[str]  # paths
     without_cues: int  # of the entries that came into force
     entries: list[Entry]  # the proposals; in a dry run, all that would be stored
+    gone: list[Entry]  # those that have left their files, as they were before the import
+    gone_retirable: list[str]  # the ids of those among them that `retire_gone` retires
+    gone_retired: list[str]  # and of those that it did retire, or in a dry run would
 
 
 class UndoneImport(TypedDict):

@@ -13,11 +13,13 @@ from memcore.storage import scrub
 from memcore.storage.record_file import RecordFile
 from memcore.storage.store import Store
 from memcore.transfer.importing import exports, history
+from memcore.transfer.importing.departures import Departures
 from memcore.transfer.importing.destination import Destination
 from memcore.transfer.importing.reconcile import reconcile
 from memcore.transfer.sources import log as sources
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from contextlib import ExitStack
 
     from memcore.model.entry import Entry
@@ -27,11 +29,13 @@ if TYPE_CHECKING:
     from memcore.storage.types import RawSource
     from memcore.transfer.importing.contents import Contents
     from memcore.transfer.importing.prepared import PreparedFile
-    from memcore.transfer.importing.types import StoreChanges, Tally
+    from memcore.transfer.importing.types import FileReport, StoreChanges, Tally
 
 
 class Writer:
     """The files are saved when `stack` closes. A dry run locks and saves nothing."""
+
+    departures: Departures  # once the stores are open
 
     def __init__(
         self, caller: Caller, stack: ExitStack, dry_run: bool, revive_purged: bool
@@ -41,6 +45,7 @@ class Writer:
         self.dry_run = dry_run
         self.revive_purged = revive_purged
         self.destinations: dict[ScopeName, Destination] = {}
+        self.gone_retired: list[str] = []  # ids
         self._source_log: RecordFile[RawSource] | None = None
         self._source_ids: list[str] = []
         self._purged: list[tuple[Scope, list[Entry]]] = []
@@ -54,6 +59,7 @@ class Writer:
             store = self._open_store(self._scope(name))
             store.author = changes.IMPORT
             self.destinations[name] = Destination(self.caller, store, self.revive_purged)
+        self.departures = Departures(self.caller, self.destinations, files)
 
     def _scope(self, name: ScopeName) -> Scope:
         if name == "project" and self.dry_run:  # which must not put a new project on record
@@ -73,8 +79,13 @@ class Writer:
 
     def add(self, file: PreparedFile) -> Tally:
         tally = self._add_messages(file.contents)
+        arrivals = []
         for name, drafts in file.drafts.items():
-            tally += reconcile(self.destinations[name], file.contents, drafts)
+            destination = self.destinations[name]
+            count = len(destination.arrivals)
+            tally += reconcile(destination, file.contents, drafts)
+            arrivals += destination.arrivals[count:]
+        tally["gone_from_file"] = self.departures.find(file, arrivals)
         for name, snapshot in file.snapshots.items():
             destination = self.destinations[name]
             merged, purged = exports.merge_into(destination, snapshot, file.contents)
@@ -102,6 +113,7 @@ class Writer:
 
     def record_batch(self) -> str | None:
         """Returns the id to undo the import by, unless there is nothing to undo."""
+        self.departures.follow_moved()
         changed: dict[ScopeName, StoreChanges] = {}
         for name, destination in self.destinations.items():
             if destination.added_uids or destination.retired_uids:
@@ -119,6 +131,27 @@ class Writer:
             return
         for scope, purged in self._purged:
             scrub.beside(scope, purged)
+
+    def settle_gone(
+        self,
+        retires: bool | Callable[[list[Entry]], bool],
+        batch_id: str | None,
+        reports: list[FileReport],
+    ) -> str | None:
+        """Once no store is locked, since the user may be asked. Returns the id of the batch."""
+        departures = self.departures
+        if not self.dry_run:
+            departures.save_records()
+        retired = departures.retirable
+        if not (retired and (retires(list(retired)) if callable(retires) else retires)):
+            return batch_id
+        if not self.dry_run:
+            batch_id, retired = departures.retire(batch_id)
+        self.gone_retired = [entry.id for entry in retired]
+        for report in reports:
+            ids = departures.ids_by_path.get(report["path"], set())
+            report["gone_from_file"] -= len(ids.intersection(self.gone_retired))
+        return batch_id
 
     def count_without_cues(self) -> int:
         arrivals = (entry for place in self.destinations.values() for entry in place.arrivals)
