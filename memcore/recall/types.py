@@ -42,7 +42,7 @@ class RecordHeader(TypedDict):
     signature: str
     path: str
     groups: list[str]  # of the entries that have been looked for
-    untold: list[str]  # the groups with entries that have left, until a chat has looked at them
+    untold: list[str]  # the ids of entries that have left, until a chat has looked at them
     imports: list[str]  # the paths of its `@file` lines
     characters: int | None  # None until it has been read
     is_conditional: bool  # its front matter keeps a host from always loading it

@@ -180,6 +180,13 @@ def test_a_redline_is_marked_and_still_sent(world, memory, write):
     assert f"({MARK}; may be outdated) Redlines: Never push to main." in world.hook().text
 
 
+def test_the_user_is_told_of_a_redline(world, memory, write):
+    memory.import_files(write("## Redlines\n\n- Never push to main.\n"))
+    memory.approve("g1")
+    write("Nothing is left.\n")
+    assert "g1" in world.hook().message
+
+
 def test_a_mark_takes_no_redlines_room(memory, write):
     memory.import_files(write("## Redlines\n\n- Never push to main.\n"))
     memory.approve("g1")

@@ -75,7 +75,7 @@ class Origins:
             self.records[path] = records.current(folder, path, whole=not self.hurried)
         return self.records[path]
 
-    def task(self, path: str, group: str) -> Task:
+    def _task(self, path: str, group: str) -> Task:
         project = self.project
         return Task(self.caller.home, project.id, project.root or "", path, group, self.hurried)
 
@@ -87,7 +87,7 @@ class Origins:
         self._checked.add((record.path, group))
         started = time.perf_counter()
         try:
-            record = self.records[record.path] = self.check(self.task(record.path, group))
+            record = self.records[record.path] = self.check(self._task(record.path, group))
         except (MemcoreError, OSError) as error:  # the entry is then sent as it is
             self.errors.append(describe(error))
         self._seconds_spent += time.perf_counter() - started

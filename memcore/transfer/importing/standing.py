@@ -33,6 +33,7 @@ _NOTES = ("markdown", "text", "adr")
 _CODE = re.compile(r"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|`[^`\n]*`|<!--.*?-->")
 _IMPORT = re.compile(r"(?<!\S)@([^\s\0\\]{1,300}\.[A-Za-z]{1,9})(?!\S)")
 _MOST_IMPORTS = 20
+_MOST_UNTOLD = 500
 _CONDITION = re.compile(r"(?im)^(?:paths ?:|(?:alwaysapply|enabled) ?:\W*false)")
 
 
@@ -128,8 +129,8 @@ class Reading:
         verdicts = {records.digest_of(entry): self.verdict(entry) for entry in entries}
         record.add(self.by_digest | verdicts)
         header["groups"] = sorted({*header["groups"], *map(records.group_of, entries)})
-        gone = [entry for entry in entries if verdicts[records.digest_of(entry)] == LEFT]
-        header["untold"] = sorted({*header["untold"], *map(records.group_of, gone)})
+        gone = [entry.id for entry in entries if verdicts[records.digest_of(entry)] == LEFT]
+        header["untold"] = list(dict.fromkeys(header["untold"] + gone))[-_MOST_UNTOLD:]
 
     def _imports(self) -> list[str]:
         """The files that it names as `@file`, in the plain way that every host follows."""
