@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from memcore.editing import capture
@@ -28,6 +29,9 @@ class PreparedFile:
     def __init__(self, path: str, contents: Contents) -> None:
         self.path = path
         self.contents = contents
+        self.status: os.stat_result | None = None  # from before it was read
+        self.format: Format | None = None  # if the user has named it, and likewise
+        self.encoding: str | None = None
         self.error: str | None = None  # why nothing of it can be taken
         self.tops: list[str] = []  # the files that include it, directly or through others
         self.drafts: dict[ScopeName, Drafts] = {}
@@ -69,6 +73,9 @@ def _read(
     """A file that is refused has an `error`, so that it does not stop the others."""
     folder = project.root
     file = PreparedFile(path, Contents(format or "unknown"))
+    file.format, file.encoding = format, encoding
+    with suppress(OSError, ValueError):
+        file.status = os.stat(path)
     try:
         with progress.step("importing.reading", path=path):
             file.contents = formats.read(path, folder or "", format, encoding)
@@ -100,6 +107,9 @@ def _check(caller: Caller, project: Project, file: PreparedFile) -> None:
     with progress.step("progress.checking", path=file.path):
         checked = drafts.checked(file.contents, file.path, project)
     for piece, draft in checked.items():
+        for name, value in (("format", file.format), ("encoding", file.encoding)):
+            if value:  # so that the file can be read again when it has changed
+                draft["evidence"][name] = value
         if file.tops:
             draft["evidence"]["via"] = file.tops[0]
         if file.tops[1:]:
