@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from memcore.cli import layout
 from memcore.cli.columns import table
 from memcore.messages import say
-from memcore.model import blocking, contested
+from memcore.model import blocking, contested, seed
 from memcore.util import clock, display
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ def title(project: str, audited_at: str | None) -> str:
 def item_lines(entries: list[Entry]) -> Iterator[str]:
     for number, entry in enumerate(entries, 1):
         label = f"[{number}] {entry.id}" if len(entries) > 1 else entry.id
-        yield from table([(label, entry.text)], "  ")
+        yield from table([(label, seed.translated(entry.text))], "  ")
         indent = " " * (len(label) + 4)
         yield indent + display.visible(" · ".join(_facts(entry)))
         for sentence in filter(None, (blocking.sentence(entry), contested.sentence(entry))):

@@ -7,6 +7,7 @@ from memcore.cli.command_declaration import KIND, argument, command, flag
 from memcore.errors import MemcoreError
 from memcore.hosts import adapter, guard
 from memcore.messages import say
+from memcore.model import seed
 from memcore.model.entry import ID_PREFIXES
 from memcore.util import display
 
@@ -182,7 +183,7 @@ def _purge_question(call: Invocation) -> str:
     if call.options.project:
         return say("cli.confirm_project_purge", project=call.memory.where()["project"])
     entry = call.memory.get(call.options.id)
-    opening = display.opening(display.visible(entry.text), 200)
+    opening = display.opening(display.visible(seed.translated(entry.text)), 200)
     return say("cli.confirm_purge", id=entry.id, text=opening)
 
 

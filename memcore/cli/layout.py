@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from memcore.cli.columns import padded, table
 from memcore.messages import name_of, say
-from memcore.model import blocking, contested
+from memcore.model import blocking, contested, seed
 from memcore.util import clock
 
 TYPE_CHECKING = False
@@ -73,7 +73,7 @@ def extracted(call: Invocation, proposals: list[Entry], skipped: list[Skipped]) 
 
 
 def _row(entry: Entry) -> tuple[str, ...]:
-    text = entry["text"] + "".join(f" #{tag}" for tag in entry.get("tags", ()))
+    text = seed.translated(entry["text"]) + "".join(f" #{tag}" for tag in entry.get("tags", ()))
     for sentence in filter(None, (blocking.sentence(entry), contested.sentence(entry))):
         text += f"  [{sentence}]"
     # A dry run of a sync lists what a purge would take.
@@ -97,13 +97,13 @@ def receipt(call: Invocation, result: Receipt, verb: str | None = None) -> Itera
     if result.replaced:
         replaced_ids = say("cli.and").join(old.id for old in result.replaced)
         headline += say("cli.replacing", ids=replaced_ids)
-    yield labelled(headline, entry.text)
+    yield labelled(headline, seed.translated(entry.text))
     if entry.on and not entry.blocks:
         yield detail("on", "; ".join(entry.on))
     if sentence := blocking.sentence(entry, result.lifted):
         yield f"  {sentence}"
     for old in result.replaced:
-        yield detail("retired", labelled(old.id, old.text))
+        yield detail("retired", labelled(old.id, seed.translated(old.text)))
     yield detail("store", result.store)
     if entry.status == "proposed":
         yield "  " + say("cli.waits_for_approval", command=call.line("approve", entry.id))
@@ -126,6 +126,6 @@ def _similar(call: Invocation, result: Receipt) -> Iterator[str]:
     successor = ("--by", entry.id) if entry.status == "active" else ()
     for other in result.similar:
         if other.id != entry.supersedes:
-            yield warning(say("cli.may_repeat", id=other.id, text=other.text))
+            yield warning(say("cli.may_repeat", id=other.id, text=seed.translated(other.text)))
             command = call.line("supersede", other.id, *successor)
             yield "  " + say("cli.to_retire", id=other.id, command=command)

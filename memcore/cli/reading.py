@@ -8,7 +8,7 @@ from memcore.cli import layout
 from memcore.cli.columns import table
 from memcore.cli.command_declaration import KIND, argument, command, flag
 from memcore.messages import name_of, say
-from memcore.model import blocking, changes, contested
+from memcore.model import blocking, changes, contested, seed
 from memcore.model.entry import STATUSES, TIMES
 from memcore.util import clock
 
@@ -86,7 +86,7 @@ def _details(entry: Entry) -> Iterator[str]:
     fields = [field for field in entry if field not in _SHOWN_APART]
     yield from table((name_of(f"shown.{field}"), _written(field, entry[field])) for field in fields)
     yield ""
-    yield from _quoted(entry.text)
+    yield from _quoted(seed.translated(entry.text))
     for sentence in filter(None, (blocking.sentence(entry), contested.sentence(entry))):
         yield from ("", sentence)
     if cited := entry.get("cited"):
@@ -146,7 +146,7 @@ def _disputed_rows(entry: Entry) -> list[tuple[str, ...]]:
 
 
 def _version_row(version: Entry) -> tuple[str, ...]:
-    text = version.text
+    text = seed.translated(version.text)
     if version.reason:
         text += say("cli.reason", reason=version.reason)
     return version.id, version.date, layout.standing(version) or say("standing.active"), text

@@ -8,7 +8,7 @@ from memcore import messages
 from memcore.errors import MemcoreError
 from memcore.hosts import guard
 from memcore.memory import Memory
-from memcore.model import blocking, contested
+from memcore.model import blocking, contested, seed
 from memcore.model.entry import Entry, Receipt
 
 if TYPE_CHECKING:
@@ -52,6 +52,7 @@ def _worded(answer: object) -> object:
     if isinstance(answer, Receipt):
         worded["blocking"] = blocking.sentence(answer.entry, answer.lifted)
     elif isinstance(answer, Entry):
+        worded["text"] = seed.translated(answer.text)
         worded["blocking"] = blocking.sentence(answer)
         worded["elsewhere"] = contested.sentence(answer)
     return worded

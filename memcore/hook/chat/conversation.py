@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from memcore.errors import MemcoreError
 from memcore.messages import say
-from memcore.model import blocking
+from memcore.model import blocking, seed
 from memcore.storage.store import Store
 from memcore.util import display
 
@@ -106,7 +106,7 @@ class Chat:
     def gist(self, entry: Entry, limit: int = 200) -> str:
         """A redline or a preference is whole, since the user must know all that is in force."""
         self.quotes_inactive |= entry.status != "active"
-        text = display.visible(entry.text)
+        text = display.visible(seed.translated(entry.text))
         if entry.is_standing or display.size(text) <= limit:
             return text
         return display.opening(text, limit) + "…"

@@ -5,6 +5,7 @@ from __future__ import annotations
 from memcore.editing import lifting
 from memcore.hook.chat.conversation import NOT_IN_FORCE, Chat
 from memcore.messages import name_of, say
+from memcore.model import seed
 from memcore.storage import versions
 from memcore.storage.store import Store
 from memcore.util import display
@@ -51,7 +52,7 @@ def announce(pipeline: Pipeline, adapter: Adapter, shown: dict[Scope, int], rela
 
 
 def _quote(chat: Chat, store: Store, proposal: Entry) -> None:
-    text = _quotable(proposal.text)
+    text = _quotable(seed.translated(proposal.text))
     if proposal.retires:
         chat.say("reminder.proposed_retirement", id=proposal.id, old=proposal.retires, text=text)
     else:
