@@ -74,7 +74,6 @@ def test_a_command_that_fails_says_so(world, prompt, cause):
     [
         ("claude", "please +redline X", {}),
         ("claude", "see:\n+redline X", {}),
-        ("claude", "+redlines X", {}),
         ("claude", "<user_query>+redline X</user_query>", {}),
         ("workbuddy", "<user_query>+redline X</user_query><user_query>go on</user_query>", {}),
         ("workbuddy", "+redline X\n<user_query>go on</user_query>", {}),

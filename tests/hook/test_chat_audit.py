@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from support import ids, texts
+from support import texts
 
 PAIR = ["The staging database listens on port 6543", "The staging database listens on port 7654"]
 
@@ -33,8 +33,8 @@ def test_a_stopped_audit_is_resumed_in_another_conversation(world, chat, memory,
 def test_other_messages_leave_the_question_open(chat, memory, rules):
     for prompt in ("+audit", "what does that mean?", "+retire g2", "+reword g3 Five"):
         chat(prompt)
-    assert "g3 Three" in chat("+retire").message
-    assert ids(memory.list()) == ["g3"]
+    assert "Retired g1" in chat("+retire").message
+    assert texts(memory.list()) == ["Five"]
 
 
 def test_undo_asks_again(chat, memory, rules):

@@ -86,7 +86,8 @@ def test_what_only_looks_like_a_yes_accepts_nothing(chat, memory, agent, prompt)
 
 
 @pytest.mark.parametrize(
-    "prompt", ["+Yes.", "＋好", "+好的", "+好。", "+好 帮我写周报", "+yes, go on"]
+    "prompt",
+    ["+Yes.", "＋好", "+好的", "+好吧", "+好的呀！", "+好。", "+好 帮我写周报", "+yes, go on"],
 )
 def test_the_ways_to_say_yes(chat, memory, agent, prompt):
     agent.capture(RULE, kind="redline")

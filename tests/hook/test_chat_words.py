@@ -1,7 +1,7 @@
 """Project names, and prompts that are nearly commands."""
 
 import pytest
-from support import ROOT
+from support import ROOT, texts
 
 from memcore import Memory
 from memcore.hook.chat import near_misses, project_names
@@ -155,3 +155,64 @@ def test_help_and_the_manual_name_every_command(chat):
     assert [name for name in CHINESE if f"+{name}" not in english] == []
     assert [word for word in CHINESE.values() if f"+{word}" not in chinese] == []
     assert [word for word in CHINESE.values() if f"`+{word}`" not in manual] == []
+
+
+@pytest.mark.parametrize(
+    ("prompt", "said"),
+    [
+        *(("+修改 p2 年会预算10万", "+改写"), ("➕记住 班车5点半", "普通的加号：+记住")),
+        *((prompt, "+帮助") for prompt in ("+记往 班车5点半", "+把p2移到年会", "+取消", "+不")),
+        ("+redlines X", "+help"),
+        *(("+cancel", "+help"), ("+change p2 to ten", "+help"), ("➕\ufe0f随便", "+帮助")),
+    ],
+)
+def test_a_mistyped_command_always_gets_a_reply(chat, prompt, said):
+    answer = chat(prompt)
+    assert said in answer.message
+    assert "NOTHING was saved" in answer.text
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        *("+1", "+86 138 0000 0000", "+一", "+ milk", "+牛奶\n+鸡蛋", "+old\n-new", "+x = 1"),
+        *("+remove(item)", "+return x;", "+foo_bar", "+很长" + "的话" * 200),
+    ],
+)
+def test_a_diff_a_list_or_a_number_gets_none(prompt):
+    assert near_misses.notice(prompt) is None
+
+
+@pytest.mark.parametrize(
+    ("prompt", "said"),
+    [
+        ("+盘点一下", "审计完成"),
+        ("+记住一下：周二发布", "：周二发布"),
+        ("+记住吧台在二楼", "：吧台在二楼"),
+    ],
+)
+def test_a_particle_may_follow_a_chinese_word(chat, prompt, said):
+    assert said in chat(prompt).message
+
+
+@pytest.mark.parametrize(
+    "prompt", ["+改写 p1 预算十万", "+改写P1：预算十万", "+reword p1 预算十万"]
+)
+def test_reword_corrects_an_entry_once_and_can_be_undone(chat, memory, prompt):
+    memory.capture("预算八万")
+    chat(prompt)
+    chat(prompt)
+    assert texts(memory.list()) == ["预算十万"]
+    chat("+undo")
+    assert texts(memory.list()) == ["预算八万"]
+
+
+def test_a_reworded_redline_stays_one(chat, memory):
+    memory.capture("Ask first", kind="redline")
+    chat("+reword g1 Always ask first")
+    assert texts(memory.list(kind="redline")) == ["Always ask first"]
+
+
+@pytest.mark.parametrize("prompt", ["+reword", "+reword p1", "+reword the budget is ten"])
+def test_reword_says_what_it_needs(chat, prompt):
+    assert "+reword p3 TEXT" in chat(prompt).message

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from memcore.editing import lifecycle
 from memcore.errors import MemcoreError
-from memcore.hook.chat import deciding, listing, syntax
+from memcore.hook.chat import deciding, listing, rewording, syntax
 from memcore.messages import name_of, say
 from memcore.util import clock
 
@@ -186,13 +186,16 @@ def keep(chat: Chat, offer: Offer) -> None:
     _decide(chat, "keep")
 
 
-@_answering
 def reword(chat: Chat, text: str) -> None:
-    if syntax.starts_with_id(text) and text[0].islower():  # "P1" may begin the new wording
-        entry_id, text = syntax.id_and_rest(text)
-        if entry_id not in _question(chat)["ids"]:
-            raise MemcoreError("chat.audit_other_entry", id=entry_id)
-    _decide(chat, "reword", reverse=True, text=text)  # of a pair, the newer one
+    """It answers the open question, unless it names another entry."""
+    has_id = syntax.starts_with_id(text) and text[0].islower()  # "P1" may begin the new wording
+    entry_id, wording = syntax.id_and_rest(text) if has_id else ("", text)
+    if chat.is_resent:
+        chat.say("chat.done_already")
+    elif _is_asking(chat) and (not has_id or entry_id in _question(chat)["ids"]):
+        _decide(chat, "reword", reverse=True, text=wording)  # of a pair, the newer one
+    else:
+        rewording.reword(chat, text)
 
 
 @_answering

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from memcore.hook.chat import syntax
+from memcore.messages import language, say
 from memcore.recall.text.terms import simplified
 
 _OTHER_WORDS = {
@@ -20,15 +21,36 @@ _OTHER_WORDS = {
     "reject": "decline 驳回",
     "retire": "停用 作废",
     "overruled": "overrule",
+    "reword": "edit correct 修改 更正 更改 改",
     "move": "移到 转移",
     "help": "commands 命令",
 }
 _MEANT = {word: name for name, words in _OTHER_WORDS.items() for word in words.split()}
 _MEANT |= {chinese: name for name, chinese in syntax.CHINESE.items()}
 _NO_OTHER_START = ("记住", "记下", "记一下", "忘掉", "删掉")  # ordinary text does not begin so
-_OPENING = r"[+＋]([ \u3000]?)([A-Za-z]+(?![^\s:：,.!])|[\u4e00-\u9fff]+)"
+_OPENING = r"(?:[+＋]|➕\ufe0f?)([ \u3000]?)([A-Za-z]+(?![^\s:：,.!])|[\u4e00-\u9fff]+)"
+_NUMBER = r"[零一二两三四五六七八九十百千万]+[个分元块岁]?"
+_LONGEST_ATTEMPT = 200  # characters
 _SHORTEST_MISSPELT = 4
 _SHORTEST_WITH_A_WRONG_LETTER = 8  # in a shorter word it makes another, as "audio" of "audit"
+
+
+def notice(typed: str) -> str | None:
+    """What to tell the user, if they may think that they have given a command."""
+    if name := meant(typed):
+        word = name if language() == "en" else syntax.CHINESE[name]
+        return say("chat.wrong_plus" if typed[0] == "➕" else "chat.near_miss", word=word)
+    return say("chat.no_such_command") if _reads_as_a_command(typed) else None
+
+
+def _reads_as_a_command(typed: str) -> bool:
+    """Whether it is a plus sign and a few words, and neither code, a diff, a list nor a number."""
+    opening = re.match(_OPENING, typed) if len(typed) <= _LONGEST_ATTEMPT else None
+    if not opening or opening[1] or re.fullmatch(_NUMBER, opening[2]):
+        return False
+    after = typed[opening.end() :]
+    command = syntax.parse(f"+search{after if opening[2].isascii() else ' ' + after}")
+    return bool(command and not command.may_be_code and not re.search(r"\n[-+＋➕]", after))
 
 
 def meant(typed: str) -> str | None:
@@ -42,7 +64,7 @@ def meant(typed: str) -> str | None:
         return None
     after = typed[opening.end() :]
     command = syntax.parse(f"+{name}{after if word.isascii() else ' ' + after}")
-    if not command or command.may_be_code or re.search(r"\n[+＋]", after[:2000]):
+    if not command or command.may_be_code or re.search(r"\n[+＋➕]", after[:2000]):
         return None
     if name in syntax.BARE and command.text:
         return None

@@ -45,8 +45,10 @@ _TELLING = (*SAVING, "approve", "reject", "retire", "overruled", "list", "projec
 
 _COLONS = (":", "：")
 _ENGLISH, _CHINESE = "|".join(CHINESE), "|".join(CHINESE.values())
+# As in "+好吧" and "+盘点一下". In "+记住吧台在二楼" it is part of the text.
+_PARTICLES = r"(?:(?:(?<=好)的|一下|[吧啊呀啦嘞哦]){1,2}(?=[\s:：，。！]|[.!]?$))?"
 _OPENING = (
-    rf"(?i)[+＋](?:({_ENGLISH})(?=[\s:：，。！]|[,.] |[.!]?$)|(好的|{_CHINESE}))"
+    rf"(?i)[+＋](?:({_ENGLISH})(?=[\s:：，。！]|[,.] |[.!]?$)|({_CHINESE}){_PARTICLES})"
     r"([,.] |[.!]$|[。！]|[ \t\u3000]*[:：，]?)"
 )
 _RESERVATION = r"(?i)(?:but|except|only|not?|don't)\b|不过|但|只|除了|不要|别"
@@ -101,7 +103,7 @@ class Command:
 
 
 def _name_of(word: str) -> str:
-    word = word.lower().removesuffix("的")
+    word = word.lower()
     return next(name for name, chinese in CHINESE.items() if word in (name, chinese))
 
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from memcore.hook.protocols import Answer
     from memcore.messages import Language
 
-_PLUS = ("+", "＋")
+_PLUS = ("+", "＋", "➕")  # the last only ever begins a near miss
 _IDS_AND_FIGURES = "gpwuGPWU0123456789 ,.，、"
 _TELLING_WORDS = 4  # fewer English words, as in "ok" or "p3", occur in any language
 
@@ -160,10 +160,8 @@ class PromptHandler(Handler):
         if not (typed.text.startswith(_PLUS) and self._takes_commands()):
             return
         from memcore.hook.chat import near_misses
-        from memcore.hook.chat.syntax import CHINESE
 
-        if meant := near_misses.meant(typed.text):
-            notice = say("chat.near_miss", word=meant if self.language == "en" else CHINESE[meant])
+        if notice := near_misses.notice(typed.text):
             self._tell(notice, "That is no memcore command: NOTHING was saved or changed. ")
 
     def _tell(self, notice: str, caveat: str = "") -> None:
