@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from memcore.storage.record_file import Row
     from memcore.storage.types import Case, RawSource
 
+_AUDITED = "project_audited_at"  # kept with the settings, but no choice of the user's
+
 
 def take_along(origin: Store, target: Scope, from_backup: bool = False) -> None:
     """Copy what the target lacks, once the entries are merged. Nothing purged comes back."""
@@ -51,10 +53,10 @@ def _add_missing(path: str, other: RecordFile[Row]) -> None:
 
 def _take_settings(source: Scope, target: Scope, from_backup: bool) -> None:
     # Where the user has made any setting, one that is absent is a choice too.
-    if os.path.exists(target.settings):
+    if os.path.exists(target.settings) and settings.read(target).keys() != {_AUDITED}:
         return
-    # Injection never goes off by the way, and no project begins to go to another's remote.
-    left_out = ["paused"] if from_backup else ["paused", *settings.REMOTES]
+    # Injection never goes off by the way, and no project takes on another's remote or audit.
+    left_out = ["paused"] if from_backup else ["paused", _AUDITED, *settings.REMOTES]
     for name, value in settings.read(source).items():
         if name not in left_out:
             settings.write(target, name, value)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from memcore.model.types import Feedback, Verdict
     from memcore.projects.caller import Caller
     from memcore.review.types import AuditAgenda, AuditItem, AuditReport, Section
+    from memcore.storage.home import Scope
 
 SECTIONS: tuple[Section, ...] = (
     "redlines",
@@ -61,8 +62,8 @@ def _feedback(entry: Entry, verdict: Verdict, since: str) -> list[Feedback]:
 class Evidence:
     """What the log and the feedback say of entries."""
 
-    def __init__(self, caller: Caller) -> None:
-        scope_ids = [scope.id for scope in caller.scopes()]
+    def __init__(self, caller: Caller, scopes: list[Scope] | None = None) -> None:
+        scope_ids = [scope.id for scope in scopes or caller.scopes()]
         self.recalled = injection_log.recall_counts(caller.home, scope_ids)
         self._refused = injection_log.refusals(
             caller.home, caller.project().marks, _days_ago(_QUARTER)
@@ -86,10 +87,10 @@ class _Survey:
     """Sorts the entries in reach into sections. Each section holds groups of one or two."""
 
     @without_cycle_collection()
-    def __init__(self, caller: Caller) -> None:
-        scopes = caller.scopes()
+    def __init__(self, caller: Caller, scopes: list[Scope] | None = None) -> None:
+        scopes = scopes or caller.scopes()
         self.groups: dict[Section, list[tuple[Entry, ...]]] = {name: [] for name in SECTIONS}
-        self._evidence = Evidence(caller)
+        self._evidence = Evidence(caller, scopes)
         self._old = _days_ago(_UNUSED_AFTER)
         self._lately = _days_ago(_KEPT_FOR)
         for store in map(Store, scopes):
@@ -142,9 +143,17 @@ def _pairs(store: Store, entries: list[Entry]) -> list[tuple[Entry, ...]]:
     return list({(first.id, second.id): (first, second) for first, second in found}.values())
 
 
+def has_items(caller: Caller, scope: Scope) -> bool:
+    """Whether an audit would ask about anything in this store."""
+    return any(_Survey(caller, [scope]).groups.values())
+
+
 def _last_audit(caller: Caller) -> str | None:
+    """Of this project. Where nothing has been saved, an audit covers only what is shared."""
     if caller.tenant:
         return settings.read(caller.project_scope()).get("tenant_audited_at")
+    if scope := caller.project_scope():
+        return settings.read(scope).get("project_audited_at")
     return settings.read(caller.home.redlines).get("audited_at")
 
 
@@ -166,7 +175,7 @@ def report(caller: Caller) -> AuditReport:
 
 
 def agenda(caller: Caller) -> AuditAgenda:
-    """What to ask, in order. Redlines kept in an audit that was stopped this week are left out."""
+    """What to ask, in order, less the redlines kept this week and since this project's audit."""
     survey = _Survey(caller)
     audited_at = _last_audit(caller)
     resumed_since = max(_days_ago(_RESUMED_WITHIN), _just_after(audited_at))

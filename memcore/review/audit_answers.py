@@ -45,8 +45,11 @@ def finish(caller: Caller) -> None:
     if caller.tenant:
         with holding(caller, scope_to_write(caller, "project")) as scope:
             settings.write(scope, "tenant_audited_at", clock.stamp())
-    else:
-        settings.write(scope_to_write(caller, "global"), "audited_at", clock.stamp())
+        return
+    settings.write(scope_to_write(caller, "global"), "audited_at", clock.stamp())
+    if caller.project().id:
+        with holding(caller, scope_to_write(caller, "project")) as scope:
+            settings.write(scope, "project_audited_at", clock.stamp())
 
 
 def _decide_entry(

@@ -28,6 +28,7 @@ _TYPES = {
     "remote": str,
     "earlier_remotes": list,
     "audited_at": str,
+    "project_audited_at": str,
     "tenant_audited_at": str,
 }
 

@@ -36,7 +36,8 @@ class Settings(TypedDict, total=False):
     extractor: Endpoint
     remote: str
     earlier_remotes: list[str]
-    audited_at: str
+    audited_at: str  # of the redlines, which every audit covers
+    project_audited_at: str
     tenant_audited_at: str  # apart from the owner's, whose folders can share the tenant's project
     learn: str
     top_k: int

@@ -3,6 +3,8 @@ import re
 import pytest
 from support import texts
 
+from memcore import Memory
+
 PAIR = ["The staging database listens on port 6543", "The staging database listens on port 7654"]
 
 
@@ -107,3 +109,50 @@ def test_a_day_in_chinese_shows_no_english(world):
     )
     said = "\n".join(chat(prompt).message for prompt in prompts.split("|"))
     assert set(re.findall("[A-Za-z]{3,}", said)) == {"memcore"}
+
+
+def window(world, day):
+    folder = world.folder(f"user/WorkBuddy/202701{day:02}090000")
+    return world.conversation(folder, "workbuddy")
+
+
+@pytest.fixture
+def party(world):
+    other = world.memory(world.folder("party"))
+    other.anchor("年会")
+    other.capture_many({"text": text} for text in PAIR)
+    return other
+
+
+def test_an_audit_in_an_empty_window_names_the_projects_with_items(world, party):
+    quiet = world.memory(world.folder("quiet"))
+    quiet.anchor("采购")
+    quiet.capture("Paper comes on Mondays")
+    Memory(project="alice").capture_many({"text": text} for text in PAIR)
+    window(world, 1)("+规则 先问我")
+    answer = window(world, 2)("+盘点")
+    assert "还需审计的项目：年会。" in answer.message
+    assert "20270101090000" in answer.message
+    assert "审计完成" not in answer.message
+    assert "staging" not in answer.text
+    assert party.audit()["audited_at"] is None
+
+
+def test_the_way_that_it_gives_audits_the_project_and_repeats_no_redline(world, memory, party):
+    memory.capture("One", kind="redline")
+    first, second = window(world, 1), window(world, 2)
+    for prompt in ("+盘点", "+好"):
+        first(prompt)
+    second("+项目 年会")
+    assert "1/1 这两条" in second("+盘点").message
+    assert "审计完成" in second("+跳过").message
+    assert party.audit()["audited_at"]
+    first("+盘点")
+    assert "审计完成" in first("+好").message
+
+
+def test_a_project_does_not_take_on_the_audit_of_a_folder_that_joins_it(memory, party):
+    memory.capture("Lunch is at noon")
+    memory.finish_audit()
+    memory.anchor("年会")
+    assert party.audit()["audited_at"] is None

@@ -29,6 +29,8 @@ _MENUS = {
     "disputed": "chat.audit_disputed_menu",
 }
 _LONGEST_TEXT = 1500
+_MOST_NAMED = 8
+_SURVEY_UNTIL = 1.0  # seconds from the start of the hook
 
 
 def start(chat: Chat, _text: str) -> None:
@@ -107,7 +109,29 @@ def _finish(chat: Chat) -> None:
     _close_question(chat)
     if postponed := chat.state["audit"]["postponed"]:
         chat.say("interview.postponed", count=postponed)
-    chat.say("audit.finished")
+    if not (chat.adapter.window_folder and _name_other_projects(chat)):
+        chat.say("audit.finished")
+
+
+def _name_other_projects(chat: Chat) -> bool:
+    """Where each conversation starts afresh, an audit is easily taken for one of everything.
+
+    Their entries are not asked about here, since facts never cross projects.
+    """
+    from memcore.review import unaudited
+
+    names, folders = unaudited.others(chat.caller, chat.pipeline.started + _SURVEY_UNTIL)
+    if names or folders:
+        chat.say("chat.audited_only_here")
+    if names:
+        chat.say("chat.audit_projects", names=_some_of(names), first=names[0])
+    if folders:
+        chat.say("chat.audit_folders", folders=_some_of(folders))
+    return bool(names or folders)
+
+
+def _some_of(names: list[str]) -> str:
+    return say("chat.comma").join(names[:_MOST_NAMED]) + ("…" if names[_MOST_NAMED:] else "")
 
 
 def _is_asking(chat: Chat) -> bool:
