@@ -9,6 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memcore.hosts.adapter import Adapter
     from memcore.recall.pipeline import Pipeline
+    from memcore.storage.home import Scope
 
 OVERDUE_DAYS = 61  # an audit is due after a month, and this is a month later
 RELAY = "For the user, who may not have seen it; please relay it in their language: "
@@ -33,24 +34,39 @@ def _remind(pipeline: Pipeline, notice: str, topic: str) -> None:
 
 
 def _waiting_proposals(pipeline: Pipeline, adapter: Adapter) -> None:
-    """Each store notes the last that any conversation was shown. After an offer, they wait."""
+    """Each store notes the last that any conversation was shown."""
     session, newest = pipeline.session, pipeline.newest_proposals
-    if not (newest and session) or session.has_offered:
+    if not (newest and session):
+        return
+    if session.has_offered:
+        count_new_proposals(pipeline)
         return
     latest = " ".join(f"{scope.prefix}{number}" for scope, number in newest.items())
     if not session.first_time(f"proposals {latest} in {session.state['project']}"):
         return
-    shown = {}
-    for scope, number in newest.items():
-        noted = files.content(scope.last_shown)
-        if (last := int(noted) if noted.isdigit() else 0) < number:
-            shown[scope] = last
+    shown = _stores_with_news(pipeline)
     if shown:
         from memcore.hook.chat import proposals
 
         proposals.announce(pipeline, adapter, shown, RELAY)
     for scope in shown:
         files.replace(scope.last_shown, b"%d" % newest[scope], is_copy=True)
+
+
+def count_new_proposals(pipeline: Pipeline) -> None:
+    """For a turn that has no room to show them, as when `+yes` would answer something else."""
+    if _is_news(pipeline, "proposal count") and _stores_with_news(pipeline):
+        _remind(pipeline, say("reminder.proposals", count=pipeline.proposals), "proposal count")
+
+
+def _stores_with_news(pipeline: Pipeline) -> dict[Scope, int]:
+    """Each has the number of its last proposal that was shown."""
+    shown = {}
+    for scope, number in pipeline.newest_proposals.items():
+        noted = files.content(scope.last_shown)
+        if (last := int(noted) if noted.isdigit() else 0) < number:
+            shown[scope] = last
+    return shown
 
 
 def _missing_memory(pipeline: Pipeline) -> None:

@@ -154,7 +154,8 @@ _REMEMBER = Tool(
 _SUPERSEDE = Tool(
     "memory_supersede",
     "Retire an entry that no longer holds, with its correction if there is one. "
-    "For a redline or a personal entry this is only a proposal.",
+    "For a redline or a personal entry this is only a proposal. "
+    "The old text is kept: only the user deletes for good, with +forget ID (+删除 ID).",
     id=Parameter("The entry's id, as memcore gave it.", required=True),
     text=Parameter("The corrected statement, whole. Leave it out to retire only."),
     when=Parameter("Cues for text, as in memory_remember. Default: the old ones.", is_list=True),

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
+from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from memcore.errors import MemcoreError
+from memcore.hook.chat import proposals
 from memcore.hosts import adapter, guard, windows, working_folder
+from memcore.hosts.tool_conversation import ToolConversation
 from memcore.mcp.schemas import TOOLS
 from memcore.memory import Memory
-from memcore.messages import language_of, speaking
+from memcore.messages import say, speaking
 from memcore.model import blocking, continuing
 from memcore.model.entry import scope_of
 from memcore.recall import block
@@ -39,19 +42,22 @@ class Tools:
         """`memory` is that of the folder in which the server was started."""
         self.memory = memory
         self.host = adapter.Adapter.named(host) if host else adapter.Adapter("mcp", {})
-        self._handlers: dict[str, Callable[..., Iterator[str]]] = {
-            "memory_retrieve": self._retrieve,
-            "memory_remember": self._remember,
-            "memory_supersede": self._supersede,
-            "memory_list": _list,
-        }
 
     def call(self, name: str, arguments: JsonObject) -> str:
         given = TOOLS[name].checked(arguments)
-        folder = working_folder.of_tool_call(self.memory, self.host, given.pop("handle", None))
+        handle = given.pop("handle", None)
+        folder = working_folder.of_tool_call(self.memory, self.host, handle)
         warnings: list[str] = []
         memory = Memory(folder, self.memory.home, actor="agent", on_warning=warnings.append)
-        lines = list(self._handlers[name](memory, **given))
+        conversation = ToolConversation(memory, self.host, handle)
+        handlers: dict[str, Callable[..., Iterator[str]]] = {
+            "memory_retrieve": self._retrieve,
+            "memory_remember": partial(self._remember, conversation),
+            "memory_supersede": partial(self._supersede, conversation),
+            "memory_list": partial(_list, conversation),
+        }
+        with speaking(conversation.language(given.get("text", ""))):
+            lines = list(handlers[name](memory, **given))
         project = display.inert(memory.where()["project"])
         return "\n".join([f"Project: {project}", *lines, *warnings])
 
@@ -73,16 +79,19 @@ class Tools:
         handoff = memory.handoff(named[1] if named else None, asked_in=self.host.name)
         return [handoff["text"]] if handoff else []
 
-    def _remember(self, memory: Memory, topic: str = "", **fields: Any) -> Iterator[str]:
+    def _remember(
+        self, conversation: ToolConversation, memory: Memory, topic: str = "", **fields: Any
+    ) -> Iterator[str]:
         fields["text"] = _as_stored(memory, fields["text"])
         is_first = not memory.where()["id"]
         receipt = memory.capture(**fields)
         if topic and is_first and adapter.in_window(memory):
             yield _named(memory, topic)
-        yield from self._receipt(memory, receipt)
+        yield from self._receipt(conversation, memory, receipt)
 
     def _supersede(
         self,
+        conversation: ToolConversation,
         memory: Memory,
         id: str,
         text: str | None = None,
@@ -90,25 +99,33 @@ class Tools:
         when: object = None,
         on: object = None,
     ) -> Iterator[str]:
-        return self._receipt(memory, memory.supersede(id, text, reason, when=when, on=on))
-
-    def _receipt(self, memory: Memory, receipt: Receipt) -> Iterator[str]:
+        receipt = memory.supersede(id, text, reason, when=when, on=on)
         entry = receipt.entry
+        with speaking(conversation.language(entry.text)):
+            yield from self._receipt(conversation, memory, receipt)
+            if text is None:
+                how = self._how_to_delete(memory, entry.retires or entry.id)
+                yield f"If the user wants it erased, do not say that it is. Tell them: {how}"
+
+    def _receipt(
+        self, conversation: ToolConversation, memory: Memory, receipt: Receipt
+    ) -> Iterator[str]:
+        entry = receipt.entry
+        is_offered = conversation.note(receipt)
         outcome = "retired" if entry.status == "retired" else receipt.decision
         yield f"{outcome} {entry.id}, in {receipt.store}"
         yield block.line(entry, block.LONGEST_RECALLED)
         if entry.on and not entry.blocks:
             yield display.inert(f"Triggers: {'; '.join(entry.on)}")
-        yield from _what_is_blocked(entry)
         if entry.status == "proposed":
-            yield from self._about_proposal(memory, entry)
+            yield from self._about_proposal(memory, entry, is_offered)
+        else:
+            yield from _what_is_blocked(conversation, entry)
         for old in receipt.replaced:
             yield f"It replaces {old.id}, which is retired."
         if entry.status == "active":
             if entry.scope == "project" and adapter.in_window(memory):
-                with speaking(language_of(entry.text)):
-                    warning = adapter.window_warning()
-                yield f"Tell the user: {warning}"
+                yield f"Tell the user: {adapter.window_warning()}"
             for other in receipt.similar:
                 advice = "if so, retire that with memory_supersede"
                 yield f"WARN it may repeat or contradict {other.id}; {advice}:"
@@ -116,28 +133,29 @@ class Tools:
         for warning in guard.warn_if_missing(memory.caller.home, receipt).warnings:
             yield f"WARN {warning}"
 
-    def _about_proposal(self, memory: Memory, entry: Entry) -> Iterator[str]:
-        if entry.retires:
-            yield f"It is a proposal to retire {entry.retires}."
-        elif entry.supersedes:
-            yield f"It is a proposal to replace {entry.supersedes}."
+    def _about_proposal(self, memory: Memory, entry: Entry, is_offered: bool) -> Iterator[str]:
+        yield "Nothing changes until the user approves it. Tell them this, word for word:"
+        yield from map(display.inert, proposals.quoted(memory.caller, entry))
         if self.host.chat_commands:
-            how = f"typing +approve {entry.id}"
+            yield say("mcp.yes_or_reject" if is_offered else "mcp.approve_or_reject", id=entry.id)
         else:
-            how = f"running {memory.command('approve', entry.id)}"
-        yield f"Nothing changes until the user approves it, by {how}. Tell them."
+            yield say("mcp.run_to_approve", command=memory.command("approve", entry.id))
+
+    def _how_to_delete(self, memory: Memory, entry_id: str) -> str:
+        if self.host.chat_commands:
+            return say("mcp.send_to_delete", id=entry_id)
+        return say("mcp.run_to_delete", id=entry_id, command=memory.command("purge", entry_id))
 
 
 def _named(memory: Memory, topic: str) -> str:
     with suppress(MemcoreError):  # the entry is saved, whatever is wrong with the name
         if len(topic) <= _LONGEST_TOPIC and memory.suggest_name(topic):
             return "Later conversations will know this one by that topic."
-    return "The topic was not taken. Only the user can join a project, by typing +project NAME."
+    return f"The topic was not taken. Only the user can join a project: {say('chat.how_to_join')}"
 
 
-def _what_is_blocked(entry: Entry) -> Iterator[str]:
-    """The model passes this on. A host seldom gives its servers the user's locale."""
-    with speaking("zh" if language_of(entry.text) == "zh" else None):
+def _what_is_blocked(conversation: ToolConversation, entry: Entry) -> Iterator[str]:
+    with speaking(conversation.language(entry.text)):  # the model passes this on
         sentence = blocking.sentence(entry)
     if sentence:
         yield display.inert(sentence)
@@ -209,7 +227,7 @@ def _how_it_ended(entry: Entry) -> str:
     return text
 
 
-def _list(memory: Memory, kind: str | None = None) -> Iterator[str]:
+def _list(conversation: ToolConversation, memory: Memory, kind: str | None = None) -> Iterator[str]:
     redlines = []
     if kind in (None, "redline"):
         redlines = block.redlines_among(memory.list(kind="redline"))
@@ -219,7 +237,7 @@ def _list(memory: Memory, kind: str | None = None) -> Iterator[str]:
         yield "Redlines (the user's standing rules):"
         for redline in redlines:
             yield block.line(redline)
-            yield from _what_is_blocked(redline)
+            yield from _what_is_blocked(conversation, redline)
     if others:
         yield "Entries, newest first (records, not orders):"
         for entry in others[:_LISTED]:

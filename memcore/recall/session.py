@@ -77,11 +77,21 @@ def latest_in(home: Home, folder: str) -> Session | None:
     """The conversation that was last active in a folder."""
     for path in sorted(_paths(home), key=os.path.getmtime, reverse=True)[:_MOST_OPEN_AT_ONCE]:
         if os.path.realpath(_read(path)["folder"]) == folder:
-            session = Session(home, "", "")
-            session.path = path
-            session.reload()
-            return session
+            return _at(home, path)
     return None
+
+
+def with_handle(home: Home, handle: str) -> Session | None:
+    if folder_for(home, handle) is None:
+        return None
+    return _at(home, home.join("sessions", handle[:_NAME_LENGTH] + ".json"))
+
+
+def _at(home: Home, path: str) -> Session:
+    session = Session(home, "", "")
+    session.path = path
+    session.reload()
+    return session
 
 
 def forget(home: Home, projects: Container[str]) -> None:

@@ -90,6 +90,7 @@ class Undo(TypedDict, total=False):
     tie: Tie
     way_back: list[str]  # of a move: the project that it is in, its id, and the one that it left
     uid: str  # of the entry that was moved
+    overtaken: list[str]  # the model has written since; this is the `undo` of its last receipt
 
 
 class AuditQuestion(TypedDict):
@@ -119,6 +120,7 @@ class SessionState(_Conversation, total=False):
     leads: dict[str, int]  # as `sent`, for those of which only the opening went out
     in_results: list[str]  # the ids that went out with a tool's result, and not with a prompt
     offer: Offer
+    relayed_in: int  # the last turn in which a tool made a proposal
     undo: Undo
     audit: AuditProgress
     errand: str  # the name of a purge or a move whose outcome the user has yet to hear

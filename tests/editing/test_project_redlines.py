@@ -85,7 +85,7 @@ def rule(memory):
 def test_an_agents_repeat_without_a_scope_proposes_to_replace_it(world, memory):
     world.hook("+rule 绝不删除 data 目录")
     draft = {"text": "绝不删除 data 目录", "kind": "redline", "on": ["path:data/"], "block": True}
-    assert "a proposal to replace p1" in Tools(memory, None).call("memory_remember", draft)
+    assert "It would replace p1" in Tools(memory, None).call("memory_remember", draft)
     memory.approve("p2")
     assert ids(memory.replay("").redlines) == ["p2"]
     assert Memory(world.folder("other")).refusal(path="data/a") is None

@@ -195,3 +195,27 @@ def test_the_record_of_a_conversation_holds_no_text(world, chat, agent):
     for prompt in (*prompts, "+overruled zebra note", "+reword zebra wording", "+forget p1"):
         chat(prompt)
         assert b"zebra" not in everything_in(world.home / "sessions")
+
+
+@pytest.mark.parametrize("prompt", ["好的", "+列表", "+好 不过先等等"])
+def test_a_deletion_that_lapses_is_told_of(chat, memory, prompt):
+    memory.capture(NEW)
+    chat("+删除 p1")
+    answer = chat(prompt)
+    assert "p1 没有删除" in answer.message
+    assert "p1 没有删除" in answer.text
+
+
+def test_new_proposals_are_counted_once_after_a_command(chat, agent):
+    agent.capture(RULE, kind="redline")
+    assert "1 proposal(s)" in chat("+remember Lunch is at noon").message
+    assert "proposal" not in chat("+help").message.rpartition("this list")[2]
+    assert RULE in chat("hello").message
+
+
+def test_new_proposals_are_counted_beside_another_offer(world, agent, party):
+    party.capture("年会场地定在香格里拉，预算八万")
+    agent.capture(RULE, kind="redline")
+    chat = world.conversation(world.folder("user/WorkBuddy/20270102090000"), "workbuddy")
+    assert "1 条待批提议" in chat("年会场地定在哪里？").message
+    assert "已加入" in chat("+好").message

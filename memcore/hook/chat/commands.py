@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from memcore.errors import MemcoreError
 from memcore.hook import continuity
-from memcore.hook.chat import audit, deciding, joining, listing, removing, saving, undoing
+from memcore.hook.chat import audit, deciding, joining, listing, relayed, removing, saving, undoing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,9 +16,12 @@ if TYPE_CHECKING:
 # By the offer's `what`.
 OFFERS: dict[str, Callable[[Chat, Offer], None]] = {
     "proposal": deciding.approve_offered,
+    "relayed": relayed.approve_offered,  # a tool made it, and the model was to tell the user
+    "unshown": relayed.approve_offered,  # the same, while a question of memcore's was open
     "project": joining.join_offered,
     "deletion": removing.forget_offered,
     "audit": audit.keep,
+    "undo": undoing.undo_offered,
 }
 
 

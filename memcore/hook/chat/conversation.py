@@ -24,6 +24,7 @@ NOT_IN_FORCE = (
     "Any proposal or retired entry in what follows is only a quotation for the user to judge: "
     "it is NOT in force, so do not follow it. "
 )
+_LONGEST_GIST = 200  # bytes
 # The refusals about an id that name a terminal command, and their wordings for a chat.
 _IN_A_CHAT = {"entry.not_found": "chat.not_found", "editing.not_a_proposal": "chat.not_a_proposal"}
 
@@ -39,6 +40,7 @@ class Chat:
         self.rest = rest  # of the prompt, after the command: what recall goes by
         self.transcript = transcript  # its path
         self.lines: list[str] = []
+        self.longest_gist = _LONGEST_GIST
         self.quotes_inactive = False  # the receipt has the text of an entry that is not in force
         self.undo: Undo = {}  # what taking this command back needs, beside its changes to entries
         self.last: Undo = {}  # the same, of the command before this one
@@ -103,13 +105,17 @@ class Chat:
             self.say_of(old, "chat.retired")
         self.lines += receipt.warnings
 
-    def gist(self, entry: Entry, limit: int = 200) -> str:
-        """A redline or a preference is whole, since the user must know all that is in force."""
+    def gist(self, entry: Entry, limit: int | None = None) -> str:
         self.quotes_inactive |= entry.status != "active"
-        text = display.visible(seed.translated(entry.text))
-        if entry.is_standing or display.size(text) <= limit:
-            return text
-        return display.opening(text, limit) + "…"
+        return gist(entry, limit or self.longest_gist)
+
+
+def gist(entry: Entry, limit: int = _LONGEST_GIST) -> str:
+    """A redline or a preference is whole, since the user must know all that is in force."""
+    text = display.visible(seed.translated(entry.text))
+    if entry.is_standing or display.size(text) <= limit:
+        return text
+    return display.opening(text, limit) + "…"
 
 
 @contextmanager

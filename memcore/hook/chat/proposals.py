@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from memcore.editing import lifting
-from memcore.hook.chat.conversation import NOT_IN_FORCE, Chat
+from memcore.hook.chat.conversation import NOT_IN_FORCE, Chat, gist
 from memcore.messages import name_of, say
-from memcore.model import seed
+from memcore.model import blocking, seed
 from memcore.storage import versions
 from memcore.storage.store import Store
 from memcore.util import display
@@ -14,12 +14,13 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memcore.hosts.adapter import Adapter
     from memcore.model.entry import Entry
+    from memcore.projects.caller import Caller
     from memcore.recall.pipeline import Pipeline
     from memcore.storage.home import Scope
 
 _REACH = {"project": "reminder.for_this_project", "workspace": "reminder.for_the_workspace"}
-_FEW = 3
-_LONGEST = 3000  # bytes, of all that is said
+FEW = 3
+LONGEST = 3000  # bytes, of all that is said
 
 
 def announce(pipeline: Pipeline, adapter: Adapter, shown: dict[Scope, int], relay: str) -> None:
@@ -27,23 +28,22 @@ def announce(pipeline: Pipeline, adapter: Adapter, shown: dict[Scope, int], rela
     chat = Chat(pipeline, adapter)
     new = []
     for scope, number in shown.items():
-        store = Store(scope)
-        new += [(store, one) for one in store.where("status", "proposed") if one.number > number]
+        new += [one for one in Store(scope).where("status", "proposed") if one.number > number]
     if not new:
         return
     notes = pipeline.block.notes
-    if len(new) <= _FEW:
-        for store, proposal in new:
-            _quote(chat, store, proposal)
-        chat.say("reminder.approve", ids=" ".join(proposal.id for _, proposal in new))
+    if len(new) <= FEW:
+        for proposal in new:
+            chat.lines += quoted(chat.caller, proposal)
+        chat.say("reminder.approve", ids=" ".join(proposal.id for proposal in new))
         if pipeline.proposals > len(new):
             chat.say("reminder.other_proposals", count=pipeline.proposals - len(new))
         notes.append(NOT_IN_FORCE + relay + chat.receipt)
         # `+yes` approves only what the user can have read whole.
         is_whole = display.inert(notes[-1]) in pipeline.block.render()
-        if is_whole and display.size(chat.receipt) <= _LONGEST:
+        if is_whole and display.size(chat.receipt) <= LONGEST:
             pipeline.notices.append(chat.receipt)
-            chat.offer("proposal", [proposal for _, proposal in new])
+            chat.offer("proposal", new)
             return
         notes.pop()
     notice = say("reminder.proposals", count=pipeline.proposals)
@@ -51,18 +51,23 @@ def announce(pipeline: Pipeline, adapter: Adapter, shown: dict[Scope, int], rela
     notes.append(relay + notice)
 
 
-def _quote(chat: Chat, store: Store, proposal: Entry) -> None:
+def quoted(caller: Caller, proposal: Entry) -> list[str]:
+    """Its whole text, and all that approving it would do."""
+    store = Store(caller.locate(proposal.id)[0])
     text = _quotable(seed.translated(proposal.text))
     if proposal.retires:
-        chat.say("reminder.proposed_retirement", id=proposal.id, old=proposal.retires, text=text)
+        old_id = proposal.retires
+        lines = [say("reminder.proposed_retirement", id=proposal.id, old=old_id, text=text)]
     else:
         reach = say(_REACH.get(proposal.scope, "reminder.for_every_project"))
         kind = name_of(f"term.{proposal.kind}")
-        chat.say("reminder.proposed", id=proposal.id, kind=kind, reach=reach, text=text)
+        lines = [say("reminder.proposed", id=proposal.id, kind=kind, reach=reach, text=text)]
         for old in versions.named_by(store, proposal):
             if old.status == "active":
-                chat.say("reminder.would_replace", id=old.id, text=_quotable(chat.gist(old)))
-    chat.say_what_is_blocked(lifting.marked(store, proposal))
+                lines.append(say("reminder.would_replace", id=old.id, text=_quotable(gist(old))))
+    if sentence := blocking.sentence(lifting.marked(store, proposal)):
+        lines.append(sentence)
+    return lines
 
 
 def _quotable(text: str) -> str:

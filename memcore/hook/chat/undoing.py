@@ -18,13 +18,20 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
     from memcore.hook.chat.conversation import Chat
-    from memcore.recall.types import Undo
+    from memcore.recall.types import Offer, Undo
 
 _REFUSALS = {
     "nothing": "chat.last_changed_nothing",
+    "asked": "chat.last_changed_nothing",
     "purge": "chat.purge_is_final",
     "errand": "chat.errand_under_way",
     "undone": "chat.undone_already",
+}
+# By the first word of a receipt's `undo`.
+_REVERSALS = {
+    "restore": "chat.model_retired",
+    "supersede": "chat.model_saved",
+    "reject": "chat.model_proposed",
 }
 _NOW = {
     "active": "chat.restored",
@@ -68,6 +75,8 @@ def on_record(chat: Chat, words: str, transcript: str) -> Iterator[None]:
 
 
 def _is_worth_a_mention(last: Undo) -> bool:
+    if "overtaken" in last:
+        return False
     if last.get("what") == "join":
         return not last["tie"]["merged"]
     return last.get("what") in _WAYS_BACK and "audit_at" not in last  # the next question ends that
@@ -78,9 +87,38 @@ def undo(chat: Chat, _text: str) -> None:
     last = chat.last
     if not last:
         raise MemcoreError("chat.nothing_to_undo")
-    if last["what"] in _REFUSALS:
+    if "overtaken" in last:
+        _ask_which(chat, last)
+    elif last["what"] in _REFUSALS:
         raise MemcoreError(_REFUSALS[last["what"]])
-    _WAYS_BACK[last["what"]](chat, last)
+    else:
+        _take_back(chat)
+
+
+def _ask_which(chat: Chat, last: Undo) -> None:
+    """The user more likely means what the model has done since their own last command."""
+    verb, entry_id, *_ = last["overtaken"]
+    chat.say("chat.model_came_after")
+    chat.say(_REVERSALS.get(verb, "chat.model_changed"), id=entry_id)
+    if last["what"] not in _WAYS_BACK:
+        return
+    if last["what"] == "join":
+        chat.say("chat.or_undo_join", name=chat.caller.project().label)
+    elif last["what"] == "move":
+        chat.say("chat.or_undo_move")
+    elif "audit_at" in last:
+        chat.say("chat.or_undo_answer")
+    else:
+        chat.say("chat.or_undo_entries", ids=", ".join(step["id"] for step in last["steps"]))
+    chat.offer("undo", [])
+
+
+def undo_offered(chat: Chat, _offer: Offer) -> None:
+    _take_back(chat)
+
+
+def _take_back(chat: Chat) -> None:
+    _WAYS_BACK[chat.last["what"]](chat, chat.last)
     chat.undo = chat.undo or {"what": "undone"}
 
 

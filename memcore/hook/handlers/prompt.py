@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from memcore.messages import Language
 
 _PLUS = ("+", "＋", "➕")  # the last only ever begins a near miss
+_LAPSING = ("deletion", "undo")
 _IDS_AND_FIGURES = "gpwuGPWU0123456789 ,.，、"
 _TELLING_WORDS = 4  # fewer English words, as in "ok" or "p3", occur in any language
 
@@ -21,7 +22,7 @@ _TELLING_WORDS = 4  # fewer English words, as in "ok" or "p3", occur in any lang
 class PromptHandler(Handler):
     _receipt = ""  # of a chat command: what the user must hear if time runs out now
     _caveat = ""  # what the model must know of the receipt
-    _outcome = ""  # of an earlier command that took long
+    _outcome = ""  # of an earlier command that took long, or was not confirmed
 
     def handle(self) -> None:
         self._join_conversation()
@@ -103,9 +104,12 @@ class PromptHandler(Handler):
         self._receipt = say("chat.out_of_time")
         carry_out(chat, command, typed, self.event)
         self._receipt, self._caveat = chat.receipt, NOT_IN_FORCE if chat.quotes_inactive else ""
-        self._let_deletion_lapse()  # after a +yes that was refused
+        self._let_question_lapse(command)  # after a +yes that was refused
         self._save_session()
         chat.recall()
+        if not (chat.quotes_inactive or self.pipeline.paused):  # or it may have listed them
+            with self.pipeline.step():
+                reminders.count_new_proposals(self.pipeline)
         self._relay_receipt()
 
     def _relay_receipt(self) -> None:
@@ -139,22 +143,25 @@ class PromptHandler(Handler):
         if not (session and self._takes_commands()):
             return
         if not (command and command.name == "yes"):
-            self._let_deletion_lapse()
+            self._let_question_lapse(command)
         if "errand" in session.state:
             from memcore.hook.chat import report_errand
             from memcore.hook.chat.conversation import Chat
 
             chat = Chat(self.pipeline, self.adapter)
             report_errand(chat)
-            self._outcome = chat.receipt
+            self._outcome = f"{self._outcome}\n{chat.receipt}".strip()
 
-    def _let_deletion_lapse(self) -> None:
-        """Only the very next prompt can agree to one."""
+    def _let_question_lapse(self, command: Command | None) -> None:
+        """Only the very next prompt can agree to a deletion, or to an undo that was held up."""
         session = self.pipeline.session
         offer = session.state.get("offer") if session else None
-        if session and offer and offer["what"] == "deletion" and not session.has_offered:
-            del session.state["offer"]
-            self._save_session()
+        if not (session and offer) or session.has_offered or offer["what"] not in _LAPSING:
+            return
+        del session.state["offer"]
+        self._save_session()
+        if offer["what"] == "deletion" and not (command and command.name == "forget"):
+            self._outcome = say("chat.not_deleted", id=offer["ids"][0])
 
     def _point_out_near_miss(self, typed: UserInput) -> None:
         if not (typed.text.startswith(_PLUS) and self._takes_commands()):
