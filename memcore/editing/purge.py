@@ -6,7 +6,7 @@ import os
 import shutil
 from collections import defaultdict
 
-from memcore.editing import decisions
+from memcore.editing import decisions, purge_conversations
 from memcore.editing.transaction import changing
 from memcore.editing.writing import external_uid
 from memcore.errors import MemcoreError
@@ -127,6 +127,7 @@ def _copies(
 
 
 def _purge_from(caller: Caller, scope: Scope, entries: list[Entry]) -> list[str]:
+    purge_conversations.drop(caller, scope)
     cleaned = scrub.beside(scope, entries)
     with changing(caller.as_owner(), scope) as store:
         drop(store, entries, with_copies={entry.uid for entry in entries if not entry.copied})

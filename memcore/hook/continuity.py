@@ -27,7 +27,7 @@ def attend(pipeline: Pipeline, adapter: Adapter, transcript: str, request: str) 
         return
     if pipeline.paused:
         project = None
-    has_arrived = _follow(session, project, adapter.name, transcript)
+    has_arrived = _follow(session, project, adapter.name, transcript, request)
     is_at_start = not session.state.get("has_work")
     if is_at_start and request and not continuing.is_small_talk(request):
         session.state["has_work"] = True
@@ -56,7 +56,9 @@ def hand_over(pipeline: Pipeline, transcript: str) -> str:
     return say("handoff.given", when=when, host=handoff["host"], topic=handoff["topic"] or "…")
 
 
-def _follow(session: Session, project: Project | None, host: str, transcript: str) -> bool:
+def _follow(
+    session: Session, project: Project | None, host: str, transcript: str, request: str
+) -> bool:
     """Point the project at this transcript, and no other. Returns whether that is a change."""
     mark = project.conversations_mark if project else ""
     if session.state.get("pointer") == [mark, transcript]:
@@ -65,7 +67,7 @@ def _follow(session: Session, project: Project | None, host: str, transcript: st
         from memcore.storage import conversations
 
         owner = None if adapters.nesting_marker() else mark
-        conversations.note(session.home, owner, host, transcript)
+        conversations.note(session.home, owner, host, transcript, len(request.strip()))
     session.state["pointer"] = [mark, transcript]
     session.save()  # at once: a run that is cut short later would leave the old one on record
     return True

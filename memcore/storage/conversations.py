@@ -10,6 +10,7 @@ import json
 import os
 from contextlib import suppress
 from datetime import timedelta
+from itertools import dropwhile
 
 from memcore import transcripts
 from memcore.util import clock, files
@@ -34,6 +35,7 @@ _FIELDS: dict[str, type | tuple[type, ...]] = {
     "start": int,
     "stop": (int, type(None)),
     "stopped_at": (str, type(None)),
+    "prompt_length": (int, type(None)),
 }
 
 
@@ -51,6 +53,7 @@ class Pointer:
         start: int = 0,
         stop: int | None = None,
         stopped_at: str | None = None,
+        prompt_length: int | None = None,
     ) -> None:
         self.host = host
         self.transcript = transcript
@@ -58,16 +61,47 @@ class Pointer:
         self.start = start
         self.stop = stop
         self.stopped_at = stopped_at
+        self.prompt_length = prompt_length  # of its first prompt, in characters
 
     def messages(self, start: int = 0, stop: int | None = None) -> Iterator[Message]:
         """Those that are this project's, or only the ones between two offsets."""
         if self.stop is not None:
             stop = self.stop if stop is None else min(stop, self.stop)
-        # A host that forks a conversation copies the earlier turns, which may be another project's.
-        earliest = clock.stamp(clock.parse(self.at) - _HOOKS_DELAY)
-        for message in transcripts.read(self.transcript, max(start, self.start), stop):
-            if (message.time or earliest) >= earliest:
+        messages = self._without_copies(
+            transcripts.read(self.transcript, max(start, self.start), stop)
+        )
+        if start > self.start:
+            return messages
+        # An answer that comes before any prompt belongs to a turn from before the pointer.
+        return dropwhile(lambda message: message.role != "user", messages)
+
+    def _without_copies(self, messages: Iterable[Message]) -> Iterator[Message]:
+        """A fork copies earlier turns, perhaps after the hook has run. They keep their times.
+
+        The first prompt can be older than the pointer too, but then it is the latest that is.
+        """
+        began = clock.parse(self.at)
+        time = at = clock.stamp(began, "milliseconds")
+        latest_time = clock.stamp(began - _HOOKS_DELAY, "milliseconds")
+        latest: Message | None = None
+        has_begun = False
+        for message in messages:
+            time = message.exact_time or time
+            if time >= at:
+                if not has_begun:
+                    yield from self._first_prompt(latest, is_answered=message.role != "user")
+                has_begun = True
                 yield message
+            elif time >= latest_time:
+                latest, latest_time = message, time
+        if not has_begun:
+            yield from self._first_prompt(latest, is_answered=False)
+
+    def _first_prompt(self, message: Message | None, is_answered: bool) -> list[Message]:
+        """A copy can end in a prompt too, but that one gets no answer here."""
+        if not message or message.role != "user":
+            return []
+        return [message] if is_answered or len(message.text) == self.prompt_length else []
 
     def is_open_in(self, transcript: str) -> bool:
         return self.stop is None and self.transcript == transcript
@@ -89,7 +123,9 @@ def of(home: Home, project_marks: Iterable[str], most: int = KEPT + _SLACK) -> l
     return _oldest_first(found)[::-1][:most]
 
 
-def note(home: Home, mark: str | None, host: str, transcript: str) -> None:
+def note(
+    home: Home, mark: str | None, host: str, transcript: str, prompt_length: int | None = None
+) -> None:
     """What is added to this transcript from now on is one project's, or with None nobody's."""
     own = _path(home, mark) if mark else None
     with _locked(home):
@@ -99,7 +135,7 @@ def note(home: Home, mark: str | None, host: str, transcript: str) -> None:
                 if path != own:
                     _close(path, transcript)
         if own:
-            _open(own, host, transcript)
+            _open(own, host, transcript, prompt_length)
 
 
 def move(home: Home, marks: Iterable[str], target_mark: str) -> None:
@@ -120,12 +156,27 @@ def forget(home: Home, marks: Iterable[str]) -> None:
             files.remove(path)
 
 
-def _open(path: str, host: str, transcript: str) -> None:
+def drop_the_past(home: Home, marks: Iterable[str] | None) -> None:
+    """Nothing said so far is read again, under these marks or with None under any."""
+    if not os.path.isdir(home.conversations):
+        return
+    with _locked(home):
+        for path in _paths(home) if marks is None else _existing(home, marks):
+            going_on = [pointer for pointer in _read(path) if pointer.stop is None]
+            _write(path, [_from_now(pointer.host, pointer.transcript) for pointer in going_on])
+
+
+def _from_now(host: str, transcript: str, prompt_length: int | None = None) -> Pointer:
+    size = os.path.getsize(transcript) if os.path.isfile(transcript) else 0
+    now = clock.stamp(precision="milliseconds")
+    return Pointer(host, transcript, now, size, prompt_length=prompt_length)
+
+
+def _open(path: str, host: str, transcript: str, prompt_length: int | None) -> None:
     data = files.content(path)
     if _names(data, transcript) and any(held.is_open_in(transcript) for held in _parsed(data)):
         return
-    size = os.path.getsize(transcript) if os.path.isfile(transcript) else 0
-    pointer = Pointer(host, transcript, clock.stamp(precision="milliseconds"), size)
+    pointer = _from_now(host, transcript, prompt_length)
     is_torn = data[-1:] not in (b"", b"\n")
     if is_torn or data.count(b"\n") >= KEPT + _SLACK:
         _write(path, [*_parsed(data), pointer])

@@ -35,6 +35,7 @@ def read(path: str, start: int = 0, stop: int | None = None) -> Iterator[Message
             return
         if message := formats.message_in(row, turns):
             message.time = rows.time_of(row)
+            message.exact_time = rows.time_of(row, "milliseconds")
             message.row, message.end = number, end
             yield message
 

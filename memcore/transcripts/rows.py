@@ -58,11 +58,11 @@ def _parsed(line: bytes) -> JsonObject | None:
     return row if isinstance(row, dict) else None
 
 
-def time_of(row: JsonObject) -> str | None:
+def time_of(row: JsonObject, precision: str = "seconds") -> str | None:
     written = row.get("timestamp")
     with suppress(MemcoreError, ValueError, OverflowError, OSError):
         if isinstance(written, str):
-            return clock.stamp(clock.parse(written))
+            return clock.stamp(clock.parse(written), precision)
         if isinstance(written, (int, float)):
-            return clock.stamp(clock.from_seconds(written / 1000))
+            return clock.stamp(clock.from_seconds(written / 1000), precision)
     return None

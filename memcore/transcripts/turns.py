@@ -29,13 +29,14 @@ _PROJECT = ("project", "项目")
 class Message:
     """Words, or with an empty `text` the files that a tool has just `edited`."""
 
-    __slots__ = ("edited", "end", "role", "row", "text", "time")
+    __slots__ = ("edited", "end", "exact_time", "role", "row", "text", "time")
 
     def __init__(self, role: Role, text: str, edited: list[str] | None = None) -> None:
         self.role = role
         self.text = text
         self.edited = edited or []
         self.time: str | None = None
+        self.exact_time: str | None = None  # to the millisecond
         self.end = 0  # the byte offset after its row
         self.row = 0  # its number, from where the reading started
 

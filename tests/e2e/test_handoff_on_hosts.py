@@ -79,3 +79,23 @@ def test_a_turn_that_the_model_scheduled_is_left_out(memory, host):
             assert time.monotonic() < deadline
             time.sleep(0.2)
     assert "Poll" not in str(recorded(memory))
+
+
+@on("claude", "codebuddy", "qwen")
+def test_a_fork_does_not_bring_in_paused_turns(memory, host):
+    memory.pause()
+    host.ask("Something private", Step(text="In private"))
+    memory.resume()
+    host.ask(REQUEST, Step(text=ANSWER), more=["-c", "--fork-session"])
+    assert recorded(memory) == [("user", REQUEST), ("assistant", ANSWER)]
+
+
+@on("claude")
+def test_a_fork_does_not_bring_in_another_projects_turns(world, memory, host):
+    other = world.folder("work/other")
+    host.ask("Plan the party", Step(text="Two venues"))
+    session = Path(pointers(memory)[0].transcript).stem
+    forking = ["--resume", session, "--fork-session"]
+    sent = host.ask(REQUEST, Step(text=ANSWER), cwd=other, more=forking)
+    assert "Two venues" in sent[0]
+    assert recorded(world.memory(other)) == [("user", REQUEST), ("assistant", ANSWER)]

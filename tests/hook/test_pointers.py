@@ -1,7 +1,6 @@
 """Which turns of a conversation count as a project's."""
 
 import shutil
-import time
 import zipfile
 
 import pytest
@@ -9,6 +8,7 @@ from transcript_rows import HOSTS, Transcript
 
 from memcore.storage import conversations
 from memcore.storage.home import Home
+from memcore.util import clock
 
 
 def pointers(world, folder=None):
@@ -75,14 +75,77 @@ def test_turns_typed_while_paused_are_nobodys(world, memory, everywhere):
     assert requests(world) == ["one", "three"]
 
 
-def test_turns_that_a_fork_has_copied_are_not_the_projects(world):
+def fork(world, *rows, prompt="new"):
+    """The host fills the file after the hook has run. A row is a role, a text and its age."""
     transcript = Transcript(world)
-    world.hook("new", session_id="fork", transcript_path=transcript.path)
-    transcript.seconds = time.time() - 600
-    transcript.user("copied")
-    transcript.seconds = None
-    transcript.user("new")
-    assert requests(world) == ["new"]
+    world.hook(prompt, session_id="fork", transcript_path=transcript.path)
+    began = clock.parse(pointers(world)[0].at).timestamp()
+    for role, text, age in rows:
+        transcript.seconds = began - age
+        getattr(transcript, role)(text)
+    return [message.text for message in pointers(world)[0].messages()]
+
+
+@pytest.mark.parametrize("age", [600, 0.2])
+@pytest.mark.parametrize("prompts_age", [0.02, -0.02])
+@pytest.mark.parametrize("last_copied", ["user", "assistant"])
+def test_turns_that_a_fork_has_copied_are_not_the_projects(world, age, prompts_age, last_copied):
+    copied = ("user", "copied", age + 0.1), (last_copied, "copied", age)
+    own = ("user", "new", prompts_age), ("assistant", "answer", -1)
+    assert fork(world, *copied, *own) == ["new", "answer"]
+
+
+def test_nor_are_copies_that_follow_the_first_prompt(world):
+    rows = ("user", "new", 0.02), ("user", "copied", 1), ("assistant", "answer", -1)
+    assert fork(world, *rows) == ["new", "answer"]
+
+
+def test_a_copied_prompt_does_not_pass_for_a_chat_command(world):
+    rows = ("user", "copied", 1), ("user", "+list", 0.02), ("assistant", "answer", -1)
+    assert fork(world, *rows, prompt="+list") == []
+
+
+def test_a_first_prompt_that_got_no_answer_is_kept(world):
+    assert fork(world, ("user", "new", 0.02)) == ["new"]
+
+
+def test_a_purge_drops_what_was_said_up_to_it(world, memory):
+    Transcript(world).turn("before the project had an id")
+    transcript = Transcript(world).turn("李梦琪手机15900001111，她有乙肝，记一下")
+    memory.capture("李梦琪患有乙肝")
+    Transcript(world).turn("李梦琪的情况怎么样")
+    transcript.turn("+删除 p1").turn("+好", "已删除李梦琪的记录").turn("写周报")
+    assert requests(world) == ["写周报"]
+    assert "李梦琪" not in memory.handoff()["text"]
+
+
+def test_the_answer_that_follows_a_purge_goes_too(world, memory):
+    memory.capture("Dana is ill")
+    transcript = Transcript(world).turn("one").user("Delete it")
+    memory.purge("p1")
+    transcript.assistant("I deleted that Dana is ill").turn("two")
+    assert [message.text for message in pointers(world)[0].messages()] == ["two", "Done."]
+
+
+@pytest.mark.parametrize(("scope", "left"), [("project", ["one"]), ("personal", [])])
+def test_a_purge_reaches_the_projects_that_saw_the_entry(world, memory, scope, left):
+    other = world.folder("other")
+    Transcript(world).turn("one", cwd=other)
+    memory.purge(memory.capture("Dana is ill", scope=scope).entry.id)
+    assert requests(world, other) == left
+
+
+def test_a_purge_on_another_machine_drops_them_too(world, machine):
+    laptop, desktop = machine("laptop"), machine("desktop")
+    laptop.memory.capture("Dana is ill")
+    laptop.use()
+    Transcript(world).turn("Dana is ill", cwd=laptop.folder)
+    laptop.sync()
+    desktop.sync()
+    desktop.memory.purge("p1")
+    desktop.sync()
+    laptop.sync()
+    assert laptop.memory.handoff() is None
 
 
 def test_a_conversation_is_followed_to_a_new_file(world):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from memcore.editing import anchor, purge, purge_project
+from memcore.editing import anchor, purge, purge_conversations, purge_project
 from memcore.editing.transaction import changing
 from memcore.errors import MemcoreError
 from memcore.messages import say
@@ -104,6 +104,8 @@ class Exchange:
                 outcome = merge.absorb(store, incoming, from_team=from_team)
                 dissents.record(store, outcome, from_team)
             scrub.beside(pair.scope, outcome.purged)
+            if outcome.purged:
+                purge_conversations.drop(self.caller, pair.scope)
         self.reporter.received(pair, store, outcome)
         if outcome.added and pair.scope.id in self._awaiting:
             self.reporter.awaiting(pair)
