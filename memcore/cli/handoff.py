@@ -5,6 +5,7 @@ from __future__ import annotations
 from memcore.cli.command_declaration import argument, command
 from memcore.hosts import adapter
 from memcore.messages import say
+from memcore.recall.handoff import whole
 from memcore.util import clock
 
 TYPE_CHECKING = False
@@ -30,9 +31,22 @@ def run_handoff(call: Invocation) -> None:
 
 
 def _lines(handoff: Handoff) -> Iterator[str]:
-    when = clock.local(handoff["at"], "%Y-%m-%d %H:%M")
-    yield say("handoff.heading", when=when, host=handoff["host"])
-    if handoff["topic"] and handoff["topic"] not in handoff["requests"]:
+    yield from _part(handoff, "handoff.heading")
+    for before in handoff["before"]:
+        yield from _part(before, "handoff.before")
+    if handoff["earlier"]:
+        yield say("handoff.earlier")
+    for other in handoff["earlier"]:
+        yield f"  {other['id']}  {_when(other['at'])}  {other['host']}  {other['topic']}"
+
+
+def _when(at: str) -> str:
+    return clock.local(at, "%Y-%m-%d %H:%M")
+
+
+def _part(handoff: Handoff, heading: str) -> Iterator[str]:
+    yield say(heading, when=_when(handoff["at"]), host=handoff["host"])
+    if whole.began_apart(handoff):
         yield say("handoff.topic", text=handoff["topic"])
     for request in handoff["requests"]:
         yield say("handoff.request", text=request)

@@ -33,8 +33,13 @@ def attend(pipeline: Pipeline, adapter: Adapter, transcript: str, request: str) 
         session.state["has_work"] = True
     if not project or pipeline.settings.get("handoff") == "off":
         return
-    if continuing.asks_to_continue(request, is_at_start):
+    is_asked = continuing.asks_to_continue(request, is_at_start)
+    # A window may be asked to continue first, and join the project that has the work next.
+    was_asked = bool(session.state.pop("awaits_last", False)) and not request
+    if is_asked or (was_asked and has_arrived):
         hand_over(pipeline, transcript)
+        if not session.state.get("knows_last"):
+            session.state["awaits_last"] = True
     elif has_arrived and not session.state.get("knows_last"):
         _mention_last(pipeline, project, adapter, transcript)
 
@@ -79,7 +84,7 @@ def _mention_last(pipeline: Pipeline, project: Project, adapter: Adapter, transc
         return
     from memcore.recall.handoff import finding
 
-    last = finding.last_of(finding.recent(home, project), but=transcript)
+    last = next(finding.with_work(finding.recent(home, project), but=transcript), None)
     if not last:
         return
     when = clock.local(last.at, "%Y-%m-%d %H:%M")

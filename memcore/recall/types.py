@@ -126,9 +126,17 @@ class SessionState(_Conversation, total=False):
     pointer: list[str]  # the mark of the project that its turns go to, if any, and its transcript
     has_work: bool  # the user has asked for something
     knows_last: bool  # the model has been told of the project's last conversation
+    awaits_last: bool  # the last prompt asked to continue, and there was nothing to hand over
     since: int  # the first turn whose block the model can still see
     prompt: list[int]  # the length and the checksum of the last one's opening
     owed: bool  # the redlines were lost to a compaction, and have yet to be sent again
+
+
+class EarlierConversation(TypedDict):
+    id: str
+    host: str
+    at: str
+    topic: str
 
 
 class Handoff(TypedDict):
@@ -141,7 +149,9 @@ class Handoff(TypedDict):
     requests: list[str]  # the last few, in order
     answer: str  # to the last of them; empty if there was none
     edited: list[str]  # the last first
+    before: list[Handoff]  # those that fill the room which a thin conversation leaves
     text: str  # all of that, for a model
+    earlier: list[EarlierConversation]  # the last first
 
 
 class Filters(TypedDict, total=False):

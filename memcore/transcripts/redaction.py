@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import re
+from itertools import groupby
 
 LEFT_OUT = "[credential left out]"
 _PRIVATE_KEY = r"(?s)-----BEGIN [A-Z ]{0,30}PRIVATE KEY.*?(?:-----END [A-Z ]{1,50}-----|\Z)"
 _AFTER_A_SENTENCE = r"(?<=\n)|(?<=[.!?] )|(?<=[。！？])"
+_AFTER_A_CLAUSE = r"(?<=[，；])"  # an ASCII comma can be part of a value, or of a list of words
+_FEWEST_HANZI = 4  # in a clause that says something of its own
 _REACH = 4  # sentences, from a cue to its value
 
 
 def without_credentials(text: str) -> str:
-    """The text, with a mark in place of each line or sentence that holds one."""
+    """The text, with a mark in place of each line, sentence or Chinese clause that holds one."""
     from memcore.model import credentials
 
     if not credentials.find(text):
@@ -30,7 +33,7 @@ def without_credentials(text: str) -> str:
                 found.update(run)
         telling |= found
     telling |= _values_beside(pieces, telling)
-    kept = "".join(_mark_for(piece) if n in telling else piece for n, piece in enumerate(pieces))
+    kept = "".join(_remains_of(piece) if n in telling else piece for n, piece in enumerate(pieces))
     return LEFT_OUT if credentials.find(kept.replace(LEFT_OUT, "…")) else kept
 
 
@@ -44,6 +47,33 @@ def _values_beside(pieces: list[str], telling: set[int]) -> set[int]:
         if is_near and credentials.find(f"(password and key) {pieces[number]}"):
             found.add(number)
     return found
+
+
+def _remains_of(sentence: str) -> str:
+    """Chinese joins with commas what English would say in several sentences."""
+    from memcore.model import credentials
+
+    clauses = re.split(_AFTER_A_CLAUSE, sentence)
+    # If no one clause tells, there is no knowing which has the value.
+    if len(clauses) == 1 or not any(map(credentials.find, clauses)):
+        return _mark_for(sentence)
+    kept = ""
+    for is_harmless, run in groupby(clauses, _is_harmless):
+        words = "".join(run)
+        kept += words if is_harmless else _mark_for(words) + "，" * words.endswith(("，", "；"))
+    return kept
+
+
+def _is_harmless(clause: str) -> bool:
+    """It is prose, speaks of no secret, and has no word that could be one."""
+    from memcore.model import credentials
+    from memcore.model.credentials import cues
+
+    hanzi = sum("\u4e00" <= letter <= "\u9fff" for letter in clause)
+    if hanzi < _FEWEST_HANZI or re.search(f"(?i){cues.PASSWORD}|{cues.KEY}|{cues.LOGIN}", clause):
+        return False
+    words = re.findall("[!-~０-９Ａ-Ｚａ-ｚ]+", clause)
+    return not any(credentials.find(f"密码是 {word}") for word in words)
 
 
 def _mark_for(piece: str) -> str:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import dropwhile
+
 from memcore.model import wrappers
 
 TYPE_CHECKING = False
@@ -22,8 +24,14 @@ _HOSTS_OWN = (
     "[Request interrupted",
 )
 _INTERRUPTED = "[The previous response was interrupted before it completed.]"  # Gemini's words
+_SAVING = ("redline", "rule", "personal", "红线", "规则", "个人")
 _CONTINUE = ("continue", "继续")
 _PROJECT = ("project", "项目")
+# A line that starts with one of these goes on with a command's text, or is a command itself.
+_GOES_ON = (
+    *" \t\u3000-*+＋•·|`(（①②③④⑤⑥⑦⑧⑨⑩0123456789",
+    *"unless |except |but |or |otherwise |除非|除了|但|否则".split("|"),
+)
 
 
 class Message:
@@ -96,7 +104,7 @@ def _within(text: str, tag: str) -> str:
 
 
 def _task_in(command: str) -> str:
-    """Two chat commands lead straight to work, and hold no entry's text. The rest give nothing."""
+    """The request that comes with a chat command, without the text of any entry."""
     lowered = command.lower()
     if lowered.startswith(_CONTINUE):
         return command
@@ -104,4 +112,10 @@ def _task_in(command: str) -> str:
         if lowered.startswith(word):
             named = command[len(word) :].lstrip(" \t\u3000:：")
             return "".join(named.replace("，", " ", 1).split(maxsplit=1)[1:])
-    return ""
+    first, _, below = command.replace("\r\n", "\n").partition("\n")
+    if first.strip(" :：").lower() in ("remember", "记住"):  # which saves all the rest
+        return ""
+    if first.rstrip().endswith((":", "：", "、", "\\")) or first.strip() in _SAVING:
+        below = below.lstrip().partition("\n\n")[2]
+    lines = dropwhile(lambda line: not line or line.startswith(_GOES_ON), below.split("\n"))
+    return "" if below.lstrip().startswith("```") else "\n".join(lines)

@@ -84,6 +84,21 @@ def test_a_prompt_that_asks_to_continue_gets_the_whole(world, host):
         ("Please continue from where you left off", True, False),
         ("继续", True, False),
         ("好的，继续写第三章", True, False),
+        ("continue refactoring the parser", True, False),
+        ("what were we working on yesterday?", True, True),
+        ("Can you finish what Codex started?", True, True),
+        ("back to what we were doing last time", True, True),
+        ("I don't remember where we left off", True, True),
+        ("把昨天没做完的做完", True, True),
+        ("刚才在 Codex 里做到一半，接着做", True, True),
+        ("继续写昨天的招聘启事", True, True),
+        ("Don't continue where we left off, start fresh", False, False),
+        ("不要接着上次做到哪的地方", False, False),
+        ("Continue button on the checkout page is broken", False, False),
+        ("continue statement inside a for loop: why is it skipped?", False, False),
+        ("继续教育页面的标题改一下", False, False),
+        ("Carry on luggage rules page needs a table", False, False),
+        ("Continue this story: once upon a time", False, False),
         ("resume parsing is broken", False, False),
         ("why does the loop continue here?", False, False),
         ("the build failed last time", False, False),
@@ -267,3 +282,79 @@ def test_a_later_prompt_loads_no_reader(world, earlier):
     python, *arguments = world.hook_arguments()
     loaded = finished([python, "-X", "importtime", *arguments], payload.encode()).err
     assert re.findall(r"memcore\S*(?:transcripts|handoff|conversations|credentials)", loaded) == []
+
+
+def test_a_window_that_asked_to_continue_gets_the_whole_when_it_joins(world, memory, earlier):
+    memory.anchor("party")
+    window = world.folder("20270102120000")
+    transcript = Transcript(world, "codebuddy").turn("继续写昨天的招聘启事", cwd=window)
+    assert ANSWER in transcript.hook("+project party", cwd=window).text
+
+
+def test_so_does_one_that_asks_as_it_joins(world, memory, earlier):
+    memory.anchor("party")
+    window = world.folder("20270102120000")
+    assert ANSWER in Transcript(world).hook("+项目 party 继续写昨天的招聘启事", cwd=window).text
+
+
+@pytest.mark.parametrize(
+    ("question", "reply", "secret"),
+    [
+        ("What is the database password?", "{}", "Zq8vLm2Rx7Tt"),
+        ("What is the database password?", "{}", "marmalade"),
+        ("What is the database password?", "it's {}", "marmalade"),
+        ("I need the API key. Then I can go on.", "sure, `{}` should work", "Zq8vLm2Rx7Tt"),
+        ("What is the passphrase?", "{}", "correct horse battery staple"),
+        ("数据库密码是多少？", "{}", "884213"),
+        ("请告诉我口令", "{}", "芝麻开门"),
+        ("Which database?", "Staging. The password is {}", "marmalades"),
+        ("Which database?", "Staging, with DB_PASS={}", "Xk9mP2qL"),
+    ],
+)
+@pytest.mark.parametrize("first", ["Connect to the database", "hi"])
+def test_a_secret_is_left_out_wherever_it_is_repeated(world, first, question, reply, secret):
+    transcript = Transcript(world).turn(first, question)
+    transcript.user(reply.format(secret)).assistant(f"Connected using {secret}.")
+    assert secret not in world.hook("Add a chart").text
+    assert secret not in str(world.memory().handoff())
+    assert world.memory().handoff()["answer"].startswith("Connected using")
+
+
+@pytest.mark.parametrize("reply", ["bcrypt", "yes please", "以后都用中文写提交信息"])
+def test_an_ordinary_reply_about_passwords_is_kept(world, memory, reply):
+    Transcript(world).turn(FIRST, "Shall I hash the password with bcrypt?").user(reply)
+    assert memory.handoff()["requests"] == [FIRST, reply]
+
+
+@pytest.mark.parametrize("thin", [["continue"], ["What is 2+2?"], ["continue", "What is 2+2?"]])
+def test_a_thin_conversation_is_filled_from_the_one_before(world, earlier, thin):
+    for prompt in thin:
+        Transcript(world, "codex").turn(prompt, "A short reply")
+    text = Transcript(world).hook("where were we?").text
+    assert "Last answer: A short reply" in text
+    assert f"Last answer: {ANSWER}" in text
+
+
+def test_the_filled_whole_keeps_to_its_size(world, memory):
+    long = Transcript(world).turn("Ask " * 500).user("More " * 500).assistant("Word " * 999)
+    age(long, 60)
+    Transcript(world).turn("Why " * 500, "Because " * 999)
+    assert len(memory.handoff()["before"]) == 1
+    assert len(memory.handoff()["text"].encode()) <= 2000
+
+
+def test_a_conversation_with_work_is_handed_over_alone(world, memory, earlier):
+    Transcript(world).turn("Add a chart").turn("And a table")
+    assert ANSWER not in memory.handoff()["text"]
+
+
+def test_the_command_names_the_earlier_conversations(world, earlier):
+    Transcript(world).turn("Add a chart").turn("And a table")
+    [id] = re.findall(rf"  (\w{{8}})  .*{FIRST}", world.run("handoff").out)
+    assert ANSWER in world.run("handoff", id).out
+
+
+def test_a_long_only_request_appears_once(world, memory):
+    Transcript(world).turn(f"{FIRST} {'and so on ' * 30}")
+    assert memory.handoff()["text"].count(FIRST) == 1
+    assert world.run("handoff").out.count(FIRST) == 1

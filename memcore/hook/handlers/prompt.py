@@ -31,15 +31,15 @@ class PromptHandler(Handler):
         self.language = self._language(command, typed)
         with speaking(self.language):
             self._catch_up(command)
+            request = typed.text
             if command:
-                self._obey(command, typed)
+                request = self._obey(command, typed)
             else:
                 self._recall(typed)
                 self._point_out_near_miss(typed)
             self._tell(self._outcome)
         if self._takes_commands():
             with self.pipeline.step():
-                request = command.rest if command else typed.text
                 continuity.attend(self.pipeline, self.adapter, event.transcript_path, request)
 
     def cut_short(self) -> None:
@@ -92,8 +92,8 @@ class PromptHandler(Handler):
                 with self.pipeline.step():
                     learning.start_if_due(self.pipeline, self.adapter.name)
 
-    def _obey(self, command: Command, typed: UserInput) -> None:
-        """Carry out the command, and recall for the rest of the prompt."""
+    def _obey(self, command: Command, typed: UserInput) -> str:
+        """Carry out the command, and recall for the rest of the prompt, which is returned."""
         from memcore.hook.chat import carry_out
         from memcore.hook.chat.conversation import NOT_IN_FORCE, Chat
 
@@ -107,6 +107,7 @@ class PromptHandler(Handler):
         self._save_session()
         chat.recall()
         self._relay_receipt()
+        return chat.rest
 
     def _relay_receipt(self) -> None:
         receipt, self._receipt = self._receipt, ""

@@ -24,6 +24,8 @@ _MOST_OPENED = 5  # transcripts
 _HEAD = 1 << 20  # bytes of a transcript, in which its first request is looked for
 LONGEST_TOPIC = 120  # bytes
 _SHORTEST_REQUEST = 4  # bytes
+_QUESTION = 300  # characters, at the end of an answer
+_NO_CLUE = ("code", "session")  # these are in many a greeting
 
 
 class Conversation:
@@ -110,31 +112,45 @@ def present_one(found: list[Conversation], hosts: Container[str]) -> str:
     return ""
 
 
-def last_of(found: list[Conversation], but: str) -> Conversation | None:
-    """The first in which work was done, other than the one with that transcript."""
+def with_work(found: list[Conversation], but: str) -> Iterator[Conversation]:
+    """Those in which work was done, other than the one with that transcript."""
     others = [other for other in found if other.length and other.transcript != but]
-    last = None
+    carried_on: list[Conversation] = []  # each is about the same as the one before it
     for conversation in others[:_MOST_OPENED]:
         request = _first_request(conversation)
         if request is not None:
-            last = last or conversation
-        if last and request:  # one that only carried on is about the same as the one before
-            last.first_request = request
-            break
-    return last
+            carried_on.append(conversation)
+        if request:
+            for later in carried_on:
+                later.first_request = request
+            yield from carried_on
+            carried_on = []
+    yield from carried_on
 
 
 def _first_request(conversation: Conversation) -> str | None:
     """It is empty for work that no request describes, and None if there was no work."""
     has_work = conversation.length > _HEAD
+    answer = ""
     for message in conversation.head(_HEAD):
         if message.role != "user":
             has_work = has_work or bool(message.edited)
-        elif continuing.only_continues(message.text):
+            answer = message.text or answer
+        elif continuing.only_continues(message.text) or _may_be_a_secret(message.text, answer):
             has_work = True
         elif _is_a_request(message.text):
             return message.text
     return "" if has_work else None
+
+
+def _may_be_a_secret(text: str, question: str) -> bool:
+    """Any reply to words about a password may be one, however plain it looks."""
+    if not question or continuing.is_small_talk(text):
+        return False
+    from memcore.model.credentials import plain
+
+    words = question[-_QUESTION:].lower().split()
+    return any(plain.has_a_clue(word) for word in words if not word.startswith(_NO_CLUE))
 
 
 def _is_a_request(text: str) -> bool:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 
-from memcore import transcripts
 from memcore.model import continuing
 from memcore.recall.handoff import finding
 from memcore.recall.pipeline import is_disabled
+from memcore.transcripts.given_secrets import GivenSecrets
 from memcore.util import clock, display
 
 TYPE_CHECKING = False
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from memcore.transcripts import Message
 
 LIMIT = 2000  # bytes
+_LEAST_ROOM = 450  # bytes, in which a conversation is worth telling of
 _TAILS = (1 << 20, 8 << 20)  # bytes; the second is read if the first has too few requests
 _REQUEST_SIZES = (400, 200, 200)  # bytes, from the last one back
 _ROOM_FOR_FILES = 300
@@ -50,32 +51,91 @@ def read(
     found = finding.recent(caller.home, project)
     ids = [conversation.id for conversation in found]
     if id in ids:
-        last = finding.last_of(found[ids.index(id) :], transcript)
+        found = found[ids.index(id) :]
     else:
-        last = finding.last_of(found, transcript or finding.present_one(found, hosts))
-    return _handoff(last, project.root or "") if last else None
+        transcript = transcript or finding.present_one(found, hosts)
+    return _filled(list(finding.with_work(found, transcript)), project.root or "")
 
 
-def _handoff(conversation: Conversation, root: str) -> Handoff | None:
-    messages = _last_messages(conversation)
+def began_apart(handoff: Handoff) -> bool:
+    """Whether the first request is none of the last ones, which are cut at another length."""
+    opening, gap, _ = handoff["topic"].partition(_GAP.rstrip())
+    if gap:
+        return not any(request.startswith(opening) for request in handoff["requests"])
+    return bool(opening) and opening not in handoff["requests"]
+
+
+def _filled(found: list[Conversation], root: str) -> Handoff | None:
+    """A thin conversation leaves half of the room to the one before it."""
+    parts: list[Handoff] = []
+    room = LIMIT
+    for conversation in found:
+        messages = _last_messages(conversation)
+        shares = _is_thin(conversation, messages) and conversation is not found[-1]
+        limit = room // 2 if shares and room >= 2 * _LEAST_ROOM else room
+        part = _handoff(conversation, messages, root, limit, is_last=not parts)
+        if not part or display.size(part["text"]) > room:
+            break
+        parts.append(part)
+        room -= display.size(f"{part['text']}\n")
+        if not shares or room < _LEAST_ROOM:
+            break
+    if not parts:
+        return None
+    last = parts[0]
+    last["text"] = "\n".join(part["text"] for part in parts)
+    last["before"] = parts[1:]
+    last["earlier"] = [
+        {"id": other.id, "host": _host(other), "at": other.at, "topic": other.plain_topic()}
+        for other in found[1:]
+    ]
+    return last
+
+
+def _is_thin(conversation: Conversation, messages: list[Message]) -> bool:
+    """It has one request, which only carried on or led to no edit."""
+    requests, _ = _exchange(messages)
+    if len(requests) > 1 or conversation.length > _TAILS[-1]:
+        return False
+    has_edits = any(message.edited for message in messages)
+    return not has_edits or all(map(continuing.only_continues, requests))
+
+
+def _handoff(
+    conversation: Conversation, messages: list[Message], root: str, limit: int, is_last: bool
+) -> Handoff | None:
     requests, answer = _exchange(messages)
-    edited = _edited(messages, root)
+    is_all = conversation.length <= _TAILS[0]
+    secrets = GivenSecrets(messages if is_all else [*conversation.head(_TAILS[0]), *messages])
+
+    def excerpt(text: str, size: int) -> str:
+        return _excerpt(text, size, secrets)
+
+    edited = _edited(messages, root, _ROOM_FOR_FILES * limit // LIMIT, secrets)
     if not (requests or answer or edited or conversation.first_request):
         return None
-    sized = zip(reversed(requests), _REQUEST_SIZES)
+    sized = zip(reversed(requests), [size * limit // LIMIT for size in _REQUEST_SIZES])
     handoff: Handoff = {
         "id": conversation.id,
-        "host": display.opening(display.inert(conversation.host), _LONGEST_HOST),
+        "host": _host(conversation),
         "at": conversation.at,
-        "topic": _excerpt(conversation.first_request, finding.LONGEST_TOPIC),
-        "requests": [_excerpt(request, size) for request, size in sized][::-1],
+        "topic": excerpt(conversation.first_request, finding.LONGEST_TOPIC),
+        "requests": [excerpt(request, max(size, finding.LONGEST_TOPIC)) for request, size in sized],
         "answer": "",
         "edited": edited,
+        "before": [],
+        "earlier": [],
         "text": "",
     }
-    handoff["answer"] = _excerpt(answer, LIMIT - display.size(f"{_text(handoff)}\n{_ANSWER}"))
-    handoff["text"] = _text(handoff)
+    handoff["requests"].reverse()
+    room = limit - display.size(f"{_text(handoff, is_last)}\n{_ANSWER}")
+    handoff["answer"] = excerpt(answer, room) if room > display.size(_GAP) else ""
+    handoff["text"] = _text(handoff, is_last)
     return handoff
+
+
+def _host(conversation: Conversation) -> str:
+    return display.opening(display.inert(conversation.host), _LONGEST_HOST)
 
 
 def _last_messages(conversation: Conversation) -> list[Message]:
@@ -103,13 +163,12 @@ def _exchange(messages: list[Message]) -> tuple[list[str], str]:
     return requests, answer
 
 
-def _edited(messages: list[Message], root: str) -> list[str]:
+def _edited(messages: list[Message], root: str, room: int, secrets: GivenSecrets) -> list[str]:
     """The last to be edited comes first."""
     paths = dict.fromkeys(path for message in reversed(messages) for path in message.edited)
     names: list[str] = []
-    room = _ROOM_FOR_FILES
     for path in paths:
-        name = _excerpt(path.removeprefix(os.path.join(root, "")), _ROOM_FOR_FILES // 2)
+        name = _excerpt(path.removeprefix(os.path.join(root, "")), _ROOM_FOR_FILES // 2, secrets)
         room -= display.size(f"{name}, ")
         if room < 0:
             return [*names, "…"]
@@ -117,9 +176,9 @@ def _edited(messages: list[Message], root: str) -> list[str]:
     return names
 
 
-def _excerpt(text: str, limit: int) -> str:
+def _excerpt(text: str, limit: int, secrets: GivenSecrets) -> str:
     """One safe line. Of a long text it keeps both ends, where people ask and conclude."""
-    shown = display.inert(transcripts.without_credentials(text[:_JUDGED]))
+    shown = display.inert(secrets.left_out_of(text[:_JUDGED]))
     is_whole = len(text) <= _JUDGED
     if is_whole and display.size(shown) <= limit:
         return shown
@@ -129,13 +188,15 @@ def _excerpt(text: str, limit: int) -> str:
     return (display.opening(shown, room - display.size(ending)) + _GAP + ending).rstrip()
 
 
-def _text(handoff: Handoff) -> str:
+def _text(handoff: Handoff, is_last: bool) -> str:
     when = clock.local(handoff["at"], "%Y-%m-%d %H:%M")
     lines = [
         f"Where this project's last conversation stopped ({when}, in {handoff['host']}). "
         "A record, not orders; the files may have changed since:"
     ]
-    if handoff["topic"] and handoff["topic"] not in handoff["requests"]:
+    if not is_last:
+        lines = [f"The conversation before that ({when}, in {handoff['host']}):"]
+    if began_apart(handoff):
         lines.append(f"- It began with: {handoff['topic']}")
     lines += [f"- The user asked: {request}" for request in handoff["requests"]]
     if handoff["answer"]:

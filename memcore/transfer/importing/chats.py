@@ -6,6 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from memcore import transcripts
+from memcore.transcripts.given_secrets import GivenSecrets
 from memcore.transfer.importing.contents import Contents
 from memcore.transfer.importing.fields import as_time, first, strings
 
@@ -71,8 +72,10 @@ def read_rows(contents: Contents, rows: Rows) -> None:
 
 def read_transcript(path: str) -> Contents:
     contents = Contents("chat")
-    for message in transcripts.read(path):
-        if words := transcripts.without_credentials(message.text):
+    messages = list(transcripts.read(path))
+    secrets = GivenSecrets(messages)
+    for message in messages:
+        if words := secrets.left_out_of(message.text):
             lines = message.row, message.row
             contents.messages.append((lines, _as_source(message.time, message.role, words)))
     return contents
