@@ -31,14 +31,20 @@ _OPENINGS = _listed("""
     always_ | never_ | remember_ | don't_ | do not_ | stop using_ |
     stop adding_ | call me_ | next time_ | in future_ | in the future_ | whenever you_ |
     every time you_ | no we_ | no use_ | no i meant_ | wrong_ |
-    以后 | 以後 | 下次 | 记得 | 叫我 | 不对 | 错了 | 你错了 | 我喜欢 | 我不喜欢 | 不要 | 别用 | 禁止
+    以后 | 以後 | 下次 | 记得 | 叫我 | 不对_ | 不对啊 | 不对吧 | 不对的 | 错了 | 你错了 |
+    我喜欢 | 我不喜欢 | 不要 | 别用 | 禁止
 """)
 # They look like the above, but ask or say something else.
 _LOOKALIKES = _listed("""
     _do you remember | _did you remember | _don't you remember | _do you still remember |
     _don't know_ | _don't understand_ | _don't see_ | _don't worry_ | _don't you_ |
-    _never mind_ | 不要紧 | 记住了吗 | 记住了没 | 记住了什么 | 记住了哪 | 记得吗 | 记不记得
+    _never mind_ | 不要紧 | 记住了吗 | 记住了没 | 记住了什么 | 记住了哪 | 记得吗 | 记不记得 |
+    以后端 | 以后台
 """)
+# One thing in place of another: a clause that opens with the first of these, and then the second.
+_CHOOSING = _listed("use_ | we use_ | prefer_ | 用 | 使用 | 要用 | 改用 | 我们用")
+_REJECTING = _listed("_not_ | _instead of_ | _rather than_ | 而不是 | 而非 | 不用")
+_AFTER_A_COMMA = _listed("_not_ | _instead of_ | _rather than_ | _而不是 | _不用 | _不是")
 _FILLERS = _listed("please_ | and_ | also_ | but_ | so_ | ok_ | 请 | 麻烦 | 另外 | 还有")
 
 _CLAUSE_ENDS = ".,;:!?()*，。；：！？（）—"
@@ -58,18 +64,31 @@ def sounds_lasting(prompt: str) -> bool:
         return True
     del lines[_OUTER_LINES:-_OUTER_LINES]
     text = _plain(lines)
-    return _holds(text, _LIKELY) or any(map(_opens_with_a_cue, text.split("\n")))
+    if _holds(text, _LIKELY):
+        return True
+    clauses = list(map(_without_fillers, text.split("\n")))
+    return any(map(_opens_with_a_cue, clauses)) or any(map(_chooses, clauses, [*clauses[1:], ""]))
 
 
 def _holds(text: str, phrases: tuple[str, ...]) -> bool:
     return any(phrase in text for phrase in phrases)
 
 
-def _opens_with_a_cue(clause: str) -> bool:
+def _without_fillers(clause: str) -> str:
     clause = clause.lstrip(" -")
     for filler in _FILLERS:
         clause = clause.removeprefix(filler)
+    return clause
+
+
+def _opens_with_a_cue(clause: str) -> bool:
     return clause.startswith(_OPENINGS) and not clause.endswith("吗 ")
+
+
+def _chooses(clause: str, following: str) -> bool:
+    if not clause.startswith(_CHOOSING) or clause.startswith("用户") or clause.endswith("吗 "):
+        return False
+    return _holds(clause, _REJECTING) or f" {following}".startswith(_AFTER_A_COMMA)
 
 
 def _plain(lines: list[str]) -> str:

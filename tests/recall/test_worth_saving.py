@@ -30,6 +30,9 @@ LOG = "some output of a program\n" * 20
         "I told you not to touch the lockfile",
         "不对，端口是 6543",
         "以后周报用中文写",
+        "Use tabs, not spaces",
+        "Please use pnpm instead of npm",
+        "请用 pnpm 而不是 npm",
     ],
 )
 def test_it_sounds_lasting(prompt):
@@ -46,6 +49,10 @@ def test_it_sounds_lasting(prompt):
         "never mind, go on",
         "The test always fails",
         "登录以后跳转到首页",
+        "不对称加密怎么实现",
+        "以后端的返回为准",
+        "用户看到的是英文而不是中文",
+        "It returns a list, not a tuple",
         'Translate "from now on" into French',
         "Fix this:\n```\nremember that x is null\n```",
         "Fix this:\n// remember that x is null\nx = f();  // from now on",
