@@ -137,7 +137,7 @@ class MockModel(ThreadingHTTPServer):
         self.script = []
         self.input_tokens = 10
         self.requests = []
-        self.text = DONE  # of every reply that calls no tool
+        self.text = DONE  # of every reply that calls no tool, and has none in the script
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
 
@@ -159,7 +159,8 @@ class Handler(BaseHTTPRequestHandler):
             self.server.input_tokens = step.input_tokens
         else:  # Qwen takes a summary only if writing it read as much as the conversation held
             step = Step(input_tokens=self.server.input_tokens)
-        step = step._replace(text=self.server.text)
+        if step.text == DONE:
+            step = step._replace(text=self.server.text)
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
