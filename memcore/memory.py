@@ -595,6 +595,7 @@ class Memory:
         self,
         *,
         cues: bool = False,
+        again: bool = False,
         host: str | None = None,
         dry_run: bool = False,
         confirm: Callable[[List[transfer.Sending]], bool] | None = None,
@@ -602,11 +603,12 @@ class Memory:
     ) -> transfer.Learned:
         """Have a model propose entries from new conversations, or give `cues` to those without.
 
+        With `again`, it also reads what earlier runs have read.
         `confirm` is shown what would be sent to which model, and says whether to send it.
         """
         from memcore.transfer.learning.run import Learning
 
-        return Learning(self.caller, host, on_progress).run(cues, dry_run, confirm)
+        return Learning(self.caller, host, on_progress).run(cues, dry_run, confirm, again)
 
     def extractor(self) -> Endpoint | None:
         """The model that `flush_sources` and `learn` ask by default, if the user has chosen one."""

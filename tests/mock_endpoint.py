@@ -10,6 +10,7 @@ from typing import NamedTuple, Optional
 class Status(NamedTuple):
     code: int
     retry_after: Optional[str] = None
+    body: object = None
 
 
 def memories(*items):
@@ -39,9 +40,10 @@ class Handler(BaseHTTPRequestHandler):
         self.server.texts.append(text)
         reply = self.server.script.pop(0) if self.server.script else self.server.answer(text)
         status = reply if isinstance(reply, Status) else Status(200)
+        body = status.body or {"choices": [{"message": {"content": reply}}]}
         with suppress(OSError):  # the client may have given up
             self.send_response(status.code)
             if status.retry_after:
                 self.send_header("Retry-After", status.retry_after)
             self.end_headers()
-            self.wfile.write(json.dumps({"choices": [{"message": {"content": reply}}]}).encode())
+            self.wfile.write(json.dumps(body).encode())

@@ -5,7 +5,6 @@ from __future__ import annotations
 from memcore.cli.command_declaration import argument, command
 from memcore.hosts import adapter
 from memcore.messages import say
-from memcore.recall.handoff import whole
 from memcore.util import clock
 
 TYPE_CHECKING = False
@@ -46,7 +45,7 @@ def _when(at: str) -> str:
 
 def _part(handoff: Handoff, heading: str) -> Iterator[str]:
     yield say(heading, when=_when(handoff["at"]), host=handoff["host"])
-    if whole.began_apart(handoff):
+    if handoff["began_apart"]:
         yield say("handoff.topic", text=handoff["topic"])
     for request in handoff["requests"]:
         yield say("handoff.request", text=request)

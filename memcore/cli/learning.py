@@ -18,11 +18,14 @@ if TYPE_CHECKING:
 _MOST_LISTED = 10
 
 
-@command(flag("--cues"), argument("--host", "HOST"), flag("--dry-run"), flag("--yes"))
+@command(
+    flag("--cues"), flag("--again"), argument("--host", "HOST"), flag("--dry-run"), flag("--yes")
+)
 def run_learn(call: Invocation) -> int:
     options = call.options
     result = call.memory.learn(
         cues=options.cues,
+        again=options.again,
         host=options.host,
         dry_run=options.dry_run,
         confirm=partial(_confirm, call),
@@ -69,3 +72,5 @@ def _learned(call: Invocation, result: Learned) -> Iterator[str]:
     else:
         yield say("learn.proposed", count=len(result["proposals"]))
     yield from layout.extracted(call, result["proposals"], result["skipped"])
+    for entry_id, warnings in result["warnings"].items():
+        yield from ("  " + layout.warning(f"{entry_id}: {warning}") for warning in warnings)

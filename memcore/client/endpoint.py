@@ -9,6 +9,7 @@ import queue
 import re
 import threading
 import time
+from contextlib import suppress
 from email.utils import mktime_tz, parsedate_tz
 from http.client import HTTPException
 from typing import TYPE_CHECKING
@@ -16,8 +17,9 @@ from urllib.error import HTTPError, URLError
 from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, Request, build_opener
 
-from memcore.client import UnavailableError
+from memcore.client import UnavailableError, complaints
 from memcore.errors import MemcoreError
+from memcore.messages import say
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -26,10 +28,23 @@ if TYPE_CHECKING:
     from memcore.storage.types import Endpoint
 
 _LONGEST_ANSWER = 32 << 20
+_LONGEST_REFUSAL = 1 << 14
 _BUSY = (429, 503)
 _NOT_LET_IN = (401, 402, 407)  # a 403 can be a firewall's verdict on the text
 _MOST_TRIES = 6
 _SHORTEST_WAIT, _LONGEST_WAIT = 1.0, 120.0
+
+
+class _RefusalError(Exception):
+    """An HTTP error with its body, which is read within the time budget. It may quote the key."""
+
+    def __init__(self, error: HTTPError) -> None:
+        super().__init__(error.code)
+        self.status = error.code
+        self.retry_after = error.headers["Retry-After"]
+        self.body = b""
+        with suppress(OSError, HTTPException, ValueError), error:
+            self.body = error.read(_LONGEST_REFUSAL)
 
 
 def check(endpoint: Endpoint) -> None:
@@ -71,18 +86,26 @@ def post(
         tries += 1
         try:
             return _exchange(request, max(0.001, deadline - time.monotonic()))
-        except HTTPError as error:  # its body may quote the key
-            error.close()
-            if error.code not in _BUSY:
-                sort = UnavailableError if error.code in _NOT_LET_IN else MemcoreError
-                raise sort("source.http_error", status=error.code) from None
-            wait = max(_SHORTEST_WAIT, _wait_asked(error.headers["Retry-After"]) or 2**tries)
+        except _RefusalError as refusal:
+            status, said = refusal.status, _said(refusal, request)
+            # An account that has run out gets a 429 too, and no wait mends that.
+            is_spent = b"insufficient_quota" in refusal.body
+            if status not in _BUSY or is_spent:
+                sort = UnavailableError if status in _NOT_LET_IN or is_spent else MemcoreError
+                raise sort("source.http_error", status=status, said=said) from None
+            wait = max(_SHORTEST_WAIT, _wait_asked(refusal.retry_after) or 2**tries)
             if tries == _MOST_TRIES or wait > min(_LONGEST_WAIT, deadline - time.monotonic()):
-                values = {"status": error.code, "seconds": round(wait)}
+                values = {"status": status, "said": said, "seconds": round(wait)}
                 raise UnavailableError("client.busy", **values) from None
         if on_wait:
             on_wait(wait)
         time.sleep(wait)
+
+
+def _said(refusal: _RefusalError, request: Request) -> str:
+    key = request.get_header("Authorization", "").removeprefix("Bearer ")
+    complaint = complaints.in_body(refusal.body, key)
+    return say("client.said", text=complaint) if complaint else ""
 
 
 def _request(endpoint: Endpoint, path: str, body: object) -> Request:
@@ -136,7 +159,7 @@ def _fetch(request: Request, seconds: float) -> bytes | Exception:
             data: bytes = response.read(_LONGEST_ANSWER)
             return data
     except HTTPError as error:
-        return error
+        return _RefusalError(error)
     except URLError as error:
         return MemcoreError("client.no_connection", cause=error.reason)
     except (OSError, HTTPException, ValueError) as error:  # a ValueError may quote the key

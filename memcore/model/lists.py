@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from typing import Literal
 
 MARK_DIGITS = 8
+BETWEEN_CUES = "[,;|，；、\n]"  # a pattern, for cues that are given as one string
 
 
 class GrowingList:

@@ -147,6 +147,7 @@ class Handoff(TypedDict):
     at: str
     topic: str  # its first request
     requests: list[str]  # the last few, in order
+    began_apart: bool  # the first request is none of them
     answer: str  # to the last of them; empty if there was none
     edited: list[str]  # the last first
     before: list[Handoff]  # those that fill the room which a thin conversation leaves

@@ -68,9 +68,8 @@ def _answered(question: str, answer: str) -> Iterator[str]:
     bare = answer.partition("\n")[0].strip(f"{_ROUND_A_WORD} \r。")
     if not is_asked or continuing.says_nothing(bare):
         return
-    if re.fullmatch(_BARE_ANSWER, bare):
-        yield bare
-    elif "phrase" in question.lower() and re.fullmatch(_PASSPHRASE, bare):
+    is_phrase = "phrase" in question.lower() and re.fullmatch(_PASSPHRASE, bare)
+    if is_phrase or re.fullmatch(_BARE_ANSWER, bare):
         yield bare
     elif value := re.match(r"(?i)(?:it's|it is|是)[ :：]*([!-~]{4,})$", bare):
         yield value[1].strip(_ROUND_A_WORD) or bare

@@ -30,7 +30,7 @@ _PROJECT = ("project", "项目")
 # A line that starts with one of these goes on with a command's text, or is a command itself.
 _GOES_ON = (
     *" \t\u3000-*+＋•·|`(（①②③④⑤⑥⑦⑧⑨⑩0123456789",
-    *"unless |except |but |or |otherwise |除非|除了|但|否则".split("|"),
+    *["unless ", "except ", "but ", "or ", "otherwise ", "除非", "除了", "但", "否则"],
 )
 
 

@@ -82,6 +82,7 @@ class Learned(TypedDict):
     proposals: list[Entry]
     cued: list[str]  # ids
     skipped: list[Skipped]
+    warnings: dict[str, list[str]]  # by the id of a proposal
     errors: list[str]  # one for each model that failed
 
 

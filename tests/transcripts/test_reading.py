@@ -217,7 +217,10 @@ def test_no_row_breaks_a_reader(kind, row):
         ("Log in. The password is Hunter2!x9. Then deploy.", "Log in. # Then deploy."),
         ("先登录。密码是 Xk29fjq8Lm。然后部署", "先登录。#然后部署"),
         ("测试库的密码是 Hk3$pw99xQ，以后提交信息都用中文写。", "#，以后提交信息都用中文写。"),
-        ("以后都用 pnpm 安装，密码是 Hk3$pw99xQ，备用的那个是 marmalades。", "以后都用 pnpm 安装，#"),
+        (
+            "以后都用 pnpm 安装，密码是 Hk3$pw99xQ，备用的那个是 marmalades。",
+            "以后都用 pnpm 安装，#",
+        ),
         ("db password:\n\nXk29fjq8Lm3z\nthanks", "#\n\n#\nthanks"),
         ("password: Xk29fjq8Lm3z\nor Pq81mzn3Rt7w\nthanks", "#\n#\nthanks"),
         ("a\n-----BEGIN RSA PRIVATE KEY-----\nabc\n-----END RSA PRIVATE KEY-----\nb", "a\n#\nb"),

@@ -13,16 +13,14 @@ GAP = "…"
 _OF_SHAPES = ("phrase", "mnemonic", "助记词", "bearer", "basic", "opens")
 _CLUES = (*cues.PASSWORD_CLUES, *cues.KEY_CLUES, *_OF_SHAPES)
 # The secret that one of these brings in can be a plain word, or a number. A key cannot.
-_OF_PASSWORDS = (
-    *"pass pw pin psk cvv identified combination secret seed phrase mnemonic opens unlock".split(),
-    *(clue for clue in _CLUES if not clue.isascii()),
-)
+_IN_ENGLISH = "pass pw pin psk cvv identified combination secret seed phrase mnemonic opens unlock"
+_OF_PASSWORDS = (*_IN_ENGLISH.split(), *(clue for clue in _CLUES if not clue.isascii()))
 _LOCKED = ("door", "gate", "alarm", "arm", "lock", "lockbox", "safe", "entry", "access", "keypad")
 # After one of these, a word such as "password" is part of a subject's name.
 _SUBJECTS = (
     "reset field form page hash hashing policy check validation rotation manager strength "
     "change expiry prompt input screen flow storage scanning data script"
-).split()
+)
 _LINKS = ("is", "was", "be", "are", "it's", "now")
 _SIGNS = ":=\"'`：是为為“「"
 _ONLY_AT_A_WORDS_START = ("sk", "pin", "lock")  # and not in "task", "mapping" or "block"
@@ -57,7 +55,8 @@ def _brings_in_a_password(pieces: list[str], number: int) -> bool:
     if piece.startswith("code") and number > 1 and pieces[number - 2] in _LOCKED:
         return True
     following = "".join(pieces[number + 2 : number + 3]).rstrip(".,")
-    return has_a_clue(piece, _OF_PASSWORDS) and not (piece.isalpha() and following in _SUBJECTS)
+    names_a_subject = piece.isalpha() and following in _SUBJECTS.split()
+    return has_a_clue(piece, _OF_PASSWORDS) and not names_a_subject
 
 
 def _is_part_of_a_word(letter: str) -> bool:

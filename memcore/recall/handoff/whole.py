@@ -57,14 +57,6 @@ def read(
     return _filled(list(finding.with_work(found, transcript)), project.root or "")
 
 
-def began_apart(handoff: Handoff) -> bool:
-    """Whether the first request is none of the last ones, which are cut at another length."""
-    opening, gap, _ = handoff["topic"].partition(_GAP.rstrip())
-    if gap:
-        return not any(request.startswith(opening) for request in handoff["requests"])
-    return bool(opening) and opening not in handoff["requests"]
-
-
 def _filled(found: list[Conversation], root: str) -> Handoff | None:
     """A thin conversation leaves half of the room to the one before it."""
     parts: list[Handoff] = []
@@ -121,6 +113,7 @@ def _handoff(
         "at": conversation.at,
         "topic": excerpt(conversation.first_request, finding.LONGEST_TOPIC),
         "requests": [excerpt(request, max(size, finding.LONGEST_TOPIC)) for request, size in sized],
+        "began_apart": conversation.first_request not in ("", *requests[-len(_REQUEST_SIZES) :]),
         "answer": "",
         "edited": edited,
         "before": [],
@@ -196,7 +189,7 @@ def _text(handoff: Handoff, is_last: bool) -> str:
     ]
     if not is_last:
         lines = [f"The conversation before that ({when}, in {handoff['host']}):"]
-    if began_apart(handoff):
+    if handoff["began_apart"]:
         lines.append(f"- It began with: {handoff['topic']}")
     lines += [f"- The user asked: {request}" for request in handoff["requests"]]
     if handoff["answer"]:

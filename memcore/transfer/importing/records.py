@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from memcore.messages import say
 from memcore.model import trigger_form
 from memcore.model.entry import kind_named, source_named
+from memcore.model.lists import BETWEEN_CUES
 from memcore.transfer.importing import fields, nm_memory
 from memcore.transfer.importing.contents import Piece
 from memcore.transfer.importing.fields import as_time, first
@@ -125,7 +126,7 @@ def _cues(row: JsonObject) -> list[str]:
         return fields.strings(when)
     if re.fullmatch(r"\d{4}[-/]\d\d?[-/]\d\d?([T ][\d:.+Z-]+)?|\d{10,13}", when):
         return []
-    return re.split("[,;|，；、\n]", when)
+    return re.split(BETWEEN_CUES, when)
 
 
 def _triggers(row: JsonObject) -> list[str]:

@@ -33,8 +33,8 @@ def of(home: Home, pointers: list[Pointer]) -> list[int]:
     return [offsets.get(_id_of(pointer), 0) for pointer in pointers]
 
 
-def move(home: Home, pointer: Pointer, offset: int) -> None:
-    own_id = _id_of(pointer)
+def move(home: Home, pointers: list[Pointer], offset: int) -> None:
+    ids = list(map(_id_of, pointers))
     with RecordFile["JsonObject"].editing(path(home)) as file:
-        others = [row for row in file.records() if row["id"] != own_id]
-        file.rewrite([*others[-_KEPT:], {"id": own_id, "offset": offset}])
+        others = [row for row in file.records() if row["id"] not in ids]
+        file.rewrite([*others[-_KEPT:], *({"id": id, "offset": offset} for id in ids)])

@@ -44,6 +44,7 @@ class Learning:
             "proposals": [],
             "cued": [],
             "skipped": [],
+            "warnings": {},
             "errors": [],
         }
 
@@ -52,11 +53,12 @@ class Learning:
         cues: bool = False,
         dry_run: bool = False,
         confirm: Callable[[list[Sending]], bool] | None = None,
+        again: bool = False,
     ) -> Learned:
         self._require_not_paused()
         # One lock for the home, since a project gets its id only with its first proposal.
         with nullcontext() if dry_run else reading.alone(self.caller.home.join("learning")):
-            work = self._assigned(self._uncued() if cues else self._conversations())
+            work = self._assigned(self._uncued() if cues else self._conversations(again))
             self.result["plan"] = _plan(work)
             if work and not dry_run and (not confirm or confirm(self.result["plan"])):
                 self.result["sent"] = True
@@ -73,13 +75,19 @@ class Learning:
         pointers = conversations.of(self.caller.home, self.caller.project().marks)
         return [pointer for pointer in pointers if pointer.host in known]
 
-    def _conversations(self) -> Iterator[tuple[str | None, Material]]:
+    def _conversations(self, again: bool) -> Iterator[tuple[str | None, Material]]:
         """Each with its host. The oldest comes first, so that proposals are in the order said."""
-        proposer = Proposer(self.caller, self.result["proposals"], self.result["skipped"])
+        result = self.result
+        proposer = Proposer(self.caller, result["proposals"], result["skipped"], result["warnings"])
         pointers = self._pointers()[::-1]
-        for pointer, offset in zip(pointers, cursors.of(self.caller.home, pointers)):
-            if passages := conversation.unread(pointer, offset):
-                yield pointer.host, conversation.Conversation(proposer, pointer, passages)
+        offsets = dict(zip(pointers, cursors.of(self.caller.home, pointers)))
+        by_transcript: dict[str, list[Pointer]] = {}
+        for pointer in pointers:
+            by_transcript.setdefault(pointer.transcript, []).append(pointer)
+        for stretches in by_transcript.values():
+            starts = [0 if again else offsets[pointer] for pointer in stretches]
+            if passages := conversation.unread(stretches, starts):
+                yield stretches[0].host, conversation.Conversation(proposer, stretches, passages)
 
     def _uncued(self) -> Iterator[tuple[str | None, Material]]:
         last_host = next((pointer.host for pointer in self._pointers()), None)

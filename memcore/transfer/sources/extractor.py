@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from functools import partial
 from typing import TYPE_CHECKING
 
 from memcore.editing.transaction import scope_to_write
 from memcore.messages import say
 from memcore.model import validation
-from memcore.model.lists import CUES
+from memcore.model.lists import BETWEEN_CUES, CUES
 from memcore.storage import settings
 from memcore.util import display
 
@@ -70,7 +71,9 @@ def statement_in(item: JsonObject) -> Statement:
 
 
 def cues_in(item: JsonObject) -> list[str]:
-    cues = [cue for cue in strings(item.get("when")) if display.size(cue) <= validation.MAX_CUE]
+    when = item.get("when")
+    given = re.split(BETWEEN_CUES, when) if isinstance(when, str) else strings(when)
+    cues = [cue.strip() for cue in given if 0 < display.size(cue.strip()) <= validation.MAX_CUE]
     return cues[: CUES.most]
 
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from memcore.editing import capture, decisions, writing
+from memcore.editing import advice, capture, decisions, writing
 from memcore.editing.transaction import changing, scope_to_write
 from memcore.errors import MemcoreError
 from memcore.model import validation
+from memcore.model.entry import Receipt
 from memcore.recall.text.likeness import wording
 from memcore.storage.record_file import RecordFile
 from memcore.storage.store import Store
@@ -19,15 +20,23 @@ if TYPE_CHECKING:
     from memcore.model.entry import Entry
     from memcore.model.types import Draft, ScopeName
     from memcore.projects.caller import Caller
+    from memcore.storage.home import Scope
     from memcore.storage.types import RawSource
     from memcore.transfer.types import Skipped
 
 
 class Proposer:
-    def __init__(self, caller: Caller, proposals: list[Entry], skipped: list[Skipped]) -> None:
+    def __init__(
+        self,
+        caller: Caller,
+        proposals: list[Entry],
+        skipped: list[Skipped],
+        warnings: dict[str, list[str]] | None = None,
+    ) -> None:
         self.caller = caller
         self.proposals = proposals
         self.skipped = skipped
+        self.warnings = warnings  # by id, if they are wanted
         self._waiting: dict[ScopeName, list[tuple[str, Draft, RawSource | None]]] = {}
         self._wordings: dict[ScopeName, set[tuple[str, ...]]] = {}
 
@@ -51,10 +60,21 @@ class Proposer:
     def save(self) -> None:
         waiting, self._waiting = self._waiting, {}
         for scope_name, drafts in waiting.items():
-            with changing(self.caller, scope_to_write(self.caller, scope_name)) as store:
+            scope, first = scope_to_write(self.caller, scope_name), len(self.proposals)
+            with changing(self.caller, scope) as store:
                 for where, draft, quoted in drafts:
                     if not self._is_known(store, draft["text"]) and not _was_purged(store, quoted):
                         self._propose(store, where, draft, quoted)
+            for entry in self.proposals[first:]:
+                self._warn_of(entry, scope)
+
+    def _warn_of(self, entry: Entry, scope: Scope) -> None:
+        if self.warnings is None:
+            return
+        receipt = Receipt(entry=entry, warnings=[])
+        advice.add(receipt, scope, hurried=False)
+        if receipt.warnings:
+            self.warnings[entry.id] = receipt.warnings
 
     def _is_known(self, store: Store, text: str) -> bool:
         """Stored, waiting, rejected, retired or purged, however it was punctuated."""

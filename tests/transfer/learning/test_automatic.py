@@ -81,14 +81,14 @@ def test_a_run_is_bounded_and_logged(world, endpoint, talk):
         talk("Always use pnpm")
     run(world)
     assert len(endpoint.texts) == 4
-    assert "learned: 1 proposals" in world.run("log").out
+    assert "learned: 1 proposed" in world.run("log").out
     run(world)
     assert len(endpoint.texts) == 6
 
 
 def test_no_other_vendors_host_stands_in(world, hosts, talk):
     hosts.install("claude")
-    talk("Hello", "codex")
+    talk("Always use pnpm", "codex")
     run(world)
     assert hosts.calls == []
     assert "model of codex" in world.run("log").out
@@ -97,7 +97,7 @@ def test_no_other_vendors_host_stands_in(world, hosts, talk):
 def test_doctor_shows_a_failure_until_a_run_succeeds(world, memory, endpoint, talk):
     memory.set_policy("learn", "auto")
     endpoint.script = [Status(401)]
-    talk("Hello")
+    talk("Always use pnpm")
     run(world)
     assert "HTTP 401" in world.run("doctor").out
     run(world)

@@ -21,18 +21,18 @@ def test_each_conversation_goes_to_its_own_host(memory, hosts, talk):
 
 
 def test_another_host_stands_in_and_the_plan_says_so(memory, talk):
-    talk("Hello", "gemini")
+    talk("Always use pnpm", "gemini")
     assert memory.learn(dry_run=True)["plan"][0]["to"] == "Claude Code (claude)"
 
 
 def test_an_endpoint_comes_first(memory, hosts, endpoint, talk):
-    talk("Hello")
+    talk("Always use pnpm")
     memory.learn()
     assert asked(hosts) == []
 
 
 def test_a_named_host_comes_before_that(world, hosts, endpoint, talk):
-    talk("Hello")
+    talk("Always use pnpm")
     world.ok("learn", "--host", "codex")
     assert asked(hosts) == ["codex"]
 
@@ -43,7 +43,7 @@ def test_a_named_host_must_be_there(world, name, code):
 
 
 def test_with_no_model_it_says_how_to_get_one(world, talk, monkeypatch):
-    talk("Hello")
+    talk("Always use pnpm")
     monkeypatch.setenv("PATH", str(world.folder("empty")))
     assert "source extractor" in world.run("learn").err
 
@@ -51,7 +51,7 @@ def test_with_no_model_it_says_how_to_get_one(world, talk, monkeypatch):
 def test_a_host_that_is_not_logged_in_loses_nothing_and_holds_up_no_other(world, hosts, talk):
     hosts.install("claude", does="sys.exit('Not logged in')")
     for host in ("claude", "claude", "codex"):
-        talk("Hello", host)
+        talk("Always use pnpm", host)
     done = world.run("learn")
     assert done.status == 1
     assert "Not logged in" in done.err

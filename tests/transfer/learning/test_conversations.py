@@ -4,6 +4,7 @@ import sys
 import pytest
 from mock_endpoint import Status, memories
 from support import ROOT, posix_only, texts
+from transcript_rows import Transcript
 
 from memcore import MemcoreError, Memory
 from memcore.util import clock
@@ -171,7 +172,7 @@ def test_a_message_that_always_fails_is_set_aside(memory, endpoint, talk):
 def test_it_says_what_goes_where_and_shows_progress(world, endpoint, talk):
     talk(SAID)
     plan, what, _, going_on, progress = world.run("learn").err.splitlines()
-    assert plan.startswith(f"To be sent to small at {endpoint.url}, in 1 requests")
+    assert plan.startswith(f"To be sent to small at {endpoint.url} (requests: 1;")
     assert "conversation in Claude Code" in what
     assert "no terminal" in going_on
     assert progress.endswith("part 1 of 1")
@@ -221,3 +222,81 @@ def test_not_for_an_agent_or_a_tenant_or_while_paused(memory, agent, cues):
         with pytest.raises(MemcoreError) as refusal:
             refused.learn(cues=cues)
         assert refusal.value.code == code
+
+
+@pytest.mark.parametrize("quote", ["don’t use npm -- use ＰＮＰＭ", "Don't use `npm`; use `pnpm`."])
+def test_only_the_letters_and_digits_of_a_quotation_count(memory, endpoint, talk, quote):
+    talk("Please don't use `npm`, use pnpm!")
+    endpoint.script = [finding(quote=quote)]
+    memory.learn()
+    assert memory.show("p1")["cited"]["text"] == "don't use `npm`, use pnpm"
+
+
+def test_a_dropped_statement_is_named_and_can_be_had_again(world, memory, endpoint, talk):
+    talk(SAID)
+    endpoint.script = [finding(quote="made up"), finding()]
+    assert RULE in memory.learn()["skipped"][0]["reason"]
+    assert texts(world.ok("learn", "--again")["proposals"]) == [RULE]
+
+
+def test_the_model_is_given_the_dates(memory, endpoint, talk):
+    transcript = talk(SAID)
+    transcript.seconds = clock.now().timestamp() + 3 * 86400
+    transcript.user("And test it")
+    memory.learn()
+    assert sent(endpoint)["date"] == clock.local(clock.stamp())
+    later = clock.local(clock.stamp(clock.from_seconds(transcript.seconds)))
+    assert sent(endpoint)["conversation"][-1]["date"] == later
+
+
+def test_a_proposal_gets_the_warnings_of_a_save(world, endpoint, talk):
+    talk(SAID)
+    endpoint.script = [finding(text="We move to pnpm tomorrow")]
+    assert "WARN p1: " in world.run("learn").out
+
+
+def test_cues_in_one_string_are_split(memory, endpoint, talk):
+    talk(SAID)
+    endpoint.script = [finding(when="add a dependency, lockfile；装依赖")]
+    assert memory.learn()["proposals"][0].when == ["add a dependency", "lockfile", "装依赖"]
+
+
+def test_a_conversation_that_a_command_split_is_one_request(world, memory, endpoint):
+    Transcript(world).turn(SAID).turn("+remember Deploys are on Tuesday").turn("And test it")
+    [sending] = memory.learn()["plan"]
+    assert sending["requests"] == 1
+    assert len(sending["what"]) == 1
+    assert memory.learn()["plan"] == []
+
+
+@pytest.mark.parametrize("said", ["hi", "谢谢", "ok", "continue"])
+def test_a_trivial_conversation_costs_no_request(memory, endpoint, talk, said):
+    talk(said)
+    assert memory.learn()["plan"] == []
+
+
+def test_a_bare_password_is_left_out_in_later_runs_too(memory, endpoint, talk):
+    transcript = talk(SAID).assistant("What is the database password?").user("Zq8vLm2Rx7Tt")
+    memory.learn()
+    transcript.user("Now connect").assistant("Connected using Zq8vLm2Rx7Tt.")
+    memory.learn()
+    assert "Connected using" in endpoint.texts[1]
+    assert "Zq8vLm2Rx7Tt" not in str(endpoint.texts)
+
+
+@pytest.mark.parametrize(
+    ("code", "error", "shown"),
+    [
+        (404, {"message": "model m does not exist"}, "HTTP 404: model m does not exist"),
+        (402, "Insufficient balance", "HTTP 402: Insufficient balance"),
+        (429, {"message": "Over quota", "code": "insufficient_quota"}, "HTTP 429: Over quota"),
+        (429, {"message": "Slow down"}, "HTTP 429: Slow down"),
+        (401, {"message": "Bad key plainwords, or pl***ds"}, "HTTP 401: Bad key … or …"),
+    ],
+)
+def test_an_error_has_the_servers_words(memory, monkeypatch, endpoint, talk, code, error, shown):
+    monkeypatch.setenv("MOCK_KEY", "plainwords")
+    memory.set_extractor(endpoint.url, "m", "MOCK_KEY")
+    talk(SAID)
+    endpoint.answer = lambda _: Status(code, body={"error": error})
+    assert shown in memory.learn()["errors"][0]
