@@ -27,14 +27,19 @@ def attend(pipeline: Pipeline, adapter: Adapter, transcript: str, request: str) 
         return
     if pipeline.paused:
         project = None
-    has_arrived = _follow(session, project, adapter.name, transcript)
+    has_arrived = _follow(session, project, adapter.name, transcript, request)
     is_at_start = not session.state.get("has_work")
     if is_at_start and request and not continuing.is_small_talk(request):
         session.state["has_work"] = True
     if not project or pipeline.settings.get("handoff") == "off":
         return
-    if continuing.asks_to_continue(request, is_at_start):
+    is_asked = continuing.asks_to_continue(request, is_at_start)
+    # A window may be asked to continue first, and join the project that has the work next.
+    was_asked = bool(session.state.pop("awaits_last", False)) and not request
+    if is_asked or (was_asked and has_arrived):
         hand_over(pipeline, transcript)
+        if not session.state.get("knows_last"):
+            session.state["awaits_last"] = True
     elif has_arrived and not session.state.get("knows_last"):
         _mention_last(pipeline, project, adapter, transcript)
 
@@ -56,7 +61,9 @@ def hand_over(pipeline: Pipeline, transcript: str) -> str:
     return say("handoff.given", when=when, host=handoff["host"], topic=handoff["topic"] or "…")
 
 
-def _follow(session: Session, project: Project | None, host: str, transcript: str) -> bool:
+def _follow(
+    session: Session, project: Project | None, host: str, transcript: str, request: str
+) -> bool:
     """Point the project at this transcript, and no other. Returns whether that is a change."""
     mark = project.conversations_mark if project else ""
     if session.state.get("pointer") == [mark, transcript]:
@@ -65,7 +72,7 @@ def _follow(session: Session, project: Project | None, host: str, transcript: st
         from memcore.storage import conversations
 
         owner = None if adapters.nesting_marker() else mark
-        conversations.note(session.home, owner, host, transcript)
+        conversations.note(session.home, owner, host, transcript, len(request.strip()))
     session.state["pointer"] = [mark, transcript]
     session.save()  # at once: a run that is cut short later would leave the old one on record
     return True
@@ -77,7 +84,7 @@ def _mention_last(pipeline: Pipeline, project: Project, adapter: Adapter, transc
         return
     from memcore.recall.handoff import finding
 
-    last = finding.last_of(finding.recent(home, project), but=transcript)
+    last = next(finding.with_work(finding.recent(home, project), but=transcript), None)
     if not last:
         return
     when = clock.local(last.at, "%Y-%m-%d %H:%M")
