@@ -30,9 +30,22 @@ def run_handoff(call: Invocation) -> None:
 
 
 def _lines(handoff: Handoff) -> Iterator[str]:
-    when = clock.local(handoff["at"], "%Y-%m-%d %H:%M")
-    yield say("handoff.heading", when=when, host=handoff["host"])
-    if handoff["topic"] and handoff["topic"] not in handoff["requests"]:
+    yield from _part(handoff, "handoff.heading")
+    for before in handoff["before"]:
+        yield from _part(before, "handoff.before")
+    if handoff["earlier"]:
+        yield say("handoff.earlier")
+    for other in handoff["earlier"]:
+        yield f"  {other['id']}  {_when(other['at'])}  {other['host']}  {other['topic']}"
+
+
+def _when(at: str) -> str:
+    return clock.local(at, "%Y-%m-%d %H:%M")
+
+
+def _part(handoff: Handoff, heading: str) -> Iterator[str]:
+    yield say(heading, when=_when(handoff["at"]), host=handoff["host"])
+    if handoff["began_apart"]:
         yield say("handoff.topic", text=handoff["topic"])
     for request in handoff["requests"]:
         yield say("handoff.request", text=request)

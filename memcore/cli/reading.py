@@ -8,7 +8,7 @@ from memcore.cli import layout
 from memcore.cli.columns import table
 from memcore.cli.command_declaration import KIND, argument, command, flag
 from memcore.messages import name_of, say
-from memcore.model import blocking, changes, contested, stored_reasons
+from memcore.model import blocking, changes, contested, seed, stored_reasons
 from memcore.model.entry import STATES, TIMES
 from memcore.util import clock
 
@@ -29,7 +29,17 @@ _FILTERS = (
     argument("--since", "DATE"),
     argument("--until", "DATE"),
 )
-_SHOWN_APART = ("text", "history", "feedback", "cited", "changes", "block", "lifts", "contested")
+_SHOWN_APART = (
+    "text",
+    "history",
+    "feedback",
+    "cited",
+    "changes",
+    "block",
+    "lifts",
+    "contested",
+    "gone_from",
+)
 
 
 def _filters(call: Invocation) -> Filters:
@@ -86,7 +96,9 @@ def _details(entry: Entry) -> Iterator[str]:
     fields = [field for field in entry if field not in _SHOWN_APART]
     yield from table((name_of(f"shown.{field}"), _written(field, entry[field])) for field in fields)
     yield ""
-    yield from _quoted(entry.text)
+    yield from _quoted(seed.translated(entry.text))
+    if entry.gone_from:
+        yield from ("", say("standing.gone_from", file=entry.gone_from))
     for sentence in filter(None, (blocking.sentence(entry), contested.sentence(entry))):
         yield from ("", sentence)
     if cited := entry.get("cited"):
@@ -148,7 +160,7 @@ def _disputed_rows(entry: Entry) -> list[tuple[str, ...]]:
 
 
 def _version_row(version: Entry) -> tuple[str, ...]:
-    text = version.text
+    text = seed.translated(version.text)
     if version.reason:
         text += say("cli.reason", reason=stored_reasons.in_words(version.reason))
     return version.id, version.date, layout.standing(version) or say("standing.active"), text

@@ -44,11 +44,12 @@ def run_replay(call: Invocation) -> None:
 
         answer_as_the_hook(options.host, options.cwd)
     prompt = call.text(options.prompt, _LONGEST_PROMPT)
-    replay = call.memory.preview(prompt, session_id=options.session)
+    replay = call.memory.preview(prompt, session_id=options.session, host=options.host)
     _warn_of_trouble(call, replay)
     result = replay.as_json(options.explain and not options.entry)
     if options.entry:
-        result["candidates"] = [call.memory.explain(prompt, options.entry, options.session)]
+        one = call.memory.explain(prompt, options.entry, options.session, host=options.host)
+        result["candidates"] = [one]
     lines = _replayed(replay)
     if "candidates" in result:
         lines += _explained(call, result["candidates"])
@@ -66,7 +67,9 @@ def _replay_action(call: Invocation) -> None:
     if is_for_a_prompt or (options.output and not options.shell_line):
         call.usage_error("usage.prompt_or_action")
     output = options.output and call.text(options.output, _LONGEST_PROMPT)
-    replay = call.memory.preview_action(options.shell_line, options.path, output, options.session)
+    replay = call.memory.preview_action(
+        options.shell_line, options.path, output, options.session, host=options.host
+    )
     _warn_of_trouble(call, replay)
     refused_by = replay.redlines[0].id if replay.redlines else None
     lines = _replayed(replay)

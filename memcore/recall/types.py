@@ -21,6 +21,7 @@ Verdict = Literal[
     "over budget",
     "just sent",
     "expired",
+    "host has it",
     # Only an explanation has these.
     "retired",
     "proposed",
@@ -32,6 +33,30 @@ Verdict = Literal[
 Action = Literal["restore", "approve", "cue", "case", "resume"]
 
 
+class Loads(TypedDict, total=False):
+    """The files that a host loads by itself. docs/hosts.md explains the keys."""
+
+    files: list[str]
+    otherwise: list[str]
+    rules: list[str]
+    imports: Literal["start", "repository"]
+    most_bytes: int
+    most_characters: dict[str, int]
+
+
+class RecordHeader(TypedDict):
+    """What is known of a file, beside which texts stand in it."""
+
+    signature: str
+    path: str
+    groups: list[str]  # of the entries that have been looked for
+    untold: list[str]  # the ids of entries that have left, until a chat has looked at them
+    imports: list[str]  # the paths of its `@file` lines
+    characters: int | None  # None until it has been read
+    is_conditional: bool  # its front matter keeps a host from always loading it
+    handed_over: float  # when another process was started to read it
+
+
 class Weighing(TypedDict):
     id: str
     text: str
@@ -40,6 +65,7 @@ class Weighing(TypedDict):
     probability: float
     matched: list[str]
     verdict: Verdict
+    file: str | None  # for "host has it": the file in which the host has its text
 
 
 class Advice(TypedDict):
@@ -109,6 +135,7 @@ class Undo(TypedDict, total=False):
     tie: Tie
     way_back: list[str]  # of a move: the project that it is in, its id, and the one that it left
     uid: str  # of the entry that was moved
+    overtaken: list[str]  # the model has written since; this is the `undo` of its last receipt
 
 
 class AuditQuestion(TypedDict):
@@ -147,6 +174,7 @@ class SessionState(_Conversation, total=False):
     in_results: list[str]  # the ids that went out with a tool's result, and not with a prompt
     offer: Offer
     joining: Joining
+    relayed_in: int  # the last turn in which a tool made a proposal
     undo: Undo
     audit: AuditProgress
     errand: str  # the name of a purge or a move whose outcome the user has yet to hear
@@ -154,9 +182,17 @@ class SessionState(_Conversation, total=False):
     pointer: list[str]  # the mark of the project that its turns go to, if any, and its transcript
     has_work: bool  # the user has asked for something
     knows_last: bool  # the model has been told of the project's last conversation
+    awaits_last: bool  # the last prompt asked to continue, and there was nothing to hand over
     since: int  # the first turn whose block the model can still see
     prompt: list[int]  # the length and the checksum of the last one's opening
     owed: bool  # the redlines were lost to a compaction, and have yet to be sent again
+
+
+class EarlierConversation(TypedDict):
+    id: str
+    host: str
+    at: str
+    topic: str
 
 
 class Handoff(TypedDict):
@@ -167,9 +203,12 @@ class Handoff(TypedDict):
     at: str
     topic: str  # its first request
     requests: list[str]  # the last few, in order
+    began_apart: bool  # the first request is none of them
     answer: str  # to the last of them; empty if there was none
     edited: list[str]  # the last first
+    before: list[Handoff]  # those that fill the room which a thin conversation leaves
     text: str  # all of that, for a model
+    earlier: list[EarlierConversation]  # the last first
 
 
 class Filters(TypedDict, total=False):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from memcore.model import contested
 from memcore.model.entry import Entry
 from memcore.recall import block, index, pairs
+from memcore.recall.origins import Origins
 from memcore.review import rivals
 from memcore.storage import injection_log, settings
 from memcore.storage.store import Store
@@ -17,13 +18,16 @@ from memcore.util.gc_pause import without_cycle_collection
 if TYPE_CHECKING:
     from memcore.model.types import Feedback, Verdict
     from memcore.projects.caller import Caller
+    from memcore.recall.origins import Check
     from memcore.review.types import AuditAgenda, AuditItem, AuditReport, Section
+    from memcore.storage.home import Scope
 
 SECTIONS: tuple[Section, ...] = (
     "redlines",
     "contested",
     "proposals",
     "disputed",
+    "gone",
     "pairs",
     "overruled",
     "expired",
@@ -61,8 +65,8 @@ def _feedback(entry: Entry, verdict: Verdict, since: str) -> list[Feedback]:
 class Evidence:
     """What the log and the feedback say of entries."""
 
-    def __init__(self, caller: Caller) -> None:
-        scope_ids = [scope.id for scope in caller.scopes()]
+    def __init__(self, caller: Caller, scopes: list[Scope] | None = None) -> None:
+        scope_ids = [scope.id for scope in scopes or caller.scopes()]
         self.recalled = injection_log.recall_counts(caller.home, scope_ids)
         self._refused = injection_log.refusals(
             caller.home, caller.project().marks, _days_ago(_QUARTER)
@@ -86,10 +90,13 @@ class _Survey:
     """Sorts the entries in reach into sections. Each section holds groups of one or two."""
 
     @without_cycle_collection()
-    def __init__(self, caller: Caller) -> None:
-        scopes = caller.scopes()
+    def __init__(
+        self, caller: Caller, check: Check | None, scopes: list[Scope] | None = None
+    ) -> None:
+        self._origins = Origins(caller, caller.project(), check, caller.hurried)
+        scopes = scopes or caller.scopes()
         self.groups: dict[Section, list[tuple[Entry, ...]]] = {name: [] for name in SECTIONS}
-        self._evidence = Evidence(caller)
+        self._evidence = Evidence(caller, scopes)
         self._old = _days_ago(_UNUSED_AFTER)
         self._lately = _days_ago(_KEPT_FOR)
         for store in map(Store, scopes):
@@ -99,7 +106,7 @@ class _Survey:
 
     def _add(self, store: Store) -> None:
         entries = store.entries()
-        for entry in entries:
+        for entry in map(self._origins.marked, entries):
             if section := self._section_of(entry):
                 self.groups[section].append((entry,))
         self.groups["disputed"] += [(entry,) for entry in rivals.disputed(entries)]
@@ -114,6 +121,8 @@ class _Survey:
             return "contested"
         if entry.expired:
             return "expired"
+        if "gone_from" in entry:
+            return "gone"
         if entry.is_redline:
             return "redlines"
         if "feedback" in entry and _feedback(entry, "overruled", _just_after(entry.reviewed_at)):
@@ -142,14 +151,22 @@ def _pairs(store: Store, entries: list[Entry]) -> list[tuple[Entry, ...]]:
     return list({(first.id, second.id): (first, second) for first, second in found}.values())
 
 
+def has_items(caller: Caller, scope: Scope) -> bool:
+    """Whether an audit would ask about anything in this store."""
+    return any(_Survey(caller, None, [scope]).groups.values())
+
+
 def _last_audit(caller: Caller) -> str | None:
+    """Of this project. Where nothing has been saved, an audit covers only what is shared."""
     if caller.tenant:
         return settings.read(caller.project_scope()).get("tenant_audited_at")
+    if scope := caller.project_scope():
+        return settings.read(scope).get("project_audited_at")
     return settings.read(caller.home.redlines).get("audited_at")
 
 
-def report(caller: Caller) -> AuditReport:
-    survey = _Survey(caller)
+def report(caller: Caller, check: Check | None) -> AuditReport:
+    survey = _Survey(caller, check)
     return {
         "project": caller.project().label,
         "audited_at": _last_audit(caller),
@@ -157,6 +174,7 @@ def report(caller: Caller) -> AuditReport:
         "contested": survey.singles("contested"),
         "proposals": survey.singles("proposals"),
         "disputed": survey.singles("disputed"),
+        "gone": survey.singles("gone"),
         "pairs": survey.shown("pairs"),
         "overruled": survey.singles("overruled"),
         "expired": survey.singles("expired"),
@@ -165,9 +183,9 @@ def report(caller: Caller) -> AuditReport:
     }
 
 
-def agenda(caller: Caller) -> AuditAgenda:
-    """What to ask, in order. Redlines kept in an audit that was stopped this week are left out."""
-    survey = _Survey(caller)
+def agenda(caller: Caller, check: Check | None) -> AuditAgenda:
+    """What to ask, in order, less the redlines kept this week and since this project's audit."""
+    survey = _Survey(caller, check)
     audited_at = _last_audit(caller)
     resumed_since = max(_days_ago(_RESUMED_WITHIN), _just_after(audited_at))
     items: list[AuditItem] = []

@@ -45,8 +45,11 @@ def finish(caller: Caller) -> None:
     if caller.tenant:
         with holding(caller, scope_to_write(caller, "project")) as scope:
             settings.write(scope, "tenant_audited_at", clock.stamp())
-    else:
-        settings.write(scope_to_write(caller, "global"), "audited_at", clock.stamp())
+        return
+    settings.write(scope_to_write(caller, "global"), "audited_at", clock.stamp())
+    if caller.project().id:
+        with holding(caller, scope_to_write(caller, "project")) as scope:
+            settings.write(scope, "project_audited_at", clock.stamp())
 
 
 def _decide_entry(
@@ -62,6 +65,8 @@ def _decide_entry(
         lifecycle.restore(caller, entry_id)
     if answer == "reword":
         return _reword(caller, entry_id, text)
+    if section == "gone":
+        lifecycle.mark_kept(caller, entry_id)
     if section == "contested":
         lifecycle.decline_changes(caller, entry_id)
     return lifecycle.mark_reviewed(caller, entry_id)

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from memcore.editing import lifecycle
 from memcore.errors import MemcoreError
-from memcore.hook.chat import deciding, listing, syntax
+from memcore.hook.chat import deciding, listing, rewording, syntax
 from memcore.messages import name_of, say
 from memcore.util import clock
 
@@ -29,6 +29,8 @@ _MENUS = {
     "disputed": "chat.audit_disputed_menu",
 }
 _LONGEST_TEXT = 1500
+_MOST_NAMED = 8
+_SURVEY_UNTIL = 1.0  # seconds from the start of the hook
 
 
 def start(chat: Chat, _text: str) -> None:
@@ -36,7 +38,7 @@ def start(chat: Chat, _text: str) -> None:
     from memcore.review import audit
 
     state = chat.state
-    agenda = audit.agenda(chat.caller)
+    agenda = audit.agenda(chat.caller, chat.pipeline.check)
     items: list[AuditQuestion] = []
     for item in agenda["items"]:
         ids, uids = ([entry[field] for entry in item["entries"]] for field in ("id", "uid"))
@@ -107,7 +109,29 @@ def _finish(chat: Chat) -> None:
     _close_question(chat)
     if postponed := chat.state["audit"]["postponed"]:
         chat.say("interview.postponed", count=postponed)
-    chat.say("audit.finished")
+    if not (chat.adapter.window_folder and _name_other_projects(chat)):
+        chat.say("audit.finished")
+
+
+def _name_other_projects(chat: Chat) -> bool:
+    """Where each conversation starts afresh, an audit is easily taken for one of everything.
+
+    Their entries are not asked about here, since facts never cross projects.
+    """
+    from memcore.review import unaudited
+
+    names, folders = unaudited.others(chat.caller, chat.pipeline.started + _SURVEY_UNTIL)
+    if names or folders:
+        chat.say("chat.audited_only_here")
+    if names:
+        chat.say("chat.audit_projects", names=_some_of(names), first=names[0])
+    if folders:
+        chat.say("chat.audit_folders", folders=_some_of(folders))
+    return bool(names or folders)
+
+
+def _some_of(names: list[str]) -> str:
+    return say("chat.comma").join(names[:_MOST_NAMED]) + ("…" if names[_MOST_NAMED:] else "")
 
 
 def _is_asking(chat: Chat) -> bool:
@@ -186,13 +210,16 @@ def keep(chat: Chat, offer: Offer) -> None:
     _decide(chat, "keep")
 
 
-@_answering
 def reword(chat: Chat, text: str) -> None:
-    if syntax.starts_with_id(text) and text[0].islower():  # "P1" may begin the new wording
-        entry_id, text = syntax.id_and_rest(text)
-        if entry_id not in _question(chat)["ids"]:
-            raise MemcoreError("chat.audit_other_entry", id=entry_id)
-    _decide(chat, "reword", reverse=True, text=text)  # of a pair, the newer one
+    """It answers the open question, unless it names another entry."""
+    has_id = syntax.starts_with_id(text) and text[0].islower()  # "P1" may begin the new wording
+    entry_id, wording = syntax.id_and_rest(text) if has_id else ("", text)
+    if chat.is_resent:
+        chat.say("chat.done_already")
+    elif _is_asking(chat) and (not has_id or entry_id in _question(chat)["ids"]):
+        _decide(chat, "reword", reverse=True, text=wording)  # of a pair, the newer one
+    else:
+        rewording.reword(chat, text)
 
 
 @_answering

@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from memcore.hook.protocols import Answer
     from memcore.messages import Language
 
-_PLUS = ("+", "＋")
+_PLUS = ("+", "＋", "➕")  # the last only ever begins a near miss
+_LAPSING = ("deletion", "undo")
 _IDS_AND_FIGURES = "gpwuGPWU0123456789 ,.，、"
 _TELLING_WORDS = 4  # fewer English words, as in "ok" or "p3", occur in any language
 
@@ -21,7 +22,7 @@ _TELLING_WORDS = 4  # fewer English words, as in "ok" or "p3", occur in any lang
 class PromptHandler(Handler):
     _receipt = ""  # of a chat command: what the user must hear if time runs out now
     _caveat = ""  # what the model must know of the receipt
-    _outcome = ""  # of an earlier command that took long
+    _outcome = ""  # of an earlier command that took long, or was not confirmed
 
     def handle(self) -> None:
         self._join_conversation()
@@ -31,15 +32,15 @@ class PromptHandler(Handler):
         self.language = self._language(command, typed)
         with speaking(self.language):
             self._catch_up(command)
+            request = typed.text
             if command:
-                self._obey(command, typed)
+                request = self._obey(command, typed)
             else:
                 self._recall(typed)
                 self._point_out_near_miss(typed)
             self._tell(self._outcome)
         if self._takes_commands():
             with self.pipeline.step():
-                request = command.rest if command else typed.text
                 continuity.attend(self.pipeline, self.adapter, event.transcript_path, request)
 
     def cut_short(self) -> None:
@@ -83,6 +84,7 @@ class PromptHandler(Handler):
     def _recall(self, typed: UserInput) -> None:
         # `memcore replay` obeys no chat command, but its prompt is the user's all the same.
         is_users = self._is_from_user() or (self.mode == "replay" and not self.event.is_automatic)
+        self.pipeline.watches_files = self._takes_commands()
         self.pipeline.run(typed.query, typed=typed.text if is_users else "")
         if self._is_from_user() and not self.pipeline.paused and self.mode != "trial":
             reminders.add(self.pipeline, self.adapter, typed.query)
@@ -91,9 +93,12 @@ class PromptHandler(Handler):
 
                 with self.pipeline.step():
                     learning.start_if_due(self.pipeline, self.adapter.name)
+        if self.pipeline.origins and self._takes_commands() and not self.event.agent_id:
+            with self.pipeline.step():
+                reminders.tell_of_changed_files(self.pipeline, self.pipeline.origins)
 
-    def _obey(self, command: Command, typed: UserInput) -> None:
-        """Carry out the command, and recall for the rest of the prompt."""
+    def _obey(self, command: Command, typed: UserInput) -> str:
+        """Carry out the command, and recall for the rest of the prompt, which is returned."""
         from memcore.hook.chat import carry_out
         from memcore.hook.chat.conversation import NOT_IN_FORCE, Chat
 
@@ -103,10 +108,14 @@ class PromptHandler(Handler):
         self._receipt = say("chat.out_of_time")
         carry_out(chat, command, typed, self.event)
         self._receipt, self._caveat = chat.receipt, NOT_IN_FORCE if chat.quotes_inactive else ""
-        self._let_deletion_lapse()  # after a +yes that was refused
+        self._let_question_lapse(command)  # after a +yes that was refused
         self._save_session()
         chat.recall()
+        if not (chat.quotes_inactive or self.pipeline.paused):  # or it may have listed them
+            with self.pipeline.step():
+                reminders.count_new_proposals(self.pipeline)
         self._relay_receipt()
+        return chat.rest
 
     def _relay_receipt(self) -> None:
         receipt, self._receipt = self._receipt, ""
@@ -139,31 +148,32 @@ class PromptHandler(Handler):
         if not (session and self._takes_commands()):
             return
         if not (command and command.name == "yes"):
-            self._let_deletion_lapse()
+            self._let_question_lapse(command)
         if "errand" in session.state:
             from memcore.hook.chat import report_errand
             from memcore.hook.chat.conversation import Chat
 
             chat = Chat(self.pipeline, self.adapter)
             report_errand(chat)
-            self._outcome = chat.receipt
+            self._outcome = f"{self._outcome}\n{chat.receipt}".strip()
 
-    def _let_deletion_lapse(self) -> None:
-        """Only the very next prompt can agree to one."""
+    def _let_question_lapse(self, command: Command | None) -> None:
+        """Only the very next prompt can agree to a deletion, or to an undo that was held up."""
         session = self.pipeline.session
         offer = session.state.get("offer") if session else None
-        if session and offer and offer["what"] == "deletion" and not session.has_offered:
-            del session.state["offer"]
-            self._save_session()
+        if not (session and offer) or session.has_offered or offer["what"] not in _LAPSING:
+            return
+        del session.state["offer"]
+        self._save_session()
+        if offer["what"] == "deletion" and not (command and command.name == "forget"):
+            self._outcome = say("chat.not_deleted", id=offer["ids"][0])
 
     def _point_out_near_miss(self, typed: UserInput) -> None:
         if not (typed.text.startswith(_PLUS) and self._takes_commands()):
             return
         from memcore.hook.chat import near_misses
-        from memcore.hook.chat.syntax import CHINESE
 
-        if meant := near_misses.meant(typed.text):
-            notice = say("chat.near_miss", word=meant if self.language == "en" else CHINESE[meant])
+        if notice := near_misses.notice(typed.text):
             self._tell(notice, "That is no memcore command: NOTHING was saved or changed. ")
 
     def _tell(self, notice: str, caveat: str = "") -> None:

@@ -32,7 +32,9 @@ class Explainer:
         self.caller = ran.caller
         self.is_paused = ran.paused
         if ran.paused:  # it weighed nothing, so see what the pause holds back
-            ran = Pipeline(self.caller, patient=True, even_if_paused=True)
+            host = ran.host
+            ran = Pipeline(self.caller, patient=True, even_if_paused=True, check=ran.check)
+            ran.host = host
             ran.run(prompt, policy)
         self.replay = ran.result()
         self.policy = settings.policy({**ran.settings, **policy})
@@ -139,4 +141,5 @@ def _unweighed(entry: Entry, verdict: Verdict) -> Weighing:
         "probability": int(is_standing),
         "matched": [],
         "verdict": verdict,
+        "file": None,
     }

@@ -53,6 +53,7 @@ class Sentences:
         action = _ACTIONS.get(situation)
         values = {
             "other": self._original_of(match) if verdict == "near copy" else entry.superseded_by,
+            "file": match.file if match else None,
             "date": clock.local(entry.expires_at) if entry.expires_at else "",
         }
         reasons = [say(f"why.{situation}", **values), *(_how_it_matched(match) if match else ())]
