@@ -567,11 +567,11 @@ class Memory:
         report["proposals"] = [*lifting.all_marked(self._caller, report["proposals"])]
         return report
 
-    def audit_agenda(self) -> review.AuditAgenda:
-        """The same, as the items to ask the user about, in order."""
+    def audit_agenda(self, skipped: Iterable[str] = ()) -> review.AuditAgenda:
+        """The items still to ask the user about, in order, less those with the `skipped` keys."""
         from memcore.review import audit
 
-        agenda = audit.agenda(self.caller, _check)
+        agenda = audit.agenda(self.caller, _check, set(_as_list(skipped)))
         for item in agenda["items"]:
             item["entries"] = [*lifting.all_marked(self._caller, item["entries"])]
         return agenda
@@ -582,16 +582,24 @@ class Memory:
         action: review.Answer,
         ids: List[str] | str,
         text: str | None = None,
+        *,
+        until: str | None = None,
+        version: str | None = None,
     ) -> Receipt:
-        """Keep, reword or retire the first of an item's entries."""
+        """Keep, reword or retire the first of an item's entries, unless the item has changed.
+
+        `until` is the new end of an expired entry: a date, a period, or "never".
+        """
         from memcore.review import audit_answers
 
-        return audit_answers.decide(self.caller, section, action, _as_list(ids), text)
+        ids = _as_list(ids)
+        return audit_answers.decide(self.caller, section, action, ids, text, until, version)
 
-    def finish_audit(self) -> None:
-        from memcore.review import audit_answers
+    def finish_audit(self) -> review.AuditOutcome:
+        """Record today's date, and say what was decided and what remains."""
+        from memcore.review import audit_outcome
 
-        audit_answers.finish(self.caller)
+        return audit_outcome.finish(self.caller, _check)
 
     def add_case(
         self, prompt: str, expect: Iterable[str] = (), unwanted: Iterable[str] = ()

@@ -9,7 +9,7 @@ from memcore.cli.columns import table, width
 from memcore.cli.command_declaration import argument, command, flag
 from memcore.messages import say
 from memcore.model.entry import STATES
-from memcore.util import display
+from memcore.util import clock, display
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -61,6 +61,9 @@ def _figures(stats: Stats) -> Iterator[str]:
     if stats["bytes"] and stats["ms"]:
         yield "  " + say("cli.bytes_injected", **stats["bytes"])
         yield "  " + say("cli.time_taken", **stats["ms"])
+    if stats["audited_at"] and stats["next_due"]:
+        last = say("audit.last", date=clock.local(stats["audited_at"]))
+        yield from ("", last, say("audit.next_due", date=stats["next_due"]))
     if stats["most_recalled"]:
         yield from ("", say("cli.most_recalled"))
         rows = []

@@ -10,10 +10,11 @@ from memcore.errors import MemcoreError
 from memcore.hosts import guard
 from memcore.messages import say
 from memcore.model import blocking
+from memcore.review import audit_items
 
 if TYPE_CHECKING:
     from memcore.cli.invocation import Invocation
-    from memcore.review.types import Answer, AuditItem, Section
+    from memcore.review.types import Answer, AuditItem
 
 # A section's menu, and the keys in it.
 _MENUS = {
@@ -30,63 +31,91 @@ def conduct(call: Invocation) -> None:
     agenda = call.memory.audit_agenda()
     print(audit_report.title(agenda["project"], agenda["audited_at"]))
     interview = _Interview(call)
+    items = agenda["items"]
     try:
-        for number, item in enumerate(agenda["items"], 1):
-            interview.ask(item, f"{number}/{len(agenda['items'])}")
+        while True:
+            for number, item in enumerate(items, 1):
+                interview.ask(item, f"{number}/{len(items)}")
+            items = interview.finish()
+            if not (items and _wants_more()):
+                return
     except (EOFError, KeyboardInterrupt):
         print(f"\n{say('interview.stopped')}")
-        return
-    call.memory.finish_audit()
-    print()
-    if agenda["postponed"]:
-        print(say("interview.postponed", count=agenda["postponed"]))
-    print(say("audit.finished"))
+
+
+def _wants_more() -> bool:
+    with suppress(EOFError, KeyboardInterrupt):
+        return keyboard.choose(say("interview.more_menu"), "c") == "c"
+    return False
 
 
 class _Interview:
     def __init__(self, call: Invocation) -> None:
         self.call = call
         self.gone: set[str] = set()  # retired by an earlier answer, so not asked about
+        self.skipped: list[str] = []
+
+    def finish(self) -> list[AuditItem]:
+        """Returns the items that have not been shown yet."""
+        outcome = self.call.memory.finish_audit()
+        print("", say("audit.finished"), *outcome["summary"], sep="\n")
+        if not outcome["remaining"]:
+            return []
+        print(say("interview.to_go_on", command=self.call.line("audit")))
+        return self.call.memory.audit_agenda(self.skipped)["items"]
 
     def ask(self, item: AuditItem, progress: str) -> None:
         section = item["section"]
-        ids = [entry.id for entry in item["entries"]]
-        if not self.gone.isdisjoint(ids):
+        if any(entry.id in self.gone for entry in item["entries"]):
             return
         print(f"\n{progress}  {say(f'audit.section.{section}')}")
         print(*audit_report.item_lines(item["entries"]), sep="\n")
-        if section == "redlines":
-            print(f"  {say('audit.questions')}")
+        print(f"  {item['question']}")
         menu, keys = _MENUS.get(section, _USUAL_MENU)
         is_answered = False
         while not is_answered:
             try:
-                is_answered = self._act(keyboard.choose(say(menu), keys), section, ids)
+                is_answered = self._act(keyboard.choose(say(menu), keys), item)
             except MemcoreError as error:
                 print(f"  {error}")
+                is_answered = error.code == "review.item_changed"
 
-    def _act(self, key: str, section: Section, ids: list[str]) -> bool:
+    def _act(self, key: str, item: AuditItem) -> bool:
         """Returns whether the item is done with."""
+        ids = [entry.id for entry in item["entries"]]
         if key == "o":
             self.call.memory.feedback(ids[0], "overruled", input(f"  {say('interview.note')}"))
             print(f"  {say('interview.noted')}")
             return False
-        if key == "e":
-            text = input(f"  {say('interview.wording')}").strip()
-            if not text:
-                return False
-            self._answer(section, "reword", ids[::-1], text)  # of a pair, the newer one
+        if key == "s":
+            self.skipped.append(item["key"])
+            return True
+        if key not in "ke":
+            self._answer(item, "retire", ids[::-1] if key == "2" else ids)
+            return True
+        text = until = None
+        if key == "e" and not (text := input(f"  {say('interview.wording')}").strip()):
+            return False
+        if item["asks_until"] and not (until := input(f"  {say('interview.until')}").strip()):
+            return False
+        if text:
+            self._answer(item, "reword", ids[::-1], text, until)  # of a pair, the newer one
             self.gone.update(ids)
-        elif key == "k":
-            self._answer(section, "keep", ids)
-        elif key != "s":
-            self._answer(section, "retire", ids[::-1] if key == "2" else ids)
+        else:
+            self._answer(item, "keep", ids, until=until)
         return True
 
     def _answer(
-        self, section: Section, answer: Answer, ids: list[str], text: str | None = None
+        self,
+        item: AuditItem,
+        answer: Answer,
+        ids: list[str],
+        text: str | None = None,
+        until: str | None = None,
     ) -> None:
-        receipt = self.call.memory.answer_audit(section, answer, ids, text)
+        receipt = self.call.memory.answer_audit(
+            item["section"], answer, ids, text, until=until, version=item["version"]
+        )
         entry = receipt.entry
         if entry.status == "retired":
             self.gone.add(entry.id)
@@ -98,6 +127,8 @@ class _Interview:
         if receipt.undo:
             outcome += say("interview.undo", command=self.call.line(*receipt.undo))
         print(f"  {outcome}")
+        if until and entry.in_force:
+            print(f"  {audit_items.new_end(entry)}")
         if sentence := blocking.sentence(entry, receipt.lifted):
             print(f"  {sentence}")
         for notice in guard.warn_if_missing(self.call.memory.caller.home, receipt).warnings:

@@ -38,6 +38,8 @@ def _facts(entry: Entry) -> Iterator[str]:
     yield from (entry.date, layout.term(entry.source), say("audit.facts", **entry))
     if entry.blocks or entry["refused"]:
         yield say("audit.refused", count=entry["refused"])
+    if entry.expires_at:
+        yield say("standing.until", date=clock.local(entry.expires_at))
     if entry.gone_from:
         yield say("standing.gone_from", file=entry.gone_from)
     if entry.status == "retired":

@@ -148,7 +148,7 @@ class AuditProgress(TypedDict):
     project: str
     items: list[AuditQuestion]
     at: int
-    postponed: int
+    skipped: list[str]  # the keys of items
 
 
 class Joining(TypedDict):

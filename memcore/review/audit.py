@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from memcore.model import contested
 from memcore.model.entry import Entry
 from memcore.recall import block, index, pairs
 from memcore.recall.origins import Origins
-from memcore.review import rivals
-from memcore.storage import injection_log, settings
+from memcore.review import audit_dates, audit_items, rivals
+from memcore.review.audit_dates import days_ago, just_after
+from memcore.storage import injection_log
 from memcore.storage.store import Store
 from memcore.util import clock
 from memcore.util.gc_pause import without_cycle_collection
 
 if TYPE_CHECKING:
+    from collections.abc import Container
+
     from memcore.model.types import Feedback, Verdict
     from memcore.projects.caller import Caller
     from memcore.recall.origins import Check
@@ -33,28 +35,18 @@ SECTIONS: tuple[Section, ...] = (
     "expired",
     "unused",
 )
-PER_SECTION = 20  # but for the redlines, so that an audit stays short; the rest wait for the next
+PER_SECTION = 20  # but for the redlines, so that an audit stays short; the rest wait their turn
 _NOTES_SHOWN = 3
 # In days:
 _QUARTER = 92
 _UNUSED_AFTER = 90
 _KEPT_FOR = 180
-_RESUMED_WITHIN = 7
 
 
 def tokens(text: str) -> int:
     """About what a model's tokenizer would count."""
     wide = sum(not letter.isascii() for letter in text)
     return wide + (len(text) - wide + 3) // 4
-
-
-def _days_ago(days: int) -> str:
-    return clock.stamp(clock.now() - timedelta(days=days))
-
-
-def _just_after(stamp: str | None) -> str:
-    """What only later stamps are greater than."""
-    return stamp + "~" if stamp else ""
 
 
 def _feedback(entry: Entry, verdict: Verdict, since: str) -> list[Feedback]:
@@ -69,17 +61,17 @@ class Evidence:
         scope_ids = [scope.id for scope in scopes or caller.scopes()]
         self.recalled = injection_log.recall_counts(caller.home, scope_ids)
         self._refused = injection_log.refusals(
-            caller.home, caller.project().marks, _days_ago(_QUARTER)
+            caller.home, caller.project().marks, days_ago(_QUARTER)
         )
 
     def added_to(self, entry: Entry) -> Entry:
-        overruled = _feedback(entry, "overruled", _days_ago(_QUARTER))
+        overruled = _feedback(entry, "overruled", days_ago(_QUARTER))
         return Entry(
             entry,
             age_days=clock.days_since(entry.created_at),
             tokens=tokens(block.line(entry)),
             overruled=len(overruled),
-            helpful=len(_feedback(entry, "helpful", _days_ago(_QUARTER))),
+            helpful=len(_feedback(entry, "helpful", days_ago(_QUARTER))),
             notes=[item["note"] for item in overruled if "note" in item][-_NOTES_SHOWN:],
             recalled=self.recalled.get(entry.id, 0),
             refused=self._refused.get(entry.id, 0),
@@ -97,8 +89,8 @@ class _Survey:
         scopes = scopes or caller.scopes()
         self.groups: dict[Section, list[tuple[Entry, ...]]] = {name: [] for name in SECTIONS}
         self._evidence = Evidence(caller, scopes)
-        self._old = _days_ago(_UNUSED_AFTER)
-        self._lately = _days_ago(_KEPT_FOR)
+        self._old = days_ago(_UNUSED_AFTER)
+        self._lately = days_ago(_KEPT_FOR)
         for store in map(Store, scopes):
             # The home's redlines are not a tenant's to audit.
             if store.scope.name != "global" or caller.reaches_home:
@@ -125,7 +117,7 @@ class _Survey:
             return "gone"
         if entry.is_redline:
             return "redlines"
-        if "feedback" in entry and _feedback(entry, "overruled", _just_after(entry.reviewed_at)):
+        if "feedback" in entry and _feedback(entry, "overruled", just_after(entry.reviewed_at)):
             return "overruled"
         is_unused = entry["created_at"] < self._old and entry["id"] not in self._evidence.recalled
         if is_unused and entry.get("reviewed_at", "") < self._lately:
@@ -137,6 +129,15 @@ class _Survey:
         if section != "redlines":
             groups = groups[:PER_SECTION]
         return [list(map(self._evidence.added_to, group)) for group in groups]
+
+    def leave_out(self, skipped: Container[str]) -> int:
+        """Drop the items with these keys, and return how many there were."""
+        dropped = 0
+        for section, groups in self.groups.items():
+            keys = (audit_items.key(section, (entry.id for entry in group)) for group in groups)
+            self.groups[section] = [group for group, key in zip(groups, keys) if key not in skipped]
+            dropped += len(groups) - len(self.groups[section])
+        return dropped
 
     def singles(self, section: Section) -> list[Entry]:
         return [entry for [entry] in self.shown(section)]
@@ -156,20 +157,11 @@ def has_items(caller: Caller, scope: Scope) -> bool:
     return any(_Survey(caller, None, [scope]).groups.values())
 
 
-def _last_audit(caller: Caller) -> str | None:
-    """Of this project. Where nothing has been saved, an audit covers only what is shared."""
-    if caller.tenant:
-        return settings.read(caller.project_scope()).get("tenant_audited_at")
-    if scope := caller.project_scope():
-        return settings.read(scope).get("project_audited_at")
-    return settings.read(caller.home.redlines).get("audited_at")
-
-
 def report(caller: Caller, check: Check | None) -> AuditReport:
     survey = _Survey(caller, check)
     return {
         "project": caller.project().label,
-        "audited_at": _last_audit(caller),
+        "audited_at": audit_dates.last(caller),
         "redlines": survey.singles("redlines"),
         "contested": survey.singles("contested"),
         "proposals": survey.singles("proposals"),
@@ -183,22 +175,26 @@ def report(caller: Caller, check: Check | None) -> AuditReport:
     }
 
 
-def agenda(caller: Caller, check: Check | None) -> AuditAgenda:
-    """What to ask, in order, less the redlines kept this week and since this project's audit."""
+def _was_just_kept(redline: Entry) -> bool:
+    """Any other answer takes its item out of its section, but a redline stays a redline."""
+    is_recent = (redline.reviewed_at or "") >= days_ago(audit_dates.RESUMED_WITHIN)
+    return is_recent and not _feedback(redline, "overruled", just_after(redline.reviewed_at))
+
+
+def agenda(caller: Caller, check: Check | None, skipped: Container[str] = ()) -> AuditAgenda:
+    """What is still to be asked, in order. Items whose keys are `skipped` make way for others."""
     survey = _Survey(caller, check)
-    audited_at = _last_audit(caller)
-    resumed_since = max(_days_ago(_RESUMED_WITHIN), _just_after(audited_at))
+    redlines = survey.groups["redlines"]
+    survey.groups["redlines"] = [group for group in redlines if not _was_just_kept(group[0])]
+    skipped_count = survey.leave_out(skipped)
     items: list[AuditItem] = []
-    postponed = 0
     for section in SECTIONS:
-        shown = survey.shown(section)
-        postponed += len(survey.groups[section]) - len(shown)
-        for entries in shown:
-            if section != "redlines" or (entries[0].reviewed_at or "") < resumed_since:
-                items.append({"section": section, "entries": entries})
+        items += [audit_items.item(section, entries) for entries in survey.shown(section)]
     return {
         "project": caller.project().label,
-        "audited_at": audited_at,
+        "audited_at": audit_dates.last(caller),
+        "next_due": audit_dates.next_due(caller),
         "items": items,
-        "postponed": postponed,
+        "postponed": sum(map(len, survey.groups.values())) - len(items),
+        "skipped": skipped_count,
     }

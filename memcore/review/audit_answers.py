@@ -1,28 +1,39 @@
-"""What each answer in an audit does. The terminal and the console only pass the answers on."""
+"""What each answer in an audit does. The terminal, the chat and the console only pass it on."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from memcore.editing import capture, lifecycle, writing
-from memcore.editing.transaction import holding, scope_to_write
+from memcore.editing import amending, capture, lifecycle, writing
 from memcore.errors import MemcoreError
+from memcore.model.validation import NEVER
+from memcore.recall import search
+from memcore.review import audit_items, rivals
 from memcore.review.audit import SECTIONS
-from memcore.storage import settings
 from memcore.storage.store import Store
 from memcore.util import clock
 
 if TYPE_CHECKING:
-    from memcore.model.entry import Receipt
+    from memcore.model.entry import Entry, Receipt
     from memcore.projects.caller import Caller
     from memcore.review.types import Answer, Section
 
-_REWORDED = "reworded in the audit"
-_RETIRED = "retired in the audit"
+# These reasons are stored, and `reason.json` translates them.
+REWORDED = "reworded in the audit"
+RETIRED = "retired in the audit"
+MERGED = "merged in the audit"
+REWORDED_AS = "reworded as"
+_WORDS_FOR_NEVER = (NEVER, "永久", "永不")
 
 
 def decide(
-    caller: Caller, section: Section, answer: Answer, ids: list[str], text: str | None = None
+    caller: Caller,
+    section: Section,
+    answer: Answer,
+    ids: list[str],
+    text: str | None = None,
+    until: str | None = None,
+    version: str | None = None,
 ) -> Receipt:
     """Keep, reword or retire the first of an item's entries."""
     caller.require_user("audit")
@@ -33,50 +44,80 @@ def decide(
     count = 2 if section == "pairs" else 1
     if len(ids) != count:
         raise MemcoreError("review.bad_ids", section=section, count=count)
+    entries = [search.entry(caller, entry_id) for entry_id in ids]
+    _require_as_shown(caller, section, entries, version)
+    first, last = entries[0], entries[-1]
     if section == "proposals":
-        return _decide_proposal(caller, answer, ids[0], text)
+        return _decide_proposal(caller, answer, first.id, text)
     if section == "pairs":
-        return _decide_pair(caller, answer, ids[0], ids[1], text)
-    return _decide_entry(caller, section, answer, ids[0], text)
+        return _decide_pair(caller, answer, first.id, last.id, text)
+    if answer == "retire" or not audit_items.asks_until(section, first):
+        return _decide_entry(caller, section, answer, first, text, None)
+    end = _checked_end(until or NEVER, must_lie_ahead=answer == "keep")
+    receipt = _decide_entry(caller, section, answer, first, text, end)
+    if not until:
+        receipt.warnings.append(audit_items.new_end(receipt.entry))
+    return receipt
 
 
-def finish(caller: Caller) -> None:
-    caller.require_user("audit")
-    if caller.tenant:
-        with holding(caller, scope_to_write(caller, "project")) as scope:
-            settings.write(scope, "tenant_audited_at", clock.stamp())
-        return
-    settings.write(scope_to_write(caller, "global"), "audited_at", clock.stamp())
-    if caller.project().id:
-        with holding(caller, scope_to_write(caller, "project")) as scope:
-            settings.write(scope, "project_audited_at", clock.stamp())
+def _require_as_shown(
+    caller: Caller, section: Section, entries: list[Entry], version: str | None
+) -> None:
+    is_open = audit_items.is_open(section, entries)
+    if section == "disputed":
+        scope, entry_id = caller.locate(entries[0].id)
+        is_open = any(entry.id == entry_id for entry in rivals.disputed(Store(scope).entries()))
+    if not is_open or version not in (None, audit_items.version(entries)):
+        raise MemcoreError("review.item_changed", ids=", ".join(entry.id for entry in entries))
+
+
+def _checked_end(until: str, must_lie_ahead: bool) -> str:
+    if str(until).strip().lower() in _WORDS_FOR_NEVER:
+        return NEVER
+    end = clock.parse_end(until)
+    if must_lie_ahead and end <= clock.now():
+        raise MemcoreError("review.end_has_passed")
+    return clock.stamp(end)
 
 
 def _decide_entry(
-    caller: Caller, section: Section, answer: Answer, entry_id: str, text: str | None
+    caller: Caller,
+    section: Section,
+    answer: Answer,
+    entry: Entry,
+    text: str | None,
+    end: str | None,
 ) -> Receipt:
+    """`end` is the new expiry of an entry that has expired."""
     if section == "disputed":
-        settled = lifecycle.settle(caller, entry_id)
-        if answer == "retire" and settled.entry.status == "retired":
-            return settled
+        settled = lifecycle.settle(caller, entry.id)
+        if settled.entry.status == "retired":
+            if answer == "retire":
+                return _reviewed(caller, settled)
+            lifecycle.restore(caller, entry.id)
     if answer == "retire":
-        return lifecycle.retire(caller, entry_id, None, _RETIRED)
-    if section in ("disputed", "expired"):
-        lifecycle.restore(caller, entry_id)
+        return lifecycle.retire(caller, entry.id, None, RETIRED)
     if answer == "reword":
-        return _reword(caller, entry_id, text)
+        return _reword(caller, entry.id, text, end)
+    if end:
+        return _reviewed(caller, amending.amend(caller, entry.id, {"expires_at": end}))
     if section == "gone":
-        lifecycle.mark_kept(caller, entry_id)
+        lifecycle.mark_kept(caller, entry.id)
     if section == "contested":
-        lifecycle.decline_changes(caller, entry_id)
-    return lifecycle.mark_reviewed(caller, entry_id)
+        lifecycle.decline_changes(caller, entry.id)
+    return lifecycle.mark_reviewed(caller, entry.id)
 
 
-def _reword(caller: Caller, entry_id: str, text: str | None) -> Receipt:
-    fields = {"text": text or "", "supersedes": entry_id, "reason": _REWORDED}
-    receipt = capture.capture(caller, fields)
-    lifecycle.mark_reviewed(caller, receipt.entry.id)
+def _reviewed(caller: Caller, receipt: Receipt) -> Receipt:
+    """Mark its entry as answered, so that this audit counts it and no other section asks again."""
+    marked = lifecycle.mark_reviewed(caller, receipt.entry.id).entry
+    receipt.entry["reviewed_at"] = marked.reviewed_at
     return receipt
+
+
+def _reword(caller: Caller, entry_id: str, text: str | None, end: str | None = None) -> Receipt:
+    fields = {"text": text or "", "supersedes": entry_id, "reason": REWORDED, "expires_at": end}
+    return _reviewed(caller, capture.capture(caller, fields))
 
 
 def _decide_pair(
@@ -86,18 +127,18 @@ def _decide_pair(
     if answer == "keep":
         return lifecycle.mark_distinct(caller, entry_id, other_id)
     if answer == "retire":
-        return lifecycle.retire(caller, entry_id, other_id, _RETIRED)
+        return lifecycle.retire(caller, entry_id, other_id, RETIRED)
     receipt = _reword(caller, entry_id, text)
     if other_id != receipt.entry.id:
-        lifecycle.retire(caller, other_id, receipt.entry.id, "merged in the audit")
+        lifecycle.retire(caller, other_id, receipt.entry.id, MERGED)
     return receipt
 
 
 def _decide_proposal(caller: Caller, answer: Answer, entry_id: str, text: str | None) -> Receipt:
     if answer == "keep":
-        return lifecycle.approve(caller, entry_id)
+        return _reviewed(caller, lifecycle.approve(caller, entry_id))
     if answer == "retire":
-        return lifecycle.reject(caller, entry_id)
+        return _reviewed(caller, lifecycle.reject(caller, entry_id))
     scope, entry_id = caller.locate(entry_id)
     store = Store(scope)
     proposal = store.get(entry_id)
@@ -108,7 +149,7 @@ def _decide_proposal(caller: Caller, answer: Answer, entry_id: str, text: str | 
         fields["supersedes"] = replaced[0].id
     receipt = capture.capture(caller, fields)
     for old in replaced[1:]:
-        lifecycle.retire(caller, old.id, receipt.entry.id, _REWORDED)
+        lifecycle.retire(caller, old.id, receipt.entry.id, REWORDED)
     if Store(scope).get(entry_id).status == "proposed":
-        lifecycle.reject(caller, entry_id, f"reworded as {receipt.entry.id}")
-    return receipt
+        lifecycle.reject(caller, entry_id, f"{REWORDED_AS} {receipt.entry.id}")
+    return _reviewed(caller, receipt)

@@ -8,6 +8,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from memcore.model.entry import KINDS, STATES, STATUSES, scope_of
+from memcore.review import audit_dates
 from memcore.storage import injection_log
 from memcore.storage.store import Store
 from memcore.util import clock
@@ -39,6 +40,8 @@ def gather(caller: Caller) -> Stats:
         "ms": _spread([run["ms"] for run in prompts]),
         "days": _days(prompts),
         "most_recalled": _most_recalled(caller, stores),
+        "audited_at": audit_dates.last(caller),
+        "next_due": audit_dates.next_due(caller),
     }
 
 

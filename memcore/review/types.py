@@ -22,6 +22,7 @@ Section = Literal[
     "unused",
 ]
 Answer = Literal["keep", "reword", "retire"]
+Fate = Literal["kept", "reworded", "retired", "rejected"]  # an approved proposal is kept
 
 
 class Whereabouts(TypedDict):
@@ -80,13 +81,27 @@ class AuditReport(TypedDict):
 class AuditItem(TypedDict):
     section: Section
     entries: list[Entry]
+    question: str
+    asks_until: bool  # to keep or reword it, ask the user for its new end date
+    key: str  # names it among those that were skipped
+    version: str  # an answer that gives this is refused if the entries have changed
 
 
 class AuditAgenda(TypedDict):
     project: str
     audited_at: str | None
+    next_due: str | None  # a local date; None until an audit has been finished
     items: list[AuditItem]
-    postponed: int  # the items that wait for the next audit
+    postponed: int  # the items that come once these are answered or skipped
+    skipped: int
+
+
+class AuditOutcome(TypedDict):
+    audited_at: str
+    next_due: str
+    changed: dict[Fate, list[str]]  # ids
+    remaining: int  # the items that are still open: skipped, postponed, or raised by an answer
+    summary: list[str]  # all of that, in sentences
 
 
 class Spread(TypedDict):
@@ -118,6 +133,8 @@ class Stats(TypedDict):
     ms: Spread | None
     days: list[Day]
     most_recalled: list[RecallCount]
+    audited_at: str | None
+    next_due: str | None
 
 
 class CaseOutcome(TypedDict):

@@ -38,7 +38,12 @@ def start(chat: Chat, _text: str) -> None:
     from memcore.review import audit
 
     state = chat.state
-    agenda = audit.agenda(chat.caller, chat.pipeline.check)
+    earlier = state.get("audit")
+    skipped = earlier.get("skipped", []) if earlier and earlier["project"] == _project(chat) else []
+    agenda = audit.agenda(chat.caller, chat.pipeline.check, skipped)
+    if agenda["skipped"] and not agenda["items"]:  # all else is done, so their turn has come again
+        skipped = []
+        agenda = audit.agenda(chat.caller, chat.pipeline.check)
     items: list[AuditQuestion] = []
     for item in agenda["items"]:
         ids, uids = ([entry[field] for entry in item["entries"]] for field in ("id", "uid"))
@@ -47,7 +52,7 @@ def start(chat: Chat, _text: str) -> None:
         "project": _project(chat),
         "items": items,
         "at": 0,
-        "postponed": agenda["postponed"],
+        "skipped": skipped,
     }
     state.get("undo", {}).pop("audit_at", None)  # that was a place in another list
     date = clock.local(agenda["audited_at"]) if agenda["audited_at"] else say("audit.never")
@@ -76,14 +81,14 @@ def _ask_next(chat: Chat) -> None:
 
 def _still_in_question(chat: Chat, item: AuditQuestion) -> list[Entry]:
     """An earlier answer may have retired one of them."""
+    from memcore.review import audit_items
+
     entries = chat.still_there(item["ids"], item["uids"])
-    status = "proposed" if item["section"] == "proposals" else "active"
-    if item["section"] == "disputed" or all(entry.status == status for entry in entries):
-        return entries
-    return []
+    return entries if entries and audit_items.is_open(item["section"], entries) else []
 
 
 def _ask(chat: Chat, section: str, entries: list[Entry]) -> None:
+    from memcore.review import audit_items
     from memcore.review.audit import Evidence
 
     progress = chat.state["audit"]
@@ -96,21 +101,24 @@ def _ask(chat: Chat, section: str, entries: list[Entry]) -> None:
         if entry.blocks or entry["refused"]:
             chat.say("audit.refused", count=entry["refused"])
         chat.lines += [f"“{note}”" for note in entry["notes"]]
-    if section == "redlines":
-        chat.say("audit.questions")
-    chat.say(_MENUS.get(section, "chat.audit_menu"), first=entries[0].id, last=entries[-1].id)
+    chat.lines.append(audit_items.question(section, entries[0]))
+    menu = _MENUS.get(section, "chat.audit_menu")
+    if audit_items.asks_until(section, entries[0]):
+        menu = "chat.audit_expired_menu"
+    chat.say(menu, first=entries[0].id, last=entries[-1].id)
     chat.offer("audit", entries)
 
 
 def _finish(chat: Chat) -> None:
-    from memcore.review import audit_answers
+    from memcore.review import audit_outcome
 
-    audit_answers.finish(chat.caller)
     _close_question(chat)
-    if postponed := chat.state["audit"]["postponed"]:
-        chat.say("interview.postponed", count=postponed)
+    outcome = audit_outcome.finish(chat.caller, chat.pipeline.check)
     if not (chat.adapter.window_folder and _name_other_projects(chat)):
         chat.say("audit.finished")
+    chat.lines += outcome["summary"]
+    if outcome["remaining"]:
+        chat.say("chat.audit_go_on")
 
 
 def _name_other_projects(chat: Chat) -> bool:
@@ -174,28 +182,61 @@ def _answering(action: Action) -> Action:
     return answer
 
 
-def _decide(chat: Chat, answer: Answer, reverse: bool = False, text: str | None = None) -> None:
-    from memcore.review import audit_answers
+def _decide(
+    chat: Chat,
+    answer: Answer,
+    reverse: bool = False,
+    text: str | None = None,
+    end: str | None = None,
+) -> None:
+    from memcore.review import audit_answers, audit_items
 
     chat.is_repeat = False  # the same word, to another question
     item = _question(chat)
-    if not _still_in_question(chat, item):
+    entries = _still_in_question(chat, item)
+    if not entries:
         chat.say("chat.audit_item_changed")
         _ask_next(chat)
         return
     section: Any = item["section"]
     ids = item["ids"][::-1] if reverse else item["ids"]
-    receipt = audit_answers.decide(chat.caller, section, answer, ids, text)
+    needs_end = audit_items.asks_until(section, entries[0])
+    if end and not needs_end:
+        raise MemcoreError("chat.audit_not_expired")
+    if needs_end and answer == "keep" and not end:
+        chat.say("chat.audit_until")
+        return
+    if needs_end and answer == "reword":  # a message gives one answer, so the date is asked next
+        end = entries[0].expires_at
+    try:
+        receipt = audit_answers.decide(chat.caller, section, answer, ids, text, end)
+    except MemcoreError as error:
+        if error.code != "review.item_changed":
+            raise
+        chat.say("chat.audit_item_changed")
+        chat.state["audit"]["at"] += 1
+        _ask_next(chat)
+        return
+    if needs_end and answer == "reword":
+        _ask_for_its_end_next(chat, receipt.entry)
     if answer == "reword":
         chat.say_of(receipt.entry, "chat.reworded")
     elif section == "proposals":
         (deciding.say_approved if answer == "keep" else deciding.say_rejected)(chat, receipt.entry)
     elif answer == "retire":
         chat.say_of(receipt.entry, "chat.retired")
+    elif end:
+        chat.lines.append(audit_items.new_end(receipt.entry))
     else:
         chat.say("chat.kept", ids=", ".join(ids))
     chat.say_what_followed(receipt)
     _move_on(chat)
+
+
+def _ask_for_its_end_next(chat: Chat, entry: Entry) -> None:
+    progress = chat.state["audit"]
+    item: AuditQuestion = {"section": "expired", "ids": [entry.id], "uids": [entry.uid]}
+    progress["items"].insert(progress["at"] + 1, item)
 
 
 def _move_on(chat: Chat) -> None:
@@ -223,8 +264,19 @@ def reword(chat: Chat, text: str) -> None:
 
 
 @_answering
+def until(chat: Chat, text: str) -> None:
+    if not text.strip():  # which would be a plain "keep", whatever the item
+        raise MemcoreError("chat.audit_until")
+    _decide(chat, "keep", end=text.strip())
+
+
+@_answering
 def skip(chat: Chat, _text: str) -> None:
-    _question(chat)
+    from memcore.review import audit_items
+
+    item = _question(chat)
+    key = audit_items.key(item["section"], item["ids"])
+    chat.state["audit"].setdefault("skipped", []).append(key)
     _move_on(chat)
 
 

@@ -69,6 +69,7 @@ COMMANDS: dict[str, Callable[[Chat, str], None]] = {
     "undo": undoing.undo,
     "audit": audit.start,
     "reword": audit.reword,
+    "until": audit.until,
     "skip": audit.skip,
     "stop": audit.stop,
 }

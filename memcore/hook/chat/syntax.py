@@ -33,6 +33,7 @@ CHINESE = {
     "undo": "撤销",
     "audit": "盘点",
     "reword": "改写",
+    "until": "延期",
     "skip": "跳过",
     "stop": "停止",
 }

@@ -1,0 +1,69 @@
+"""One item of the audit: what it asks, and whether that is still the question."""
+
+from __future__ import annotations
+
+import zlib
+from typing import TYPE_CHECKING
+
+from memcore.messages import say
+from memcore.model import changes, contested
+from memcore.util import clock
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    from memcore.model.entry import Entry
+    from memcore.review.types import AuditItem, Section
+
+_DECIDED_ON = ("uid", "status", "expires_at", "on", "block")  # another text has another uid
+
+
+def item(section: Section, entries: list[Entry]) -> AuditItem:
+    return {
+        "section": section,
+        "entries": entries,
+        "question": question(section, entries[0]),
+        "asks_until": asks_until(section, entries[0]),
+        "key": key(section, (entry.id for entry in entries)),
+        "version": version(entries),
+    }
+
+
+def question(section: str, entry: Entry) -> str:
+    if section == "redlines":
+        return say("audit.questions")
+    date = clock.local(entry.expires_at) if entry.expires_at else ""
+    return say(f"audit.question.{section}", date=date)
+
+
+def asks_until(section: str, entry: Entry) -> bool:
+    """Whether keeping or rewording it would put an expired entry back in force."""
+    return section in ("expired", "disputed") and entry.expired
+
+
+def new_end(entry: Entry) -> str:
+    if entry.expires_at:
+        return say("audit.holds_until", id=entry.id, date=clock.local(entry.expires_at))
+    return say("audit.has_no_end", id=entry.id)
+
+
+def key(section: str, ids: Iterable[str]) -> str:
+    return " ".join([section, *sorted(ids)])
+
+
+def version(entries: Sequence[Entry]) -> str:
+    """A mark of all that an answer rests on, whichever of a pair comes first."""
+    seen = sorted(changes.canonical([entry.get(name) for name in _DECIDED_ON]) for entry in entries)
+    return f"{zlib.crc32(''.join(seen).encode()):08x}"
+
+
+def is_open(section: str, entries: Sequence[Entry]) -> bool:
+    """Whether the entries still stand as they must for this section to ask about them."""
+    if section == "disputed":  # in any status: that is the dispute
+        return True
+    status = "proposed" if section == "proposals" else "active"
+    if any(entry.status != status for entry in entries):
+        return False
+    if section == "expired":
+        return entries[0].expired
+    return section != "contested" or bool(contested.pending(entries[0]))
