@@ -8,7 +8,7 @@ from memcore.editing import amending, capture, lifecycle, writing
 from memcore.errors import MemcoreError
 from memcore.model.validation import NEVER
 from memcore.recall import search
-from memcore.review import audit_items, rivals
+from memcore.review import audit_items
 from memcore.review.audit import SECTIONS
 from memcore.storage.store import Store
 from memcore.util import clock
@@ -63,10 +63,7 @@ def decide(
 def _require_as_shown(
     caller: Caller, section: Section, entries: list[Entry], version: str | None
 ) -> None:
-    is_open = audit_items.is_open(section, entries)
-    if section == "disputed":
-        scope, entry_id = caller.locate(entries[0].id)
-        is_open = any(entry.id == entry_id for entry in rivals.disputed(Store(scope).entries()))
+    is_open = audit_items.is_open(caller, section, entries)
     if not is_open or version not in (None, audit_items.version(entries)):
         raise MemcoreError("review.item_changed", ids=", ".join(entry.id for entry in entries))
 

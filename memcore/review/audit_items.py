@@ -7,12 +7,15 @@ from typing import TYPE_CHECKING
 
 from memcore.messages import say
 from memcore.model import changes, contested
+from memcore.review import rivals
+from memcore.storage.store import Store
 from memcore.util import clock
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
     from memcore.model.entry import Entry
+    from memcore.projects.caller import Caller
     from memcore.review.types import AuditItem, Section
 
 _DECIDED_ON = ("uid", "status", "expires_at", "on", "block")  # another text has another uid
@@ -57,10 +60,11 @@ def version(entries: Sequence[Entry]) -> str:
     return f"{zlib.crc32(''.join(seen).encode()):08x}"
 
 
-def is_open(section: str, entries: Sequence[Entry]) -> bool:
+def is_open(caller: Caller, section: str, entries: Sequence[Entry]) -> bool:
     """Whether the entries still stand as they must for this section to ask about them."""
-    if section == "disputed":  # in any status: that is the dispute
-        return True
+    if section == "disputed":  # in any status, and the dispute may be over an earlier version
+        scope, entry_id = caller.locate(entries[0].id)
+        return any(entry.id == entry_id for entry in rivals.disputed(Store(scope).entries()))
     status = "proposed" if section == "proposals" else "active"
     if any(entry.status != status for entry in entries):
         return False

@@ -147,8 +147,7 @@ def test_the_way_that_it_gives_audits_the_project_and_repeats_no_redline(world, 
     assert "1/1 这两条" in second("+盘点").message
     assert "审计完成" in second("+跳过").message
     assert party.audit()["audited_at"]
-    first("+盘点")
-    assert "审计完成" in first("+好").message
+    assert "审计完成" in first("+盘点").message
 
 
 def test_a_project_does_not_take_on_the_audit_of_a_folder_that_joins_it(memory, party):
@@ -156,3 +155,41 @@ def test_a_project_does_not_take_on_the_audit_of_a_folder_that_joins_it(memory, 
     memory.finish_audit()
     memory.anchor("年会")
     assert party.audit()["audited_at"] is None
+
+
+@pytest.fixture
+def expired(memory):
+    memory.capture("The freeze is on", expires_at="2020-01-01")
+
+
+@pytest.mark.parametrize("answer", ["+until 30d", "+until 2099-01-31", "+延期 30天"])
+def test_keeping_an_expired_entry_asks_for_its_end(chat, memory, expired, answer):
+    chat("+audit")
+    assert "Until when" in chat("+yes").message
+    assert memory.get("p1").expired
+    chat(answer)
+    assert memory.get("p1").in_force
+    assert memory.get("p1").expires_at
+
+
+def test_rewording_an_expired_entry_asks_for_its_end_too(chat, memory, expired):
+    chat("+audit")
+    assert "until when" in chat("+reword The thaw is on").message
+    chat("+until never")
+    assert texts(memory.list(status="active")) == ["The thaw is on"]
+
+
+def test_a_new_end_can_be_undone(chat, memory, expired):
+    for prompt in ("+audit", "+until never", "+undo"):
+        chat(prompt)
+    assert memory.get("p1").expired
+
+
+def test_skipped_items_make_way_for_postponed_ones(chat, memory, monkeypatch):
+    monkeypatch.setattr("memcore.review.audit.PER_SECTION", 1)
+    memory.capture_many({"text": text, "propose": True} for text in ("One", "Two"))
+    chat("+audit")
+    assert "still open: 2" in chat("+skip").message
+    assert "Two" in chat("+audit").message
+    chat("+yes")
+    assert "One" in chat("+audit").message

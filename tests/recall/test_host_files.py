@@ -173,4 +173,4 @@ def test_it_takes_no_place(memory, write):
 def test_explain_says_why(world, memory, write):
     memory.import_files(write("CLAUDE.md"))
     done = world.run("replay", "--prompt", PROMPT, "--explain", "--host", "claude")
-    assert "host has it: CLAUDE.md" in done.out
+    assert "loads its text by itself, from CLAUDE.md" in done.out

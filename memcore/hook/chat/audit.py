@@ -84,7 +84,7 @@ def _still_in_question(chat: Chat, item: AuditQuestion) -> list[Entry]:
     from memcore.review import audit_items
 
     entries = chat.still_there(item["ids"], item["uids"])
-    return entries if entries and audit_items.is_open(item["section"], entries) else []
+    return entries if entries and audit_items.is_open(chat.caller, item["section"], entries) else []
 
 
 def _ask(chat: Chat, section: str, entries: list[Entry]) -> None:
@@ -208,15 +208,7 @@ def _decide(
         return
     if needs_end and answer == "reword":  # a message gives one answer, so the date is asked next
         end = entries[0].expires_at
-    try:
-        receipt = audit_answers.decide(chat.caller, section, answer, ids, text, end)
-    except MemcoreError as error:
-        if error.code != "review.item_changed":
-            raise
-        chat.say("chat.audit_item_changed")
-        chat.state["audit"]["at"] += 1
-        _ask_next(chat)
-        return
+    receipt = audit_answers.decide(chat.caller, section, answer, ids, text, end)
     if needs_end and answer == "reword":
         _ask_for_its_end_next(chat, receipt.entry)
     if answer == "reword":
