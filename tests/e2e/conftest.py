@@ -1,5 +1,7 @@
 import pytest
+from browsers import MARKUP, launch, running_console, watch
 from mock_model import MockModel
+from playwright.sync_api import expect, sync_playwright
 from real_hosts import Host
 
 
@@ -13,3 +15,51 @@ def model():
 @pytest.fixture
 def host(request, world, model):
     return Host(request.param, world, model)
+
+
+@pytest.fixture(scope="session")
+def playwright():
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def browser_process(playwright, tmp_path_factory):
+    launched = launch(playwright, tmp_path_factory.mktemp("browser"))
+    yield launched
+    launched.close()
+
+
+@pytest.fixture
+def browser(browser_process):
+    """The one browser of the whole run. Whatever a test opens in it is closed afterwards."""
+    yield browser_process
+    for context in browser_process.contexts:
+        context.close()
+
+
+@pytest.fixture
+def console(world):
+    with running_console() as process:
+        yield process
+
+
+@pytest.fixture
+def entries(memory, agent):
+    """What the home holds when `page` opens. A test file can define its own."""
+    memory.capture("Never push to main", kind="redline")
+    agent.capture("Ask before deleting", kind="redline")
+    notes = ("Staging listens on port 6543", "Staging listens on port 7654", MARKUP)
+    memory.capture_many({"text": text} for text in notes)
+
+
+@pytest.fixture
+def page(entries, console, browser):
+    """The console's first view, signed in. `page.context.new_page()` opens a second tab."""
+    page = browser.new_context(locale="en-US").new_page()
+    problems = watch(page)
+    page.link = console.link
+    page.goto(page.link)
+    expect(page.get_by_role("heading", level=1)).to_be_visible()
+    yield page
+    assert problems == []

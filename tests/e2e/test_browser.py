@@ -1,51 +1,9 @@
-import shutil
-import signal
-import subprocess
-import sys
 import threading
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
-from support import ROOT, ids, texts
-
-MARKUP = '<img src=x onerror="document.title=1"><script>document.title=2</script><b>kafka</b>'
-
-
-@pytest.fixture
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
-
-
-@pytest.fixture
-def page(memory, agent, browser):
-    memory.capture("Never push to main", kind="redline")
-    agent.capture("Ask before deleting", kind="redline")
-    notes = ("Staging listens on port 6543", "Staging listens on port 7654", MARKUP)
-    memory.capture_many({"text": text} for text in notes)
-    with subprocess.Popen(
-        [sys.executable, ROOT / "memcore", "console", "--no-browser"],
-        stdout=subprocess.PIPE,
-        text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as console:
-        page = browser.new_page(locale="en-US")
-        problems = []
-
-        def note_policy_violation(message):
-            if "Content Security" in message.text:
-                problems.append(message.text)
-
-        page.on("pageerror", problems.append)
-        page.on("console", note_policy_violation)
-        page.link = console.stdout.readline().strip()
-        page.goto(page.link)
-        expect(page.get_by_text("Injections in the last 30 days")).to_be_visible()
-        yield page
-        console.send_signal(signal.SIGINT)
-        assert console.wait(30) == 0
-        assert problems == []
+from browsers import MARKUP
+from playwright.sync_api import expect
+from support import ids, texts
 
 
 def go(page, view):
