@@ -83,16 +83,24 @@ def run_console(call: Invocation) -> None:
 
     def announce() -> str:
         link = console.new_link()
-        call.show({"url": link}, [link, say("cli.console_link", seconds=LINK_SECONDS)])
+        if console.enter_gives_link:
+            hint = say("cli.console_link", seconds=LINK_SECONDS)
+        else:
+            hint = say(
+                "cli.console_link_no_terminal", seconds=LINK_SECONDS, command=console.command
+            )
+        call.show({"url": link}, [link, hint])
         sys.stdout.flush()
         return link
 
     with Console(call.memory, call.options.port) as console, suppress(KeyboardInterrupt):
+        console.enter_gives_link = call.has_terminal
         link = announce()
         if not call.options.no_browser:
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
         threading.Thread(target=console.serve_forever, daemon=True).start()
         while call.has_terminal and sys.stdin.readline():
             announce()
+        console.enter_gives_link = False  # the input has ended
         while True:
             threading.Event().wait(0.5)  # in steps, since Windows cannot interrupt an endless wait

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 import json
 import os
 import secrets
@@ -41,6 +42,25 @@ _HEADERS = {
     "Cache-Control": "no-store",
 }
 
+# A link's request has no cookie, so only the browser that spent it can know where it leads. That
+# browser may keep the redirect, and then follows it without asking again.
+_KEEP_REDIRECT = "private, max-age=2592000"
+_SIGNED_OUT_PAGE = """<!doctype html>
+<html lang="{language}">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title} · memcore</title>
+<link rel="stylesheet" href="/signed-out.css">
+<main><h1>{title}</h1><p>{reason}</p><p>{advice}</p></main>
+</html>
+"""
+_SIGNED_OUT_STYLE = b"""
+:root { color-scheme: light dark; font: 16px/1.6 system-ui, sans-serif; }
+main { max-width: 36rem; margin: 18vh auto 0; padding: 0 20px; overflow-wrap: anywhere; }
+h1 { font-size: 1.4rem; }
+code { display: block; margin-top: .5em; padding: .7em 1em; background: #8882; user-select: all; }
+"""
+
 
 class Console(ThreadingHTTPServer):
     allow_reuse_address = os.name != "nt"  # on Windows it would let another program take the port
@@ -52,6 +72,8 @@ class Console(ThreadingHTTPServer):
             raise MemcoreError("server.cannot_listen", port=port, cause=error.strerror) from None
         self.api = api.Api(memory)
         self.host = f"127.0.0.1:{self.server_address[1]}"
+        self.command = memory.command("console")
+        self.enter_gives_link = False
         self.links: dict[str, float] = {}
         self.cookie = f"memcore={secrets.token_urlsafe(32)}"
         # A cookie goes to every port of its host, so this one is tied to a path of its own.
@@ -65,6 +87,21 @@ class Console(ThreadingHTTPServer):
         path = f"/open/{secrets.token_urlsafe(24)}"
         self.links[path] = time.monotonic() + LINK_SECONDS
         return f"http://{self.host}{path}"
+
+    def advice(self) -> str:
+        """How to get a new link."""
+        if self.enter_gives_link:
+            return messages.say("server.new_link")
+        return messages.say("server.run_again", command=self.command)
+
+    def signed_out_page(self) -> str:
+        command = html.escape(self.command)
+        return _SIGNED_OUT_PAGE.format(
+            language="zh-CN" if messages.language() == "zh" else "en",
+            title=messages.say("server.signed_out"),
+            reason=messages.say("server.link_works_once", seconds=LINK_SECONDS),
+            advice=html.escape(self.advice()).replace(command, f"<code>{command}</code>"),
+        )
 
     def handle_error(self, request: Any, client_address: Any) -> None:
         """A browser that drops a connection is no news."""
@@ -82,8 +119,9 @@ class _Handler(BaseHTTPRequestHandler):
     ) -> None:
         self.send_response(status)
         own = {"Content-Type": f"{kind}; charset=utf-8", "Content-Length": str(len(body))}
-        for name, value in (_HEADERS | own | headers).items():
-            self.send_header(name.replace("_", "-"), value)
+        given = {name.replace("_", "-"): value for name, value in headers.items()}
+        for name, value in (_HEADERS | own | given).items():
+            self.send_header(name, value)
         self.end_headers()
         self.wfile.write(body)
 
@@ -108,13 +146,28 @@ class _Handler(BaseHTTPRequestHandler):
         if self._is_from_here() and has_session and self.path.startswith(self.server.root):
             return self.path[len(self.server.root) :]
         with self._speaking():
-            self._send(HTTPStatus.FORBIDDEN, messages.say("server.new_link").encode())
+            self._refuse()
         return None
+
+    def _refuse(self) -> None:
+        if self.headers["Host"] != self.server.host:
+            self._send(HTTPStatus.FORBIDDEN)  # another site could read the path in the advice
+        elif self.command == "GET":
+            self._send(HTTPStatus.FORBIDDEN, self.server.signed_out_page().encode(), "text/html")
+        else:
+            self._send(HTTPStatus.FORBIDDEN, self.server.advice().encode())
 
     def do_GET(self) -> None:
         if self._is_from_here() and self.server.links.pop(self.path, 0) > time.monotonic():
             cookie = f"{self.server.cookie}; Path={self.server.root}; HttpOnly; SameSite=Strict"
-            return self._send(HTTPStatus.SEE_OTHER, Location=self.server.root, Set_Cookie=cookie)
+            return self._send(
+                HTTPStatus.SEE_OTHER,
+                Location=self.server.root,
+                Set_Cookie=cookie,
+                Cache_Control=_KEEP_REDIRECT,
+            )
+        if self.path == "/signed-out.css":
+            return self._send(HTTPStatus.OK, _SIGNED_OUT_STYLE, "text/css")
         name = self._route()
         if name is None:
             return None
