@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 import runpy
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from support import ROOT, texts
@@ -13,6 +14,12 @@ from memcore import Memory
 RULE = "Never push to main"
 FACT = "The staging database listens on port 6543"
 PROMPT = "which port does staging use?"
+
+
+def run_async(coroutine):
+    """In a thread of its own: after a browser test, Playwright's event loop holds this one."""
+    with ThreadPoolExecutor() as pool:
+        return pool.submit(asyncio.run, coroutine).result()
 
 
 def integration(name):
@@ -71,7 +78,7 @@ def test_the_openai_agents_sdk(agent):
     parts = integration("openai_agents")
     tools = [parts["remember_tool"](agent)]
     assistant = Agent(name="assistant", instructions="Be brief.", model=Fake(), tools=tools)
-    asyncio.run(Runner.run(assistant, PROMPT, run_config=parts["with_memory"](agent)))
+    run_async(Runner.run(assistant, PROMPT, run_config=parts["with_memory"](agent)))
     for instructions in sent:
         assert "Be brief." in instructions
         assert RULE in instructions
@@ -126,7 +133,7 @@ def shell_of(name, memory, execute):
         arguments = json.dumps({"command": command})
         context = ToolContext(None, tool_name="shell", tool_call_id="1", tool_arguments=arguments)
         tool = parts["shell_tool"](memory, execute, "s")
-        return asyncio.run(tool.on_invoke_tool(context, arguments))
+        return run_async(tool.on_invoke_tool(context, arguments))
 
     return call
 
@@ -158,7 +165,7 @@ def test_the_official_mcp_client(world):
                 return tools, await session.call_tool("memory_retrieve", {"query": PROMPT})
 
     world.ok("install")
-    tools, found = asyncio.run(talk())
+    tools, found = run_async(talk())
     names = [tool.name for tool in tools.tools]
     assert names == ["memory_retrieve", "memory_remember", "memory_supersede", "memory_list"]
     assert FACT in found.content[0].text
