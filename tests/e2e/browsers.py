@@ -6,14 +6,24 @@ import signal
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 
+import pytest
 from support import ROOT
 
 MARKUP = '<img src=x onerror="document.title=1"><script>document.title=2</script><b>kafka</b>'
 
+# For a slow test whose result does not depend on the browser.
+in_one_browser = pytest.mark.parametrize("browser_process", ["chromium"], indirect=True)
 
-def launch(playwright, home):
+
+def launch(playwright, name, home):
     environment = {"HOME": str(home), "PATH": os.environ["PATH"], "LANG": "C.UTF-8"}
+    if name == "firefox":  # a stock build, which Playwright drives through WebDriver BiDi
+        program = Path(os.environ["MEMCORE_TOOLS"], "firefox/bin/FirefoxApp/firefox")
+        return playwright.firefox.launch(
+            channel="moz-firefox", executable_path=program, env=environment
+        )
     return playwright.chromium.launch(executable_path=shutil.which("chromium"), env=environment)
 
 

@@ -23,16 +23,16 @@ def playwright():
         yield started
 
 
-@pytest.fixture(scope="session")
-def browser_process(playwright, tmp_path_factory):
-    launched = launch(playwright, tmp_path_factory.mktemp("browser"))
+@pytest.fixture(scope="session", params=["chromium", "firefox"])
+def browser_process(request, playwright, tmp_path_factory):
+    launched = launch(playwright, request.param, tmp_path_factory.mktemp("browser"))
     yield launched
     launched.close()
 
 
 @pytest.fixture
 def browser(browser_process):
-    """The one browser of the whole run. Whatever a test opens in it is closed afterwards."""
+    """Each browser is started once in a run. Whatever a test opens is closed afterwards."""
     yield browser_process
     for context in browser_process.contexts:
         context.close()
