@@ -118,6 +118,8 @@ def _how_it_matched(match: Candidate) -> list[str]:
     ways: dict[str, str] = {}
     for term, _, _ in telling or earned:
         word = term.word.text
+        if not word.isascii() and len(word) <= 2 and set(word) <= set("".join(ways)):
+            continue  # text without spaces is cut into overlapping pieces, and not all are words
         way = "shared" if word.casefold() in match.entry.text.casefold() else "related"
         ways.setdefault(word, "cued" if term.in_cues and way == "related" else way)
     quoted: dict[str, list[str]] = {}
