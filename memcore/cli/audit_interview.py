@@ -9,8 +9,7 @@ from memcore.cli import audit_report, keyboard, layout
 from memcore.errors import MemcoreError
 from memcore.hosts import guard
 from memcore.messages import say
-from memcore.model import blocking
-from memcore.review import audit_items
+from memcore.model import blocking, expiry
 
 if TYPE_CHECKING:
     from memcore.cli.invocation import Invocation
@@ -128,7 +127,7 @@ class _Interview:
             outcome += say("interview.undo", command=self.call.line(*receipt.undo))
         print(f"  {outcome}")
         if until and entry.in_force:
-            print(f"  {audit_items.new_end(entry)}")
+            print(f"  {expiry.renewed(entry)}")
         if sentence := blocking.sentence(entry, receipt.lifted):
             print(f"  {sentence}")
         for notice in guard.warn_if_missing(self.call.memory.caller.home, receipt).warnings:

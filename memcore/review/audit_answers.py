@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from memcore.editing import amending, capture, lifecycle, writing
 from memcore.errors import MemcoreError
+from memcore.model import expiry
 from memcore.model.validation import NEVER
 from memcore.recall import search
 from memcore.review import audit_items
@@ -56,7 +57,7 @@ def decide(
     end = _checked_end(until or NEVER, must_lie_ahead=answer == "keep")
     receipt = _decide_entry(caller, section, answer, first, text, end)
     if not until:
-        receipt.warnings.append(audit_items.new_end(receipt.entry))
+        receipt.warnings.append(expiry.renewed(receipt.entry))
     return receipt
 
 

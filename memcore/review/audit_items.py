@@ -44,12 +44,6 @@ def asks_until(section: str, entry: Entry) -> bool:
     return section in ("expired", "disputed") and entry.expired
 
 
-def new_end(entry: Entry) -> str:
-    if entry.expires_at:
-        return say("audit.holds_until", id=entry.id, date=clock.local(entry.expires_at))
-    return say("audit.has_no_end", id=entry.id)
-
-
 def key(section: str, ids: Iterable[str]) -> str:
     return " ".join([section, *sorted(ids)])
 

@@ -185,11 +185,11 @@ def test_a_new_end_can_be_undone(chat, memory, expired):
     assert memory.get("p1").expired
 
 
-def test_skipped_items_make_way_for_postponed_ones(chat, memory, monkeypatch):
-    monkeypatch.setattr("memcore.review.audit.PER_SECTION", 1)
-    memory.capture_many({"text": text, "propose": True} for text in ("One", "Two"))
-    chat("+audit")
-    assert "still open: 2" in chat("+skip").message
-    assert "Two" in chat("+audit").message
+def test_skipped_items_make_way_for_postponed_ones(chat, memory):
+    memory.capture_many({"text": f"Note{number}", "propose": True} for number in range(21))
+    for prompt in ("+audit", *["+skip"] * 19):
+        chat(prompt)
+    assert "still open: 21" in chat("+skip").message
+    assert "Note20" in chat("+audit").message
     chat("+yes")
-    assert "One" in chat("+audit").message
+    assert "Note0" in chat("+audit").message

@@ -9,6 +9,7 @@ from memcore.editing import lifecycle
 from memcore.errors import MemcoreError
 from memcore.hook.chat import deciding, listing, rewording, syntax
 from memcore.messages import name_of, say
+from memcore.model import expiry
 from memcore.util import clock
 
 TYPE_CHECKING = False
@@ -218,7 +219,7 @@ def _decide(
     elif answer == "retire":
         chat.say_of(receipt.entry, "chat.retired")
     elif end:
-        chat.lines.append(audit_items.new_end(receipt.entry))
+        chat.lines.append(expiry.renewed(receipt.entry))
     else:
         chat.say("chat.kept", ids=", ".join(ids))
     chat.say_what_followed(receipt)
