@@ -16,7 +16,7 @@ from memcore.hook import tables
 from memcore.hosts.adapter import Adapter
 from memcore.messages import say, speaking
 from memcore.projects.caller import Caller
-from memcore.recall.pipeline import is_disabled
+from memcore.recall.groundwork import is_disabled
 from memcore.storage.home import Home
 from memcore.util import clock
 

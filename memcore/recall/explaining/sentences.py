@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from memcore.messages import say
 from memcore.model.validation import MAX_CUE
 from memcore.recall import alike, gate
-from memcore.recall.pipeline import is_disabled
+from memcore.recall.groundwork import is_disabled
 from memcore.storage import settings
 from memcore.util import clock, display
 

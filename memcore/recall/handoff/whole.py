@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 
 from memcore.model import continuing
+from memcore.recall.groundwork import is_disabled
 from memcore.recall.handoff import finding
-from memcore.recall.pipeline import is_disabled
 from memcore.transcripts.given_secrets import GivenSecrets
 from memcore.util import clock, display
 

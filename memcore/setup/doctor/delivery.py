@@ -10,7 +10,7 @@ from memcore.hosts import codex, hook_entries, nm_memory
 from memcore.hosts.host_folder import find_hosts
 from memcore.hosts.registration import Plan
 from memcore.messages import say
-from memcore.recall.pipeline import is_disabled
+from memcore.recall.groundwork import is_disabled
 from memcore.setup import trial
 from memcore.storage import injection_log, settings
 from memcore.util import clock

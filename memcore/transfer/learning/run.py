@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from memcore.client import host as hosts
 from memcore.errors import MemcoreError
 from memcore.messages import say
-from memcore.recall.pipeline import is_disabled
+from memcore.recall.groundwork import is_disabled
 from memcore.storage import conversations
 from memcore.storage.home import adapter_names
 from memcore.transfer.learning import conversation, cursors
