@@ -271,11 +271,12 @@ model model.block_words model.continuing model.entry model.wrappers
 precompiled
 projects projects.caller projects.folders projects.git projects.identity projects.project
 projects.registry
-recall recall.alike recall.block recall.features recall.gate recall.groundwork recall.index recall.index.bitmaps
-recall.index.reader recall.leads recall.pipeline recall.query recall.rank recall.recording
-recall.replay recall.selection recall.session recall.text recall.text.cutting recall.text.dates
-recall.text.foreign recall.text.grammar recall.text.lexicon recall.text.likeness
-recall.text.stem recall.text.terms recall.text.typos recall.weights recall.worth_saving
+recall recall.alike recall.block recall.features recall.gate recall.groundwork recall.index
+recall.index.bitmaps recall.index.reader recall.leads recall.pipeline recall.query recall.rank
+recall.recording recall.replay recall.selection recall.session recall.text recall.text.cutting
+recall.text.dates recall.text.foreign recall.text.grammar recall.text.lexicon
+recall.text.likeness recall.text.stem recall.text.terms recall.text.typos recall.weights
+recall.worth_saving
 storage storage.home storage.injection_log storage.record_file storage.settings storage.store
 util util.clock util.display util.files
 version
