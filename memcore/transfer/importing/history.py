@@ -52,6 +52,12 @@ def record(caller: Caller, changes: dict[ScopeName, StoreChanges], source_ids: l
     return row["id"]
 
 
+def to_replace(store: Store, arrivals: list[Entry]) -> list[str]:
+    """The uids of the entries that the proposals among these would replace."""
+    ids = [entry.supersedes for entry in arrivals if entry.status == "proposed"]
+    return [old.uid for old_id in ids if old_id for old in store.where("id", old_id)]
+
+
 def find(caller: Caller, batch_id: str) -> BatchRow:
     """A batch belongs to its project, or to the home's owner if it holds only global redlines."""
     for row in RecordFile["BatchRow"](caller.home.imports).find("id", plain_id(batch_id)):
@@ -85,14 +91,32 @@ def take_back(store: Store, changes: StoreChanges) -> tuple[int, int]:
 def _replaced(entries: dict[str, Entry], changes: StoreChanges, taken_ids: set[str]) -> list[Entry]:
     """The entries that made way for the batch, less those that something else has replaced."""
     retired_uids = set(changes["retired"]) - set(changes["added"])
+    approved_over = _replaced_on_approval(entries, changes, taken_ids)
     replaced = []
     for uid, entry in entries.items():
         if entry["status"] != "retired":
             continue
         if entry.superseded_by in taken_ids:
-            # An edit that waited for approval retired its predecessor after the import.
-            if uid in retired_uids or entry.reason in (reasons.EDITED, reasons.RETRIGGERED):
+            if uid in retired_uids or uid in approved_over:
                 replaced.append(entry)
         elif uid in retired_uids and not entry.superseded_by:
             replaced.append(entry)
     return replaced
+
+
+def _replaced_on_approval(
+    entries: dict[str, Entry], changes: StoreChanges, taken_ids: set[str]
+) -> set[str]:
+    """An edit that waited for approval retired its predecessor after the import."""
+    by_id = {entry.id: entry for entry in entries.values()}
+    if "to_replace" in changes:
+        waiting = [entries.get(uid) for uid in changes["to_replace"]]
+    else:  # an earlier release recorded the batch
+        waiting = [by_id.get(by_id[taken].supersedes or "") for taken in taken_ids]
+    versions: dict[str, Entry] = {}
+    for entry in waiting:  # which may have been corrected in the meantime
+        while entry and entry.id not in taken_ids and entry.uid not in versions:
+            versions[entry.uid] = entry
+            entry = by_id.get(entry.superseded_by or "")
+    by_an_import = (reasons.EDITED, reasons.RETRIGGERED)
+    return {uid for uid, entry in versions.items() if entry.reason in by_an_import}

@@ -69,7 +69,11 @@ class UndoneImport(TypedDict):
     sources: int
 
 
-class StoreChanges(TypedDict):
+class _NewerStoreChanges(TypedDict, total=False):
+    to_replace: list[str]  # the uids of what its proposals replace once they are approved
+
+
+class StoreChanges(_NewerStoreChanges):
     added: list[str]  # uids
     retired: list[str]
 

@@ -120,6 +120,7 @@ class Writer:
                 changed[name] = {
                     "added": destination.added_uids,
                     "retired": destination.retired_uids,
+                    "to_replace": history.to_replace(destination.store, destination.arrivals),
                 }
         if self.dry_run or not (changed or self._source_ids):
             return None
