@@ -68,7 +68,7 @@ def test_text_that_has_left_is_marked(memory, imported, write, text):
         NOTES.replace("- ", "    - "),
         NOTES.replace("6543", "**6543**"),
         f"## Build\n\nUse pnpm.\n\n## Staging\n\n- {SEED}\n- A new rule.\n- {PORT}\n",
-        f"# Shop\n\n## Staging\n\n{PORT} {SEED}\n",
+        f"# Shop\n\n## Staging\n\n{PORT}\n\n{SEED}\n",
         b"\xff\xfe\x00",
     ],
 )

@@ -27,7 +27,7 @@ LEFT = 0
 UNKNOWN = 0xFFFFFFFF
 DIGEST_LENGTH = 16
 
-_VERSION = 1  # raise it when the layout or the judgement changes
+_VERSION = 2  # raise it when the layout or the judgement changes
 _ROW = DIGEST_LENGTH + 9
 _READ_AT_ONCE = 1 << 15
 _SECONDS_AWAITED = 300  # after which the process that was to read a file counts as lost

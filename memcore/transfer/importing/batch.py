@@ -74,6 +74,8 @@ def run(
     with ExitStack() as stack:
         writer = Writer(caller, stack, dry_run, revive_purged)
         writer.open_stores(files)
+        if retire_gone is True:  # a question on a terminal is not enough
+            writer.departures.accept_deleted(files)
         for file in files:
             count = len(file.contents.pieces)
             tell(say("importing.storing", count=count, path=file.path))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from memcore.editing import decisions
@@ -11,7 +12,7 @@ from memcore.model.entry import Entry
 from memcore.recall.origins import records
 from memcore.recall.origins.places import Places
 from memcore.storage.store import Store
-from memcore.transfer.importing import history, reasons
+from memcore.transfer.importing import following, history, reasons
 from memcore.transfer.importing.standing import Reading
 
 if TYPE_CHECKING:
@@ -53,8 +54,22 @@ class Departures:
         self._moved: dict[str, JsonObject] = {}  # id -> its evidence in the file that has it now
         self._old_names: dict[str, set[str]] = {}
         self._records: list[Record] = []
+        self._imported_paths = {file.path for file in files}
+        self._named_ids: set[str] = set()
+        self._included: dict[str, list[tuple[str, Entry]]] = {}  # by top, each with its own path
+        for path, entries in self._earlier.items():
+            for entry in entries:
+                for top in _tops(entry, path) if path else ():
+                    self._included.setdefault(top, []).append((path or "", entry))
         for file in files:
             self._find_moved(file)
+
+    def accept_deleted(self, files: list[PreparedFile]) -> None:
+        """A missing file is no error if it has entries to retire."""
+        for file in files:
+            is_known = file.path in self._earlier or file.path in self._included
+            if is_known and _is_missing(file.path):
+                file.error, file.is_deleted = None, True
 
     def _find_moved(self, file: PreparedFile) -> None:
         """Text that has gone to another file has not left, and nor has a renamed file's."""
@@ -80,21 +95,12 @@ class Departures:
 
     def find(self, file: PreparedFile, arrivals: list[Entry]) -> int:
         """Once a file is stored: how many entries have left it with no edit to take their place."""
-        if file.error or not file.status:
+        if file.error:
             return 0
-        paths = [file.path, *self._old_names.get(file.path, ())]
-        earlier = [entry for path in paths for entry in self._earlier.get(path, ())]
-        arrived = [entry for entry in arrivals if entry.is_imported and entry.status == "active"]
-        if not (earlier or arrived):
-            return 0
-        reading = Reading(file.path, file.contents, file.encoding)
-        folder = records.folder_of(self.caller.home, self.project.id)
-        record = records.Record(folder, file.path, file.status)
-        reading.enter_in(record, earlier + arrived)
-        self._records.append(record)
-        left = [entry for entry in earlier if record.verdict(entry) == records.LEFT]
+        left = self._left(file, arrivals) + self._no_longer_included(file)
         gone = [entry for entry in left if self._is_in_question(entry)]
         for entry in gone:
+            self._named_ids.add(entry.id)
             self.gone.append(Entry(entry, gone_from=self.places.name_of(file.path)))
             is_decided = decisions.stands_by_the_user(self.stores[entry.scope], entry)
             if not (entry.is_redline or is_decided):
@@ -102,8 +108,35 @@ class Departures:
         self.ids_by_path[file.path] = {entry.id for entry in gone}
         return len(gone)
 
+    def _no_longer_included(self, file: PreparedFile) -> list[Entry]:
+        """The entries that came through this file, from one that nothing includes now."""
+        return [
+            entry
+            for path, entry in self._included.get(file.path, ())
+            if path not in file.referenced
+            and path not in self._imported_paths
+            and not following.is_loaded_by_itself(path, self.project.root)
+        ]
+
+    def _left(self, file: PreparedFile, arrivals: list[Entry]) -> list[Entry]:
+        if not file.status:
+            return self._earlier.get(file.path, []) if file.is_deleted else []
+        paths = [file.path, *self._old_names.get(file.path, ())]
+        earlier = [entry for path in paths for entry in self._earlier.get(path, ())]
+        arrived = [entry for entry in arrivals if entry.is_imported and entry.status == "active"]
+        if not (earlier or arrived):
+            return []
+        reading = Reading(file.path, file.contents, file.encoding)
+        folder = records.folder_of(self.caller.home, self.project.id)
+        record = records.Record(folder, file.path, file.status)
+        reading.enter_in(record, earlier + arrived)
+        self._records.append(record)
+        return [entry for entry in earlier if record.verdict(entry) == records.LEFT]
+
     def _is_in_question(self, entry: Entry) -> bool:
         store = self.stores[entry.scope]
+        if entry.id in self._named_ids:  # under another file of this import
+            return False
         if entry.id in self._moved or entry.is_kept or store.get(entry.id).status != "active":
             return False
         return all(edit.status != "proposed" for edit in store.where("supersedes", entry.id))
@@ -131,3 +164,26 @@ class Departures:
                 uids = [entry.uid for entry in retired]
                 batch_id = history.record_retired(self.caller, batch_id, uids)
         return batch_id, retired
+
+
+def _tops(entry: Entry, path: str) -> set[str]:
+    """The files that included the entry's, in the checkout where that is at `path`."""
+    evidence = entry["evidence"]
+    if "via" not in evidence:
+        return set()
+    others = evidence.get("also_via")
+    tops = set()
+    for top in [evidence["via"], *(others if isinstance(others, list) else ())]:
+        with suppress(ValueError):  # evidence can have come from another machine
+            way = os.path.relpath(str(top), str(evidence["file"]))
+            tops.add(os.path.normpath(os.path.join(path, way)))
+    return tops
+
+
+def _is_missing(path: str) -> bool:
+    """A file that cannot be reached may still be there."""
+    try:
+        os.lstat(path)
+    except OSError as error:
+        return isinstance(error, FileNotFoundError)
+    return False

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import re
+from difflib import SequenceMatcher
 from typing import TYPE_CHECKING, NamedTuple
 
 from memcore.recall.text.likeness import similarity
+from memcore.transfer.importing.telling_words import ENVIRONMENT, found
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -13,6 +16,10 @@ if TYPE_CHECKING:
     from memcore.transfer.importing.contents import Piece
     from memcore.transfer.importing.drafts import Drafts
 
+_WORD = re.compile(r"[\u2e80-\ud7ff]|[^\W\u2e80-\ud7ff]+")
+_ARTICLES = ("a", "an", "the", "our")
+_SUBJECT_WORDS = 2  # a subject starts within so many
+_MOST_WORDS = 60
 _LEAST_SCORE = 0.5
 _SAME_LINES_BONUS = 0.25
 _MOST_ON_THE_SAME_LINES = 3
@@ -66,8 +73,26 @@ def _likely_matches(arriving: Drafts, vanished: list[Entry]) -> Iterator[_Match]
             score = _likeness(entry.text, draft["text"], piece.opening)
             if any(entry is other for other in on_same_lines):
                 score += _SAME_LINES_BONUS
-            if score >= _LEAST_SCORE:
+            if score >= _LEAST_SCORE and not _differ_in_subject(entry.text, draft["text"], piece):
                 yield _Match(score, piece, entry)
+
+
+def _differ_in_subject(old: str, new: str, piece: Piece) -> bool:
+    """Whether the new text is about something else, however alike the two are worded."""
+    if old.startswith(piece.opening):
+        old, new = old.removeprefix(piece.opening), new.removeprefix(piece.opening)
+    before, after = found(old, ENVIRONMENT), found(new, ENVIRONMENT)
+    if before and after and before.isdisjoint(after):
+        return True
+    # Another name with the same value is a rename, but with another value it is another fact.
+    ours, theirs = _words(old), _words(new)
+    steps = SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes()
+    starts = [start for step, start, *_ in steps if step == "replace"]
+    return len(starts) > 1 and starts[0] < _SUBJECT_WORDS and not ours[starts[0]].isdigit()
+
+
+def _words(text: str) -> list[str]:
+    return [word for word in _WORD.findall(text.lower()) if word not in _ARTICLES][:_MOST_WORDS]
 
 
 def _likeness(old: str, new: str, opening: str) -> float:

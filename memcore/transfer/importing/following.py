@@ -49,10 +49,16 @@ def with_includes(
     for top in earlier_tops:
         if top not in paths:
             graph.walk(top)
+    referenced = graph.referenced()
     for path in paths:
+        graph.files[path].referenced = referenced
         graph.put_under_its_tops(graph.files[path])
         graph.list_references(graph.files[path], paths)
     return [graph.files[path] for path in paths]
+
+
+def is_loaded_by_itself(path: str, root: str | None) -> bool:
+    return path.removeprefix(os.path.join(root or "", "")).replace(os.sep, "/") in PLACES
 
 
 class _Graph:
@@ -78,6 +84,10 @@ class _Graph:
             ]
         return self._references[path]
 
+    def referenced(self) -> set[str]:
+        """The paths that the walked files name, even if there is no file now."""
+        return {reference.path for found in self._references.values() for reference in found}
+
     def _leads_to_notes(self, reference: Reference) -> bool:
         """A `.txt` file can turn out to be a chat log or an export."""
         return not reference.obstacle and self._contents(reference.path).format in _FOLLOWED_FORMATS
@@ -100,8 +110,7 @@ class _Graph:
 
     def _stands_alone(self, path: str) -> bool:
         """Whether a file says where it holds, or is one that tools load for the whole project."""
-        inside = path.removeprefix(os.path.join(self.root or "", "")).replace(os.sep, "/")
-        return inside in PLACES or bool(self._contents(path).reach.last_line)
+        return is_loaded_by_itself(path, self.root) or bool(self._contents(path).reach.last_line)
 
     def put_under_its_tops(self, file: PreparedFile) -> None:
         routes = sorted(self.routes.get(file.path, ()), key=self._rank)
@@ -112,6 +121,7 @@ class _Graph:
         file.tops = [route.top for route in routes]
         reach = _joined([route.reach for route in routes])
         if reach.last_line and not self._stands_alone(file.path):
+            file.is_scoped = True
             for piece in file.contents.pieces:
                 piece.fields["text"] = f"{piece.fields['text']}{reach.last_line}"
                 if reach.triggers:

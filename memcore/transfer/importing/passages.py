@@ -1,8 +1,8 @@
 """Looks for an entry's words in a file of notes, without the parser that words entries.
 
 An entry may have been worded by an earlier parser, or from lines that were wrapped otherwise. It
-stands if it can be put together from whole sentences of one section and from what governs them,
-and if nothing that it lacks, such as a heading "Never", turns it round.
+stands if it can be put together from whole items or paragraphs of one section and from what
+governs them, and if nothing that it lacks, such as a heading "Never", turns it round.
 """
 
 from __future__ import annotations
@@ -10,6 +10,8 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from typing import TYPE_CHECKING
+
+from memcore.transfer.importing.telling_words import REVERSES
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -26,11 +28,6 @@ _FRONT_MATTER = re.compile(r"(?s)\s*---\n([\w-]+ ?:.*?)\n(?:---|\.\.\.)(?=\n|\Z)
 _SENTENCE_END = re.compile(r"(?<=[。！？])|(?<=[.!?])\s|(?<=[.!?]\*\*)\s")
 _SCOPE = re.compile(r"\n\(applies(?: to|:) (.*)\)\Z")
 _POINTS_ON = re.compile(r"(?i)\b(?:following|below|these)\b|以下|下列|下面|如下")
-_REVERSES = re.compile(
-    r"(?i)\b(?:never|not|no longer|don['’]?ts?|avoid|forbidden|prohibited|banned|deprecated"
-    r"|obsolete|outdated|rejected|superseded|removed|wrong|bad|anti-?patterns?)\b"
-    r"|禁止|严禁|不要|不得|不再|请勿|避免|废弃|弃用|过时|作废|否决|❌|🚫"
-)
 _MOST_STEPS = 5000  # for one entry
 
 
@@ -55,6 +52,8 @@ class _Unit:
         self.is_heading = False
         self.is_bullet = False  # so its place among its neighbours means nothing
         self.governs = False
+        self.block: list[int] = []  # the units of its item or paragraph
+        self.nested: list[int] = []  # the units that are nested in its item
 
 
 class Passages:
@@ -86,7 +85,8 @@ class Passages:
                 break
             end, taken = waiting.pop()
             rest = words[:end]
-            if (not rest or rest in self._labels) and not self._is_turned_round(taken):
+            is_found = not rest or rest in self._labels
+            if is_found and self._is_whole(taken) and not self._is_turned_round(taken):
                 return max(self._units[number].line for number in taken)
             for start, numbers in self._ending(rest):
                 waiting += [(start, (*taken, one)) for one in self._before(taken, numbers)]
@@ -121,9 +121,20 @@ class Passages:
     def _are_siblings(first: _Unit, second: _Unit) -> bool:
         return first.section == second.section and first.above == second.above
 
+    def _is_whole(self, taken: tuple[int, ...]) -> bool:
+        """A sentence or a nested item that has been added may limit or cancel the rest."""
+        governing = {above for number in taken for above in self._units[number].above}
+        needed: set[int] = set()
+        for number in taken:
+            unit = self._units[number]
+            # What a lead-in introduces can be several entries.
+            if not (number in governing and unit.text.rstrip("*_ ").endswith((":", "："))):
+                needed.update(unit.block, unit.nested)
+        return not any(bare(self._units[number].text) for number in needed.difference(taken))
+
     def _is_turned_round(self, taken: tuple[int, ...]) -> bool:
         lacking = {above for number in taken for above in self._units[number].above} - set(taken)
-        return any(_REVERSES.search(self._units[number].text) for number in lacking)
+        return any(REVERSES.search(self._units[number].text) for number in lacking)
 
 
 class _Scanner:
@@ -136,6 +147,7 @@ class _Scanner:
         self._items: list[tuple[int, int]] = []  # each with its indent
         self._lead_in: tuple[int, ...] = ()
         self._has_led = False
+        self._end_of_prose = 0  # the line
         front = _FRONT_MATTER.match(text)
         if front:
             text = _blank(front) + text[front.end() :]
@@ -215,13 +227,22 @@ class _Scanner:
         is_paragraph = not (item or self._items)
         if is_paragraph and follows_a_gap and self._has_led:
             self._lead_in = ()
+        # A heading, a rule, a table or code ends a paragraph as a blank line does.
+        goes_on = not (item or follows_a_gap) and self._end_of_prose == self._at - 1
         text = _MARKER.sub("", line, count=1)
         while _goes_on(text, following := self._line(self._at)):
             text += " " + following.lstrip(" \t>")
             self._at += 1
         sentences = [one for one in _SENTENCE_END.split(text) if one.strip()]
+        block = self.units[-1].block if goes_on and self.units else []
+        self._end_of_prose = self._at
         for sentence in sentences:
-            self._add(sentence).is_bullet = bool(item and item[2]) or not (item or is_paragraph)
+            unit = self._add(sentence)
+            unit.is_bullet = bool(item and item[2]) or not (item or is_paragraph)
+            unit.block = block
+            block.append(len(self.units) - 1)
+            for outer, _ in self._items:
+                self.units[outer].nested.append(len(self.units) - 1)
         if sentences and item:
             self._items.append((len(self.units) - 1, indent))
         elif sentences and is_paragraph and self._leads_in(sentences[-1]):

@@ -34,6 +34,9 @@ class PreparedFile:
         self.encoding: str | None = None
         self.error: str | None = None  # why nothing of it can be taken
         self.tops: list[str] = []  # the files that include it, directly or through others
+        self.is_scoped = False  # it holds for only some files or tasks, by itself or by its tops
+        self.referenced: set[str] = set()  # what any imported file of the project still includes
+        self.is_deleted = False  # and the user has asked to retire its entries
         self.drafts: dict[ScopeName, Drafts] = {}
         self.snapshots: dict[ScopeName, Snapshot] = {}
 
@@ -60,7 +63,7 @@ def prepare_all(
         return _read(caller, project, path, format, encoding)
 
     files = [read(path, format) for path in paths]
-    if any(file.contents.format in following.NOTES_FORMATS for file in files):
+    if any(file.contents.format in following.NOTES_FORMATS or not file.status for file in files):
         files = following.with_includes(files, _earlier_tops(caller), project.root, read)
     for file in files:
         _check(caller, project, file)
@@ -79,6 +82,7 @@ def _read(
     try:
         with progress.step("importing.reading", path=path):
             file.contents = formats.read(path, folder or "", format, encoding)
+        file.is_scoped = any(file.contents.reach)
         if file.contents.format in ("memcore", "nm-memory"):
             caller.require_user("move_memory")
         if file.contents.export:
@@ -114,4 +118,6 @@ def _check(caller: Caller, project: Project, file: PreparedFile) -> None:
             draft["evidence"]["via"] = file.tops[0]
         if file.tops[1:]:
             draft["evidence"]["also_via"] = file.tops[1:]
-        file.drafts.setdefault(capture.usual_scope(caller, draft), {})[piece] = draft
+        # The folders and globs of a scope mean nothing in another project.
+        name = "project" if file.is_scoped else capture.usual_scope(caller, draft)
+        file.drafts.setdefault(name, {})[piece] = draft

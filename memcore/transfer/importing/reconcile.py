@@ -18,6 +18,7 @@ from memcore.storage import late_arrivals, versions
 from memcore.storage.repair import uid_of
 from memcore.transfer.importing import edits, labels, reasons, rewordings
 from memcore.transfer.importing.drafts import file_names
+from memcore.transfer.importing.renames import Renames
 from memcore.util import progress
 
 if TYPE_CHECKING:
@@ -57,11 +58,21 @@ class _Reconciliation:
     def run(self) -> Tally:
         tally: Tally = Counter()
         vanished = self._vanished()
+        renamed = self._renamed(vanished)
+        # A new heading is no reason to ask again about what the user has decided.
+        settled = {piece for piece, old in renamed.items() if self._is_settled(old)}
+        for piece in settled:
+            del self.arriving[piece]
+        renamed_ids = {old.id for old in renamed.values()}
+        vanished = [entry for entry in vanished if entry.id not in renamed_ids]
         reworded = rewordings.find(self.contents.lines, self.arriving, vanished)
+        reworded |= {piece: [old] for piece, old in renamed.items() if piece not in settled}
         predecessors = self._predecessors(vanished, reworded)
         for piece, draft in progress.counted(self.drafts.items()):
             try:
-                if outcome := self._take(piece, draft, predecessors.get(piece)):
+                if piece in settled:
+                    tally["unchanged"] += 1
+                elif outcome := self._take(piece, draft, predecessors.get(piece)):
                     tally[outcome] += 1
             except MemcoreError as error:
                 self.contents.skip(piece.lines[0], str(error), is_fault=True, last=piece.lines[1])
@@ -75,6 +86,26 @@ class _Reconciliation:
                 self.destination.retire(entry, reasons.EDITED, grown_list)
         self._link_successors()
         return tally
+
+    def _renamed(self, vanished: list[Entry]) -> dict[Piece, Entry]:
+        """The entry that each piece was before its title or a heading was renamed."""
+        if not (vanished and self.arriving):
+            return {}
+        renames = Renames(self.contents)
+        renamed: dict[Piece, Entry] = {}
+        for entry in sorted(vanished, key=lambda entry: entry.status == "retired"):
+            last_said = entry["evidence"].get("status", "active")
+            for piece in renames.pieces_for(entry.text):
+                if piece in self.arriving and piece not in renamed and piece.status == last_said:
+                    renamed[piece] = entry
+                    break
+        return renamed
+
+    def _is_settled(self, entry: Entry) -> bool:
+        if entry.status == "proposed":
+            # A new proposal would not know what this one replaces, and an agent cannot withdraw it.
+            return bool(entry.supersedes or self.destination.caller.agent)
+        return self._needs_approval_to_replace(entry)
 
     def _predecessors(
         self, vanished: list[Entry], reworded: dict[Piece, list[Entry]]
@@ -156,6 +187,8 @@ class _Reconciliation:
         outcome: Outcome = "unchanged"
         if piece in self.stored:  # otherwise the file says the same thing twice
             if piece in self.arriving and entry.status == "retired":
+                if old and old.status == "proposed" and entry.is_redline:
+                    old = None  # it was never in force, so there is nothing to replace
                 return self.destination.bring_back(entry, piece.status, old)
             outcome = self._follow_status(piece, draft, entry)
         if self._add_to_lists(draft, entry):

@@ -16,6 +16,7 @@ from memcore.recall.origins.records import DIGEST_LENGTH, LEFT, UNKNOWN, Record,
 from memcore.storage.home import Home
 from memcore.storage.repair import uid_of
 from memcore.transfer.importing import formats, passages
+from memcore.transfer.importing.renames import Renames
 from memcore.util import clock, files
 from memcore.util.gc_pause import without_cycle_collection
 
@@ -32,6 +33,7 @@ _TICK = 0.02  # seconds, within which two writes can leave a file with the same 
 _NOTES = ("markdown", "text", "adr")
 _CODE = re.compile(r"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|`[^`\n]*`|<!--.*?-->")
 _IMPORT = re.compile(r"(?<!\S)@([^\s\0\\]{1,300}\.[A-Za-z]{1,9})(?!\S)")
+_SCOPE = re.compile(r"(?:\n\(applies(?: to|:) .*\))+\Z")
 _MOST_IMPORTS = 20
 _MOST_UNTOLD = 500
 _CONDITION = re.compile(r"(?im)^(?:paths ?:|(?:alwaysapply|enabled) ?:\W*false)")
@@ -83,9 +85,13 @@ class Reading:
             for text, piece in self._holding()
         }
 
+    def _words(self, text: str) -> str:
+        is_notes = self.contents and self.contents.format in _NOTES
+        return passages.bare(text) if is_notes else "".join(text.split())
+
     @cached_property
     def _by_words(self) -> dict[str, Piece]:
-        return {"".join(text.split()): piece for text, piece in self._holding()}
+        return {self._words(text): piece for text, piece in self._holding()}
 
     @cached_property
     def _ended(self) -> set[int]:
@@ -97,6 +103,10 @@ class Reading:
     def _passages(self) -> passages.Passages:
         return passages.Passages(self.text, self.path)
 
+    @cached_property
+    def _renames(self) -> Renames | None:
+        return Renames(self.contents) if self.contents else None
+
     def verdict(self, entry: Entry) -> int:
         if found := self.by_digest.get(records.digest_of(entry)):
             return found
@@ -105,13 +115,24 @@ class Reading:
         # One that arrived retired is in force only by the user's decision.
         if not self.contents or not is_files_text or evidence.get("status") == "retired":
             return UNKNOWN
-        if piece := self._by_words.get("".join(entry.text.split())):
-            return self._end_of(piece.lines[1])
-        if self.contents.format in _NOTES:
-            line = self._passages.last_line_of(entry.text)
-            if line and line not in self._ended:
+        texts = [entry.text]
+        if "via" in evidence and not self.contents.reach.last_line:
+            texts.append(_SCOPE.sub("", entry.text))  # the scope is the including file's
+        for text in dict.fromkeys(texts):
+            if line := self._last_line_of(text):
                 return self._end_of(line)
         return UNKNOWN if self._is_as_imported(entry) else LEFT
+
+    def _last_line_of(self, text: str) -> int | None:
+        if piece := self._by_words.get(self._words(text)):
+            return piece.lines[1]
+        if not (self.contents and self._renames and self.contents.format in _NOTES):
+            return None
+        for piece in self._renames.pieces_for(text):
+            if piece.status != "retired":
+                return piece.lines[1]
+        line = self._passages.last_line_of(text)
+        return None if line in self._ended else line
 
     def _is_as_imported(self, entry: Entry) -> bool:
         """If the file has not been touched since, it is only memcore that reads it otherwise."""
