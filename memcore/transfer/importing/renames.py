@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from memcore.recall.text import terms
 from memcore.transfer.importing.telling_words import ENVIRONMENT, REVERSES, SCOPE, STATUS, found
 
 if TYPE_CHECKING:
@@ -55,10 +56,19 @@ class Renames:
         if len(old) != len(new):
             return False
         for depth, (before, after) in enumerate(zip(old, new)):
-            kinds = _IN_A_TITLE if has_title and depth == 0 else _IN_A_HEADING
+            is_title = depth == 0 and (has_title or not after)
+            kinds = _IN_A_TITLE if is_title else _IN_A_HEADING
             if found(before, *kinds) != found(after, *kinds):
                 return False
+            if not (is_title or _keeps_its_subject(before, after)):
+                return False
         return True
+
+
+def _keeps_its_subject(before: str, after: str) -> bool:
+    """Words may be added or dropped, but "Postgres" is not "Redis"."""
+    old, new = set(terms.text_terms(before)), set(terms.text_terms(after))
+    return old <= new or new <= old
 
 
 def _flat(text: str) -> str:

@@ -53,6 +53,7 @@ def test_a_rule_that_gains_a_limit_is_marked(memory, take, write, addition):
         ("Shop", "Shop (deprecated)", 1),
         ("Staging", "Production", 1),
         ("Staging", "Never", 1),
+        ("Staging", "Staging tips", 0),
         ("Staging", "Old staging", 1),
     ],
 )
@@ -60,6 +61,12 @@ def test_a_rename_marks_only_if_it_changes_the_meaning(memory, take, write, old,
     take(NOTES)
     write(NOTES.replace(old, new))
     assert len(marked(memory)) == count
+
+
+def test_a_heading_with_another_subject_is_no_rename(memory, take, write):
+    take("## Postgres\n\n- It listens on port 6543.\n")
+    write("## Redis\n\n- It listens on port 6543.\n")
+    assert marked(memory) == ["p1"]
 
 
 def test_a_changed_lead_in_is_no_rename(memory, take, write):
