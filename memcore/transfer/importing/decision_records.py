@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from memcore.errors import MemcoreError
 from memcore.transfer.importing import labels, statuses
 from memcore.transfer.importing.sections import Section
+from memcore.util import date_spellings
 
 if TYPE_CHECKING:
     from memcore.transfer.importing.elements import Element
@@ -26,6 +27,7 @@ _DECISION_NAMES = "(?:the )?decision(?: outcome)?|[决決]策(?:结果|内容)?|
 _DECISION = _heading(_DECISION_NAMES)
 _STAND_IN = _heading("rationale|outcome|resolution|solution|conclusion|chosen.*|结论|理由|解决方案")
 _CONTEXT = _heading("context.{0,30}|背景.{0,9}|上下文")
+_OPTIONS = _heading("considered options|options considered|考虑过?的(?:选项|方案)")
 _DATE = _heading("date|日期")
 # The usual parts of a record that surround its decision.
 _BACKGROUND = _heading(
@@ -44,6 +46,7 @@ _SUCCESSOR_LABEL = re.compile(r"(?i)[*_]*super[sc]eded[ -]by[*_]*:[*_ ]*(?!null|
 _NAMED = re.compile(r"(?i)(?<![a-z])adr(?![a-z])|decision record\b|[决決]策[记記][录錄]")
 _FOLDER = re.compile(r"(?i)adrs?|(?:architecture-)?decisions|decision-records")
 _TEMPLATE = re.compile(r"(?i)(?:m?adr|[\W\d_nx])*(?:template|模板)(?:m?adr|[\W\d_])*\.\w+")
+_IN_FIGURES = re.compile(r"(?<![\w./-])\d\d?([-/.])\d\d?\1\d{4}(?!\d)")
 SERIAL_NUMBER = re.compile(r"(?i)^(?:adr)?[-\s]{0,2}\d{1,5}\s?[.:：-]?\s")
 
 
@@ -56,6 +59,17 @@ class DecisionRecord(NamedTuple):
 
 def is_template(path: str) -> bool:
     return bool(_TEMPLATE.fullmatch(os.path.basename(path)))
+
+
+def day_in(text: str) -> str | None:
+    """A record's date may be in figures, as `13/02/2016`. Raises if those give no one day."""
+    figures = _IN_FIGURES.search(text)
+    if not figures or labels.date_in(text[: figures.start()]):
+        return labels.date_in(text)
+    try:
+        return labels.date_in(date_spellings.read(figures[0]).isoformat())
+    except ValueError:
+        raise MemcoreError("storage.bad_date", text=figures[0]) from None
 
 
 def find(
@@ -104,12 +118,13 @@ def _is_one_record(
     title = sections[0].headings[0].text if sections[0].headings else ""
     folder, name = os.path.split(path)
     has_context = bool(_under(_CONTEXT, sections))
+    has_grounds = has_context or bool(_under(_OPTIONS, sections))
     if _NAMED.search(f"{title} {name}") or _FOLDER.fullmatch(os.path.basename(folder)):
-        return bool(status or (decided and has_context))
+        return bool(status or (decided and has_grounds))
     if labels.is_a_diary(title, name):
         return False
     if decided:
-        return has_context or bool(status)
+        return has_grounds or bool(status)
     is_known = statuses.standing(status, is_a_record=False) != "unknown"
     return is_known and (has_context or len(sections) == 1)
 

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _NO_PROSE = re.compile(r"$| {0,3}#{1,6}\s|\s*(?:[-*+] |\d+[.)] |```|<!--)|[-=*_]{3,}$")
 _KOREAN_WRAP = re.compile("(?<=[\u2e80-\ud7ff])\n\\s*(?=[\u2e80-\ud7ff])")
+_WRAP = re.compile(r"(?<=(\S))\n *(?![-*+] |\d+[.)] |```|\|)(?=(\S))")
 _MOST_LINES = 200
 _MOST_JOINED = 4
 
@@ -69,9 +70,14 @@ class FormerTexts:
         return starts, openings
 
     def _bodies(self, elements: list[Element]) -> set[str]:
+        glued = [one._replace(text=_glued(one.text)) for one in elements]
+        return self._forms(elements) | (self._forms(glued) if glued != elements else set())
+
+    def _forms(self, elements: list[Element]) -> set[str]:
         bodies = {joined(elements)}
         for line in self.lines[elements[-1].last : elements[-1].last + 1]:
             if not _NO_PROSE.match(line):  # a tag or a title below an item was a part of it
+                bodies.add(_glued(f"{elements[-1].text}\n{line.strip()}"))
                 bodies.add(prose.unwrapped([elements[-1].text, line]))
         for at, element in enumerate(elements[:_MOST_LINES]):
             bodies.update((element.text, self._paragraph(element)))
@@ -82,7 +88,7 @@ class FormerTexts:
     def _paragraph(self, element: Element) -> str:
         """All the prose that touches the element, which used to be read as one."""
         if element.kind not in ("paragraph", "title"):
-            return element.text
+            return _glued(element.text)
         start, end = element.first - 1, element.last
         while start > max(0, end - _MOST_LINES) and not _NO_PROSE.match(self.lines[start - 1]):
             start -= 1
@@ -91,7 +97,7 @@ class FormerTexts:
                 break
             end += 1
         text = _KOREAN_WRAP.sub("", "\n".join(line.lstrip("> ") for line in self.lines[start:end]))
-        return prose.unwrapped(text.split("\n"))
+        return _glued(prose.unwrapped(text.split("\n")))
 
     @cached_property
     def _scopes(self) -> set[str]:
@@ -103,3 +109,8 @@ class FormerTexts:
         if front.get("description"):
             scopes.add(f"\n(applies: {front['description']})")
         return scopes
+
+
+def _glued(text: str) -> str:
+    """Without the line breaks that Chinese now keeps."""
+    return _WRAP.sub(lambda wrap: prose.joint(wrap[1], wrap[2]), text)

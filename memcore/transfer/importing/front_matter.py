@@ -13,6 +13,25 @@ _MOST_LINES = 300
 
 def read(lines: list[str]) -> tuple[dict[str, str], int]:
     """The values by their keys in lower case, and how many lines they take. Lists are joined."""
+    values, end = _block(lines)
+    if end and _is_repeated(lines[end : end + _MOST_LINES], values):
+        more, length = _block(lines[end:])
+        return more | {key: value for key, value in values.items() if value}, end + length
+    return values, end
+
+
+def _is_repeated(lines: list[str], values: dict[str, str]) -> bool:
+    """Whether a second block follows. Cursor puts an empty one above a rule that is pasted in."""
+    lines = list(filter(None, lines))
+    if lines[:1] != ["---"] or "---" not in lines[1:]:
+        return False
+    inside = lines[1 : lines.index("---", 1)]
+    if not all(_PAIR.match(line) or line.startswith((" ", "- ")) for line in inside):
+        return False
+    return any(line.partition(":")[0].lower() in values for line in inside)
+
+
+def _block(lines: list[str]) -> tuple[dict[str, str], int]:
     start = next((number for number, line in enumerate(lines) if line), 0)
     if lines[start] != "---" or not _opens_with_a_key(lines[start + 1 : start + 9]):
         return {}, 0

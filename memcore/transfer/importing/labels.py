@@ -18,9 +18,15 @@ _YEAR = re.compile(r"\d{4}")  # quick to rule out
 _KIND_WORDS: dict[Kind, re.Pattern[str]] = {
     "redline": re.compile(r"(?i)red ?lines?\b|红线"),
     "decision": re.compile(r"(?i)decisions?\b|decided|决策|决定"),
-    "lesson": re.compile(r"(?i)lessons?\b|gotchas?|pitfalls?|learnings?|feedback|教训|踩坑|经验"),
+    "lesson": re.compile(
+        r"(?i)lessons?\b|gotchas?|pitfalls?|learnings?|feedback|教训|踩[过到]?的?坑|避坑|经验"
+    ),
     "preference": re.compile(r"(?i)preferences?\b|^user$|偏好|习惯"),
 }
+_WORD = re.compile(r"[\u2e80-\ud7ff]{1,3}|[^\W\d][^\s\u2e80-\ud7ff]*")
+_ASIDE = re.compile(r"[(（][^)）]*[)）]")
+_BETWEEN_PARTS = re.compile(r"[:：—–]| - ")
+_LABEL_WORDS = 4
 _OPENING_LABEL = re.compile("([^:：]{0,23})[:：]")
 _DIARY = re.compile(rf"(?i)^\W*(?:{_DATE.pattern})|\b(?:daily|diary|journal)\b|日[记报]|周报")
 _AGENT_FILE = re.compile(
@@ -85,7 +91,18 @@ def kind_in(*labels: str) -> Kind | None:
 
 @lru_cache(maxsize=64)  # a heading comes again with each entry below it
 def _kind_in(label: str) -> Kind | None:
-    return next((kind for kind, words in _KIND_WORDS.items() if words.search(label)), None)
+    is_short = len(_WORD.findall(_ASIDE.sub("", label))) <= _LABEL_WORDS
+    for kind, words in _KIND_WORDS.items():
+        found = words.search(label)
+        # Deep in a long heading, the word is what the text is about. A redline is never missed.
+        if found and (is_short or kind == "redline" or _opens_a_part(label, found.start())):
+            return kind
+    return None
+
+
+def _opens_a_part(label: str, start: int) -> bool:
+    """As in `Billing: key lessons from the outage in May`."""
+    return len(_WORD.findall(_BETWEEN_PARTS.split(label[:start])[-1])) <= 1
 
 
 def opening_label(text: str) -> str:

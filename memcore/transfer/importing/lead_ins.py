@@ -44,10 +44,9 @@ _TITLE_CASE = re.compile(
     r"\W{0,3}[A-Z][\w+#/-]*(?: (?:[A-Z][\w+#/-]*|&|and|of|to|for|in|the)){0,5}"
     r"|[一二三四五六七八九十]{1,3}、[^，,]{1,20}"
 )
-_POINTS_DOWN = re.compile(
-    r"(?i)\b(?:following|follows|below|(?:of|do) these)\b|^\W*(?:things|these)\b"
-    r"|以下|下列|下面|如下"
-)
+_POINTER = re.compile(r"(?i)\b(?:following|follows|below|(?:of|do) these)\b|以下|下列|下面|如下")
+_POINTS_DOWN = re.compile(rf"{_POINTER.pattern}|^\W*(?:things|these)\b")
+_FILLED_LABEL = re.compile(r"[^:：\n]{1,80}(?::[*_]{0,3}\s|：[*_]{0,3})\s*(?=[^\s*_]|[*_]+\w)")
 _CONDITION = re.compile(
     r"(?i)(?:when|whenever|if|before|after|for|only|in|on|during)\b|当|如果|仅|在|对于|.*\bthese\b"
 )
@@ -57,7 +56,16 @@ _CONTINUATION = re.compile(
     r"|answer|原因|理由|为什么|例外|答|示例)[*_]{0,2}[:：]"
     r"|(?:because|otherwise|that is|that's|this is|this keeps|this way|this avoids|this prevents"
     r"|this (?:ensures|includes|means|covers)|for (?:example|instance)|such as|including|namely"
-    r"|except|unless|however)\b|这?包括|例如|比如|因为|否则|这样|这是|但是|除非|: |[\"“「])"
+    r"|they|their|its|it(?! is\b|['’]s\b)|doing so|in (?:that|this) case|therefore"
+    r"|(?:[\w,]+ ){1,3}for (?:example|instance))\b"
+    r"|这?包括|例如|比如|因为|否则|这样|这是|它|[他她]们|因此|所以|此时|: |[\"“「])"
+)
+# It limits what came before. "Exceptions are logged" does not.
+_QUALIFIER = re.compile(
+    r"(?i)[\W_]{0,8}(?:(?:except|unless|but|however)(?![\w`(-])"
+    r"|(?:(?:the|an|one|only|sole) ){0,3}exceptions?(?: to [\w ]{1,30}?)?[*_]{0,2}"
+    r"(?: ?[:：(—–]| - |$)|(?:(?:the|one|only|sole) ){2,3}exceptions?\b|the exception is\b"
+    r"|(?:唯一的?)?例外|除非|但(?!凡)|不过(?![度滤期])|然而)"
 )
 _BETWEEN_SENTENCES = re.compile(r"[.!?] |[。！？](?=.)")
 TITLE_LENGTH = 80
@@ -93,13 +101,23 @@ def rank(element: Element, following: Element) -> int:
         return NONE
     if ends_with_a_colon(text):
         return SENTENCE
-    end = _last_sentence(text)
-    if _POINTS_DOWN.search(end) and (following.kind != "code" or prohibits(element)):
+    if _points_down(text, following) and (following.kind != "code" or prohibits(element)):
         return SENTENCE
     if following.kind not in LIST_KINDS or len(text) >= _SENTENCE_LENGTH:
         return NONE
     governs = not is_a_sentence(text) or _CONDITION.match(text) or _PROHIBITION.search(text)
     return SENTENCE if governs else NONE
+
+
+def _points_down(text: str, following: Element) -> bool:
+    end = _last_sentence(text)
+    label = _FILLED_LABEL.match(end)
+    if not label:
+        return bool(_POINTS_DOWN.search(end))
+    # In "Things to check: email.", the label points at the rest of its own line.
+    if following.kind in LIST_KINDS and _POINTER.search(label[0]):
+        return True
+    return bool(_POINTS_DOWN.search(end[label.end() :]))
 
 
 def _heads_a_list(item: Element, following: Element) -> bool:
@@ -128,7 +146,12 @@ def prohibits(element: Element) -> bool:
 
 
 def goes_on(element: Element) -> bool:
-    return bool(_CONTINUATION.match(element.text))
+    return bool(_CONTINUATION.match(element.text)) or qualifies(element)
+
+
+def qualifies(element: Element) -> bool:
+    """Whether it makes an exception to what came before it."""
+    return element.kind not in ("code", "row") and bool(_QUALIFIER.match(element.text))
 
 
 def governs_subsections(element: Element) -> bool:
@@ -137,7 +160,9 @@ def governs_subsections(element: Element) -> bool:
         return False
     if ends_with_a_colon(element.text) or is_a_stance(element.text):
         return True
-    return prohibits(element) and bool(element.level or _POINTS_DOWN.search(element.text))
+    label = _FILLED_LABEL.match(element.text)
+    said = element.text[label.end() :] if label else element.text
+    return prohibits(element) and bool(element.level or _POINTS_DOWN.search(said))
 
 
 def _last_sentence(text: str) -> str:

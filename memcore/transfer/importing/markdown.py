@@ -365,7 +365,8 @@ class _ItemText:
         lines = []
         for parts in self._lines:
             if len(parts) > 1:
-                lines.append(prose.indentation(parts[0]) + prose.unwrapped(parts))
+                indent = prose.indentation(parts[0])
+                lines.append(indent + prose.unwrapped(parts, f"{indent}  "))
             else:
                 lines += parts
         return "\n".join(lines)

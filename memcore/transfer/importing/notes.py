@@ -7,6 +7,8 @@ import re
 from functools import partial
 from typing import TYPE_CHECKING
 
+from memcore.errors import MemcoreError
+from memcore.messages import say
 from memcore.model.validation import MAX_TEXT
 from memcore.transfer.importing import (
     decision_records,
@@ -21,6 +23,7 @@ from memcore.transfer.importing import (
     sections,
     statements,
     statuses,
+    stock,
 )
 from memcore.transfer.importing.contents import Contents, Piece, Reach
 from memcore.transfer.importing.elements import Element, joined
@@ -33,15 +36,6 @@ if TYPE_CHECKING:
     from memcore.transfer.importing.sections import Section
     from memcore.transfer.importing.types import Format
 
-# A title with no word but these says nothing that the headings below it do not.
-_STOCK_WORDS = re.compile(
-    r"(?i)\b(?:(?:claude|agents?|gemini|memory)(?:\.md)?|project|repository|copilot|ai|code|coding"
-    r"|development|instructions|guidelines|notes|rules|for|and)\b"
-    r"|项目|规范|指南|长期|记忆|备忘录|[\s:：—–|()（）-]"
-)
-_STOCK_NOUN = re.compile(
-    r"(?i)\.md|instructions|guidelines|memory|notes|rules|备忘录|项目(?:规范|指南)|记忆"
-)
 _INDEX = re.compile(r"(?i)memory\.md|memory index")
 _LINK_TO_A_NOTE = re.compile(r"[*_]{0,2}\[[^\]\n]{1,200}\]\((?!https?:)[^)\n]{1,300}\.md\)[^\n]*")
 _NO_WORDS = re.compile(
@@ -77,7 +71,6 @@ class _Notes:
         self.elements = markdown.parse(lines, start, is_plain_text=format == "text")
         self.titles = [one for one in self.elements if one.kind == "heading" and one.level == 1]
         self.title = self.titles[0].text if self.titles else front.get("title", "")
-        self.stock_title: Element | None = None
         self.date = labels.date_in(front.get("date", "") + front.get("created", ""), self.file_name)
         self.folder = file_scope.folder(path, project_folder)
         self.applicability = places.mode_of(path) + labels.applicability(front, path, self.folder)
@@ -123,6 +116,10 @@ class _Notes:
             return None
         if text.startswith("~~") and re.fullmatch(r"~~(?:[^~]|~(?!~))*~~[.。]?", text):
             return "struck_out"
+        if element is self.elements[0] and stock.names_a_tools_file(text):
+            return "stock_title"
+        if stock.is_text(text):
+            return "stock_text"
         if self.is_index and _LINK_TO_A_NOTE.fullmatch(text):
             return "link_to_a_file"
         return "no_words" if len(text) < 2000 and _NO_WORDS.fullmatch(text) else None
@@ -154,25 +151,35 @@ class _Notes:
         for piece in self._add(headings or self._named(), Statement([], elements), record.status):
             piece.fields["kind"] = "decision"
         self._add_sections(record.others, record.status)
-        if date := labels.date_in(record.date):
+        if date := self._date_of(record):
             for piece in self.contents.pieces:
                 piece.fields["created_at"] = date
 
+    def _date_of(self, record: DecisionRecord) -> str | None:
+        """A date that cannot be read is reported, and does not cost the decision its entry."""
+        for text in (record.date, self.front.get("date", "")):
+            try:
+                if date := decision_records.day_in(text):
+                    return date
+            except MemcoreError as refusal:
+                written = text.split()[0]
+                line = next((n for n, one in enumerate(self.lines, 1) if written in one), 1)
+                self.contents.skip(line, say("importing.date_not_used", why=str(refusal)))
+                break
+        return None
+
     def _add_sections(self, found: list[Section], file_status: str) -> None:
-        title = self.title
-        if len(self.titles) == 1 and _STOCK_NOUN.search(title) and not _STOCK_WORDS.sub("", title):
-            self.stock_title = self.titles[0]
-            self.ledger.explain(self.titles, "stock_title")
+        if stock_title := stock.title_among(self.elements):
+            self.ledger.explain([stock_title], "stock_title")
         placed = [
             (headings, statement)
             for headings, elements in found
             for statement in statements.of(elements)
         ]
         for headings, statement, status in statuses.governing(placed, self.lines):
-            shown = [heading for heading in headings if heading.text]
-            if len(shown) > 1 and self.stock_title in shown[:-1]:
-                shown.remove(self.stock_title)
-            self._add(shown or self._named(), statement, status or file_status)
+            named = [heading for heading in headings if heading.text] or self._named()
+            shown = [heading for heading in named if heading != stock_title]
+            self._add(shown, statement, status or file_status)
 
     def _add(self, headings: list[Element], statement: Statement, status: str) -> list[Piece]:
         elements = [element for element in statement.elements if element.text]

@@ -7,6 +7,7 @@ import re
 from memcore.recall.text.terms import is_unspaced
 
 _TIME_OR_TERM = re.compile(r"\d\d?:\d\d |[^.。,，]{1,48}?(?:: |：|:\*\* | [-–—=] )")
+_PAUSES = "。！？；：，、"
 
 
 def are_separate_notes(lines: list[str], is_plain_text: bool) -> bool:
@@ -24,14 +25,25 @@ def are_separate_notes(lines: list[str], is_plain_text: bool) -> bool:
     )
 
 
-def unwrapped(lines: list[str]) -> str:
-    """Lines that were only wrapped, as one. Chinese takes no space at a wrap."""
+def unwrapped(lines: list[str], indent: str = "") -> str:
+    """Lines that may only have been wrapped, as one text. `indent` follows a break that stays."""
     parts: list[str] = []
     for line in filter(None, map(str.strip, lines)):
-        if parts and not (_takes_no_space(line[0]) and _takes_no_space(parts[-1][-1])):
-            parts.append(" ")
+        if parts:
+            before, after = parts[-1][-1], line[0]
+            parts.append(f"\n{indent}" if _needs_a_break(before, after) else joint(before, after))
         parts.append(line)
     return "".join(parts)
+
+
+def joint(before: str, after: str) -> str:
+    """What stands between two letters in place of a wrap. Chinese takes no space there."""
+    return "" if _takes_no_space(before) and _takes_no_space(after) else " "
+
+
+def _needs_a_break(before: str, after: str) -> bool:
+    """In Chinese, nothing tells a wrap from the end of a rule that has no full stop."""
+    return before not in _PAUSES and (_takes_no_space(before) or _takes_no_space(after))
 
 
 def _takes_no_space(letter: str) -> bool:

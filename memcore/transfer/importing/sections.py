@@ -15,6 +15,11 @@ if TYPE_CHECKING:
 _READS_AS_A_NOTE = re.compile(r"(?:\w\S* +){2}\w|[\u2e80-\ud7ff]{7}")
 _MOST_HEADINGS = 20  # tags that nest deeper stay in the text
 _SAMPLE_LINES = 60
+_FOOTER_PARAGRAPHS = 3
+_SIGNS_OFF = re.compile(
+    r"(?i)([*_])[^*_].*\1$"
+    r"|[\W_]{0,4}(?:last (?:updated|modified|reviewed)|最[后近]更新|更新[于时日])"
+)
 
 
 class Section(NamedTuple):
@@ -24,6 +29,24 @@ class Section(NamedTuple):
 
 def of(elements: list[Element], ledger: Ledger) -> list[Section]:
     return _Outline(elements, ledger).sections()
+
+
+def _start_of_footer(elements: list[Element]) -> int | None:
+    """A footer is a little prose below the last divider. It belongs to no section."""
+    breaks = [at for at, element in enumerate(elements) if element.kind == "break"]
+    if not breaks or breaks[-1] == 0:
+        return None
+    before, divider, *footer = elements[breaks[-1] - 1 :]
+    if not 0 < len(footer) <= _FOOTER_PARAGRAPHS or lead_ins.goes_on(footer[0]):
+        return None
+    if before.kind == "heading" or lead_ins.rank(before, divider):
+        return None
+    if any(one.kind not in ("paragraph", "title") for one in footer):
+        return None
+    divide_sections = len(breaks) > 1 and all(
+        elements[at + 1].kind == "heading" for at in breaks[:-1]
+    )
+    return breaks[-1] + 1 if divide_sections or _SIGNS_OFF.match(footer[0].text) else None
 
 
 class _Outline:
@@ -37,9 +60,12 @@ class _Outline:
 
     def sections(self) -> list[Section]:
         ends = self._ends_of_tags()
+        footer = _start_of_footer(self.elements)
         at = 0
         while at < len(self.elements):
             element = self.elements[at]
+            if at == footer:
+                self._leave_sections()
             if element.kind == "heading":
                 self._add_heading(at)
             elif element.kind == "open" and self._is_a_sample(element, self.elements[ends[at]]):
@@ -58,6 +84,14 @@ class _Outline:
             at += 1
         self._end_run()
         return self.found
+
+    def _leave_sections(self) -> None:
+        """Only the title governs a footer, unless a prohibition may reach it."""
+        if any(map(lead_ins.prohibits, self.above)):
+            return
+        titles = [one for one in self.elements if one.kind == "heading" and one.level == 1]
+        self._end_run()
+        self.above = [one for one in self.above if [one] == titles]
 
     def _ends_of_tags(self) -> dict[int, int]:
         ends = {}

@@ -27,6 +27,7 @@ _FRAGMENT_BYTES = 48  # list items this short mean little apart
 _MOST_FRAGMENTS = 40
 _PROCEDURE_BYTES = 1500
 _CONTINUED_LENGTH = 1500  # a statement this long takes no more paragraphs
+_QUALIFIED_BYTES = 3000  # how far up a list an exception reaches
 _LEAD_IN_LENGTH = 1500  # a longer one is not repeated for each item
 _LABEL_LENGTH = 60
 _MOST_LEAD_INS = 5
@@ -73,15 +74,30 @@ class _Grouping:
         if element.kind == "break":
             self.previous = []
         elif self._continues(element):
-            self.previous.append(element)
+            self._extend([element])
         else:
             self._add([Statement(self.above, [element])])
+
+    def _extend(self, elements: list[Element]) -> None:
+        """Adds to the last statement."""
+        if self.previous and any(map(lead_ins.qualifies, elements)):
+            self._rejoin_list()
+        self.previous += elements
+
+    def _rejoin_list(self) -> None:
+        """An exception may be to any item above it, so none of them may stand without it."""
+        while len(self.found) > 1 and _are_of_one_list(*self.found[-2:]):
+            if display.size(joined(self.previous)) > _QUALIFIED_BYTES:
+                break
+            last = self.found.pop()
+            self.previous = self.found[-1].elements
+            self.previous += last.elements
 
     def _continues(self, element: Element) -> bool:
         if not self.previous:
             return False
         last = self.previous[-1].text
-        if element.kind == "code" or ends_with_a_colon(last):
+        if element.kind == "code" or ends_with_a_colon(last) or lead_ins.qualifies(element):
             return True
         if last.rstrip("*_").endswith(("?", "？")):
             return True
@@ -96,12 +112,21 @@ class _Grouping:
             end += 1
         items = self.elements[start:end]
         is_led = start == 0 and bool(self.above)
-        if len(items) > 1 and (_is_procedure(items) or _is_enumeration(items, is_led)):
+        stays_whole = len(items) > 1 and (_is_procedure(items) or _is_enumeration(items, is_led))
+        if stays_whole and self._is_an_exception(items[0]):
+            self._extend(items)
+        elif stays_whole:
             self._add([Statement(self.above, items)])
         else:
             for item in items:
-                self._add(self._of_item(item))
+                if self._is_an_exception(item):
+                    self._extend([item])
+                else:
+                    self._add(self._of_item(item))
         return end
+
+    def _is_an_exception(self, element: Element) -> bool:
+        return bool(self.previous) and lead_ins.qualifies(element)
 
     def _of_item(self, item: Element) -> list[Statement]:
         """An item that is too long for one entry leads into what is nested in it."""
@@ -136,19 +161,19 @@ class _Grouping:
             sure = self._surely_governed(lead_in, start, end, is_unclear)
         if not is_unclear:
             end = sure
-        if (
+        if self._is_an_exception(lead_in) or (
             lead_in.kind not in LIST_KINDS
             and lead_ins.goes_on(lead_in)
             and self._continues(lead_in)
         ):
-            self.previous += [lead_in, *self.elements[start:end]]
+            self._extend([lead_in, *self.elements[start:end]])
         elif len(lead_in.text) > _LEAD_IN_LENGTH or len(self.above) >= _MOST_LEAD_INS:
             self._add([Statement(self.above, [lead_in, *self.elements[start:end]])])
         else:
             above = [*self.above, lead_in]
             governed = _Grouping(self.elements[start:sure], above).statements()
             self._add(governed or [Statement(above, [])])
-            self.previous += self.elements[sure:end]
+            self._extend(self.elements[sure:end])
         return end
 
     def _reach(self, at: int, start: int, prohibits: bool) -> int:
@@ -189,6 +214,13 @@ class _Grouping:
             if belongs:
                 sure = at + 1
         return sure
+
+
+def _are_of_one_list(first: Statement, second: Statement) -> bool:
+    if first.lead_ins != second.lead_ins or not first.elements:
+        return False
+    kind = first.elements[0].kind
+    return kind in LIST_KINDS and kind == second.elements[0].kind
 
 
 def _is_procedure(items: list[Element]) -> bool:

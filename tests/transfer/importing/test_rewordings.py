@@ -24,6 +24,14 @@ EARLIER = {
         "# ADR\n\nStatus: accepted\n\n## Rationale\n\nUse Go.",
         [((7, 7), "ADR › Rationale: Use Go.")],
     ),
+    "chinese": ("## 发布\n周末不发布\n回滚要审批", [((2, 3), "发布: 周末不发布回滚要审批")]),
+    "chinese item": ("- 周末不发布\n  回滚要审批", [((1, 2), "周末不发布回滚要审批")]),
+    "mixed item": ("- 不要改 lock\n  回滚要审批", [((1, 2), "不要改 lock 回滚要审批")]),
+    "stock title": ("# CLAUDE.md\n\nUse tabs.", [((3, 3), "CLAUDE.md: Use tabs.")]),
+    "exception": (
+        "- Never rebase.\n- Unless asked.",
+        [((1, 1), "Never rebase."), ((2, 2), "Unless asked.")],
+    ),
     "korean": ("탭 사용\n공백 금지", [((1, 2), "탭 사용공백 금지")]),
 }
 
