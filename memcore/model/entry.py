@@ -149,7 +149,7 @@ class Entry(Fields):
 
     @property
     def expired(self) -> bool:
-        return "expires_at" in self and clock.parse(self["expires_at"]) <= clock.now()
+        return "expires_at" in self and clock.parse_end(self["expires_at"]) <= clock.now()
 
     @property
     def in_force(self) -> bool:

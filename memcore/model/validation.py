@@ -182,11 +182,11 @@ def _add_triggers(draft: Draft, given: Mapping[str, Any]) -> None:
 
 def _add_details(draft: Draft, given: Mapping[str, Any]) -> None:
     if "created_at" in given:
-        draft["created_at"] = clock.stamp(clock.parse(given["created_at"]))
+        draft["created_at"] = clock.stored(given["created_at"])
     if given.get("expires_at") == NEVER:
         draft["expires_at"] = None
     elif "expires_at" in given:
-        draft["expires_at"] = clock.stamp(clock.parse_end(given["expires_at"]))
+        draft["expires_at"] = clock.stored_end(given["expires_at"])
     if "evidence" in given:
         draft["evidence"] = _checked_evidence(given["evidence"])
     if "supersedes" in given:

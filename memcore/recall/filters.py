@@ -14,7 +14,10 @@ _TO_THE_SECOND = len("2027-01-31T12:00:00")
 
 
 def second_of(entry: Entry) -> str:
-    return entry.created_at[:_TO_THE_SECOND]
+    created = entry.created_at
+    if clock.is_day(created):
+        created = clock.stamp(clock.parse(created))
+    return created[:_TO_THE_SECOND]
 
 
 class Filter:

@@ -111,7 +111,9 @@ def fill(record: JsonObject, is_redline: bool, written: str) -> Entry:
     entry["source"] = source_named(entry.get("source", "user")) or entry["source"]
     entry["status"] = _status(entry)
     entry.setdefault("created_at", written)
-    entry.setdefault("updated_at", entry["created_at"])
+    if "updated_at" not in entry:  # which is a time, and the same one on every machine
+        created = entry["created_at"]
+        entry["updated_at"] = f"{created}T00:00:00Z" if clock.is_day(created) else created
     return entry
 
 
@@ -157,13 +159,17 @@ def _mend(fields: JsonObject, field: str) -> bool:
 
 def _mend_time(fields: JsonObject, field: str) -> bool:
     value = fields[field]
-    is_an_end = field == "expires_at" and "-" in str(value)
     try:
-        moment = clock.parse_end(value) if is_an_end else clock.parse(value)
+        if field == "expires_at" and "-" in str(value):
+            stored = clock.stored_end(value)
+        elif field in ("created_at", "expires_at"):
+            stored = clock.stored(value)
+        else:
+            stored = clock.stamp(clock.parse(value))
     except MemcoreError:
         return False
     if not clock.is_stamp(value):
-        fields[field] = clock.stamp(moment)
+        fields[field] = stored
     return True
 
 

@@ -313,5 +313,4 @@ def _with_fields(entry: Entry, fields: Mapping[str, object]) -> Entry:
 
 
 def _creation_time(line: bytes) -> bytes:
-    start = line.find(b'"created_at": "')
-    return line[start : start + len('"created_at": "2027-01-31T12:00:00')]
+    return line.partition(b'"created_at": "')[2][: len("2027-01-31T12:00:00")].partition(b'"')[0]

@@ -1,22 +1,15 @@
-"""Times are stored as UTC in ISO 8601, and shown as local dates."""
+"""Times are stored as UTC in ISO 8601, and shown as local dates.
+
+A plain day is stored as `2027-01-31`. It belongs to no zone, so it is that day wherever it is read.
+"""
 
 from __future__ import annotations
 
-import re
-from datetime import datetime, timedelta, timezone
+from datetime import date, datetime, time, timedelta, timezone
 
 from memcore.errors import MemcoreError
 
-# Year first only: 01/02/2024 is January in one country and February in the next.
-_IN_FIGURES = (
-    r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?"
-    r"(?:[T ]+(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?)? ?(?:(Z|UTC)|([-+]\d\d):?(\d\d)?)?"
-)
-SPELT = (
-    r"(?:(\d\d?)\w{0,2}[ -]([A-Z][a-z]{2})\w{0,6}|([A-Z][a-z]{2})\w{0,6}\.? (\d\d?)\w{0,2})"
-    r",?[ -](\d{4})"
-)
-_HOURS = {"h": 1, "d": 24, "w": 168, "小时": 1, "天": 24, "周": 168}
+_LAST_SECOND = time(23, 59, 59)
 
 
 def now() -> datetime:
@@ -40,6 +33,13 @@ def is_stamp(value: object) -> bool:
     return value[10] == "T" and value[-1] == "Z"
 
 
+def is_day(value: object) -> bool:
+    """Whether it has the shape of a stored day."""
+    if not isinstance(value, str) or len(value) != 10:
+        return False
+    return value[4] == value[7] == "-" and value.isascii() and value.replace("-", "").isdigit()
+
+
 def later_than(previous: str) -> str:
     """The time of a change. It follows the change before, even if that clock ran fast."""
     just_after = parse(previous) + timedelta(milliseconds=1)
@@ -47,54 +47,72 @@ def later_than(previous: str) -> str:
 
 
 def parse(value: object) -> datetime:
-    """A date or a time, in UTC. Without a zone it is local."""
-    text = str(value).strip()
-    try:
-        if is_stamp(text):
-            moment = datetime.fromisoformat(text[:-1] + "+00:00")
-        else:
-            moment = _parse_loosely(text)
-        if not 1 < moment.year < 9999:
-            raise ValueError(moment.year)
-        return moment.astimezone(timezone.utc)
-    except (ValueError, OverflowError, OSError):
-        raise MemcoreError("storage.bad_date", text=text[:40]) from None
-
-
-def _parse_loosely(text: str) -> datetime:
-    match = re.fullmatch(_IN_FIGURES, text)
-    if not match:
-        return _parse_spelt(text)
-    year, month, day, hour, minute, second = (int(part or 0) for part in match.groups()[:6])
-    fraction, utc, zone_hours, zone_minutes = match.groups()[6:]
-    zone = ""
-    if utc:
-        zone = "+00:00"
-    elif zone_hours:
-        zone = f"{zone_hours}:{zone_minutes or '00'}"
-    time = f"{hour:02}:{minute:02}:{second:02}.{fraction or '':0<6.6}"
-    return datetime.fromisoformat(f"{year:04}-{month:02}-{day:02}T{time}{zone}")
-
-
-def _parse_spelt(text: str) -> datetime:
-    match = re.fullmatch(SPELT, text)
-    if not match:
-        raise ValueError(text)
-    day, month = match[1] or match[4], match[2] or match[3]
-    return datetime.strptime(f"{day} {month} {match[5]}", "%d %b %Y")
+    """A time in UTC, or the start of a day. Without a zone it is local."""
+    return _in_utc(_read(value), time.min, value)
 
 
 def parse_end(value: object) -> datetime:
-    """When something ends: `30d` from now, the close of a bare date, or an exact time."""
+    """When something ends: `30d` from now, the close of a day, or an exact time."""
+    return _in_utc(_read_end(value), _LAST_SECOND, value)
+
+
+def stored(value: object) -> str:
+    """A day or a time in its stored form."""
+    read = _read(value)
+    if isinstance(read, datetime) and not read.tzinfo and read.time() == time.min:
+        read = read.date()  # it is how spreadsheets and databases write a plain day
+    return _stored(read, value)
+
+
+def stored_end(value: object) -> str:
+    return _stored(_read_end(value), value)
+
+
+def _stored(read: date, value: object) -> str:
+    moment = _in_utc(read, time.min, value)
+    return stamp(moment) if isinstance(read, datetime) else read.isoformat()
+
+
+def _read(value: object) -> date:
     text = str(value).strip()
-    if span := re.fullmatch(r"(\d{1,4}) ?([hdw天周]|小时)", text):
-        return now() + timedelta(hours=int(span[1]) * _HOURS[span[2]])
-    if ":" in text:
-        return parse(text)
-    return parse(f"{local(text)} 23:59:59")
+    try:
+        if is_stamp(text) and text[4] == "-":
+            return datetime.fromisoformat(text[:-1] + "+00:00")
+        if is_day(text):
+            return date.fromisoformat(text)
+        from memcore.util import date_spellings  # the hook meets only the stored forms
+
+        return date_spellings.read(text)
+    except (ValueError, OverflowError, OSError):
+        raise _bad_date(value) from None
+
+
+def _read_end(value: object) -> date:
+    if not (is_stamp(value) or is_day(value)):
+        from memcore.util import date_spellings
+
+        if (span := date_spellings.span(str(value).strip())) is not None:
+            return now() + span
+    return _read(value)
+
+
+def _in_utc(read: date, time_of_a_day: time, value: object) -> datetime:
+    moment = read if isinstance(read, datetime) else datetime.combine(read, time_of_a_day)
+    if not 1 < moment.year < 9999:
+        raise _bad_date(value)
+    try:
+        return moment.astimezone(timezone.utc)
+    except (ValueError, OverflowError, OSError):
+        raise _bad_date(value) from None
+
+
+def _bad_date(value: object) -> MemcoreError:
+    return MemcoreError("storage.bad_date", text=str(value).strip()[:40])
 
 
 def local(value: object, pattern: str = "%Y-%m-%d") -> str:
+    if is_day(value):
+        return _read(value).strftime(pattern)
     moment = parse(value)
     if moment.year > 1970:  # Windows knows no local time before that
         moment = moment.astimezone()

@@ -83,7 +83,7 @@ def test_times_are_stored_as_utc_and_shown_as_local_dates(world, memory, in_shan
     timed = memory.capture("Just after midnight", created_at="2027-01-02T00:05").entry
     assert timed.created_at == "2027-01-01T16:05:00Z"
     dated = memory.capture("A bare date", created_at="2026/5/8").entry
-    assert dated.created_at == "2026-05-07T16:00:00Z"
+    assert dated.created_at == "2026-05-08"
     assert "[p1 2027-01-02 user]" in memory.replay("just after midnight").text
     assert "p1  2027-01-02" in world.run("list").out
     assert ids(memory.list(since="2027-01-02", until="2027-01-02")) == ["p1"]

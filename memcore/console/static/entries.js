@@ -1,11 +1,11 @@
 // One entry: how it is shown, and what can be done to it.
-import { ask, button, chip, choice, closeDialog, field, filled, guarded, h, localDate, openDialog, state, toast } from "./page.js";
+import { ask, button, chip, choice, closeDialog, field, filled, guarded, h, localDate, localEnd, openDialog, state, toast } from "./page.js";
 import { say } from "./words.js";
 
 export const KINDS = ["redline", "decision", "lesson", "fact", "preference"];
 const SCOPES = { w: "workspace", u: "personal" };
 
-const standing = (entry) => (entry.status === "active" && new Date(entry.expires_at) <= new Date() ? "expired" : entry.status);
+const standing = (entry) => (entry.status === "active" && localEnd(entry.expires_at) <= new Date() ? "expired" : entry.status);
 
 export function facts(entry) {
   const link = entry.status === "proposed" && ["retires", "supersedes"].find((name) => entry[name]);

@@ -80,7 +80,9 @@ export const choice = (name, values, chosen) =>
 export const filled = (form) => Object.fromEntries([...new FormData(form)].filter(([, value]) => value));
 export const chip = (name, look = name) => h(`span.chip.${look}`, say(name));
 export const number = (value) => value.toLocaleString("en");
-export const localDate = (stamp) => new Date(stamp).toLocaleDateString("sv");
+// Date would read a plain day as midnight in UTC, which is the day before in the west.
+export const localEnd = (stamp) => new Date(stamp?.length === 10 ? `${stamp}T23:59:59` : stamp);
+export const localDate = (stamp) => localEnd(stamp).toLocaleDateString("sv");
 export const localTime = (stamp) => new Date(stamp).toLocaleString("sv");
 
 export function table(headings, rows) {

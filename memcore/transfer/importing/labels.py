@@ -12,7 +12,10 @@ from memcore.util import clock
 if TYPE_CHECKING:
     from memcore.model.types import Kind
 
-_DATE = re.compile(rf"(?<!\d)(?:\d{{4}}[-/.年]\d\d?[-/.月]\d\d?|{clock.SPELT})(?!\d)")
+_SPELT = (
+    r"(?:\d\d?\w{0,2}[ -][A-Z][a-z]{2}\w{0,6}|[A-Z][a-z]{2}\w{0,6}\.? \d\d?\w{0,2}),?[ -]\d{4}"
+)
+_DATE = re.compile(rf"(?<!\d)(?:\d{{4}}[-/.年]\d\d?[-/.月]\d\d?|{_SPELT})(?!\d)")
 _KIND_WORDS: dict[Kind, re.Pattern[str]] = {
     "redline": re.compile(r"(?i)red ?lines?\b|红线"),
     "decision": re.compile(r"(?i)decisions?\b|decided|决策|决定"),
@@ -29,7 +32,7 @@ def date_in(*texts: str) -> str | None:
     for text in texts:
         if date := _DATE.search(text):
             try:
-                return clock.stamp(clock.parse(date[0]))
+                return clock.stored(date[0])
             except MemcoreError:
                 continue  # it only looks like a date, as a version number can
     return None
