@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from memcore.transfer.types import Flushed
 
 _QUIET_SECONDS = 0.5  # an import that is over by then shows no progress
+_MOST_LINES_SHOWN = 40
 
 
 @command(
@@ -105,7 +106,10 @@ def _file_lines(file: FileReport) -> Iterator[str]:
     for item in file["skipped"]:
         lines_by_reason.setdefault(item["reason"], []).append(str(item["line"]))
     for reason, lines in lines_by_reason.items():
-        yield "  " + say("cli.skipped_lines", lines=", ".join(dict.fromkeys(lines)), reason=reason)
+        shown = list(dict.fromkeys(lines))
+        if len(shown) > _MOST_LINES_SHOWN:  # most rows of a transcript are no messages
+            shown[_MOST_LINES_SHOWN - 1 : -1] = ["…"]
+        yield "  " + say("cli.skipped_lines", lines=", ".join(shown), reason=reason)
 
 
 def _imported(call: Invocation, report: ImportReport) -> Iterator[str]:

@@ -91,6 +91,7 @@ class RawSource(_SourceText, total=False):
     """Raw material in a project's source log."""
 
     added_at: str
+    said_at: str  # the day or time of an imported message
     is_quotation: bool  # `learn` cites it, so a flush has nothing more to find in it
 
 

@@ -1,7 +1,7 @@
 """Reads the hosts' transcripts: what the user typed, what the assistant said, and what it edited.
 
-Handoff, learning and import all read through `read`. Each row shows which host wrote it, so the
-reading can start anywhere in a file.
+Handoff and learning read through `read`. Each row shows which host wrote it, so the reading can
+start anywhere in a file. Import reads through `whole`, which knows the hosts' older rows too.
 """
 
 from __future__ import annotations

@@ -63,8 +63,8 @@ def _claude(row: JsonObject, turns: Turns) -> Message | None:
         elif block.get("type") == "tool_result":
             return turns.end_edit(_text(block, "tool_use_id"), not block.get("is_error"))
     if row["type"] == "assistant":
-        return turns.assistant(_words(content))
-    return None if row.get("promptSource") == "system" else turns.user(_words(content))
+        return turns.assistant(words(content))
+    return None if row.get("promptSource") == "system" else turns.user(words(content))
 
 
 def _codebuddy(row: JsonObject, turns: Turns) -> Message | None:
@@ -79,18 +79,18 @@ def _codebuddy(row: JsonObject, turns: Turns) -> Message | None:
     elif row["type"] == "function_call_result":
         return turns.end_edit(_text(row, "callId"), row.get("status") == "completed")
     elif row.get("role") == "user":
-        return turns.user(_words(row.get("content")))
+        return turns.user(words(row.get("content")))
     elif row.get("role") == "assistant":
-        return turns.assistant(_words(row.get("content")))
+        return turns.assistant(words(row.get("content")))
     return None
 
 
 def _codex(event: JsonObject, turns: Turns) -> Message | None:
     item = _object(event, "item") if event.get("type") == "item_completed" else {}
     if item.get("type") == "UserMessage":
-        return turns.user(_words(item.get("content")))
+        return turns.user(words(item.get("content")))
     if item.get("type") == "AgentMessage":
-        return turns.assistant(_words(item.get("content")))
+        return turns.assistant(words(item.get("content")))
     if item.get("type") == "FileChange" and item.get("status") == "completed":
         return turns.assistant("", list(_object(item, "changes")))
     return None
@@ -98,19 +98,19 @@ def _codex(event: JsonObject, turns: Turns) -> Message | None:
 
 def _gemini(row: JsonObject, turns: Turns) -> Message | None:
     """It writes a row again whenever the status of one of its calls changes."""
-    words = _words(row.get("displayContent") or row.get("content"))
+    said = words(row.get("displayContent") or row.get("content"))
     calls = _objects(row.get("toolCalls"))
-    if not (words and turns.is_new(_text(row, "id"), is_rewritten=bool(calls))):
-        words = ""
+    if not (said and turns.is_new(_text(row, "id"), is_rewritten=bool(calls))):
+        said = ""
     if row["type"] == "user":
         is_result = any("functionResponse" in part for part in _objects(row.get("content")))
-        return None if is_result else turns.user(words)
+        return None if is_result else turns.user(said)
     edited = []
     for call in calls:
         path = _edited(call.get("name"), call.get("args"))
         if path and call.get("status") == "success" and turns.is_new(_text(call, "id")):
             edited.append(path)
-    return turns.assistant(words, edited)
+    return turns.assistant(said, edited)
 
 
 def _qwen(row: JsonObject, turns: Turns) -> Message | None:
@@ -122,11 +122,11 @@ def _qwen(row: JsonObject, turns: Turns) -> Message | None:
         for part in _objects(parts):
             call = _object(part, "functionCall")
             turns.begin_edit(_text(call, "id"), _edited(call.get("name"), call.get("args")))
-        return turns.assistant(_words(parts))
+        return turns.assistant(words(parts))
     if row.get("subtype") == "cron":
         turns.leave_out()
     elif row.get("type") == "user" and row.get("provenance", "real_user") == "real_user":
-        return turns.user(_words(parts))
+        return turns.user(words(parts))
     return None
 
 
@@ -142,7 +142,7 @@ def _edited(tool: object, arguments: object) -> str:
     return _text(arguments, "file_path") or _text(arguments, "notebook_path")
 
 
-def _words(content: object) -> str:
+def words(content: object) -> str:
     """Of a string, or of a list of parts. The model's thoughts are not among them."""
     if isinstance(content, str):
         return content

@@ -38,6 +38,20 @@ def between(path: str, start: int, stop: int | None) -> Iterator[tuple[JsonObjec
                 yield row, file.tell()
 
 
+def numbered(path: str) -> Iterator[tuple[int, JsonObject | None]]:
+    """Each line that is not blank, with its number. One that is no row gives None."""
+    with suppress(OSError), open(path, "rb") as file:
+        stop = os.fstat(file.fileno()).st_size
+        number = 0
+        while (before := file.tell()) < stop:
+            line = _line(file, stop)
+            if file.tell() == before:
+                return
+            number += 1
+            if not line.isspace():
+                yield number, _parsed(line)
+
+
 def _line(file: BinaryIO, stop: int) -> bytes:
     """The next line. One that is too long is passed over, a piece at a time."""
 

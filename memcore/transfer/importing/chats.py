@@ -1,99 +1,105 @@
-"""Reads chat logs: timed lines, records with a role, and hosts' transcripts. They give sources."""
+"""Reads conversations that are rows: hosts' transcripts, and turns of any shape, as sources."""
 
 from __future__ import annotations
 
-import re
+import os
 from typing import TYPE_CHECKING
 
 from memcore import transcripts
+from memcore.errors import MemcoreError
+from memcore.messages import say
+from memcore.model import wrappers
+from memcore.transcripts import rows as transcript_rows
+from memcore.transcripts import whole
+from memcore.transfer.importing import row_dates, standing, turn_rows
 from memcore.transfer.importing.contents import Contents
-from memcore.transfer.importing.fields import as_time, first, strings
+from memcore.util import clock
 
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from memcore.model.types import JsonObject
     from memcore.transfer.importing.types import Rows
 
-_MESSAGE_START = re.compile(
-    # [2026-01-02 10:00] name: text, or 10:00 <name> text
-    r"\[?(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}[T, ]{1,2})?\d\d?:\d\d[\d:.+Z-]{0,20}(?: ?[AP]M)?\]?"
-    r"[ \t-]{1,3}(?:<[^>\n]{1,40}>|[^\s:：]{1,30}(?: \S{1,20})?[:：])"
-    # name (2026-01-02 10:00): text
-    r"|\S{1,30}[ \t]\(?\d{4}[-/]\d\d?[-/]\d\d? \d\d?:\d\d(?::\d\d)?\)?(?:[:：]|$)"
-    # 2026-01-02 10:00 name, with the text below
-    r"|\d{4}[-/]\d\d?[-/]\d\d? \d\d?:\d\d(?::\d\d)? \S{1,30}$"
-)
-_ROLE = re.compile(r"(?i)\b(?:user|assistant)[:：>]|(?:用户|助手)[:：]")
-_ROLES_LEFT_OUT = ("system", "developer", "tool", "function")
-_COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,20}m")
-_SAMPLE_LINES = 200
-
-
-def is_log(text: str, is_markdown: bool) -> bool:
-    """Whether the text opens with a message, and many of its lines start one."""
-    if is_markdown and not _ROLE.search(text[:9000]):
-        return False  # a diary has times too
-    sample = text.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
-    starts = [_starts_message(line) for line in sample if line.strip()]
-    return any(starts[:3]) and sum(starts) >= max(2, len(starts) * 0.3)
-
-
-def _starts_message(line: str) -> bool:
-    # A log from a terminal can have colours, and one from a web page or phone no-break spaces.
-    line = _COLOUR_CODE.sub("", line).replace("\xa0", " ").replace("\u202f", " ")
-    return bool(_MESSAGE_START.match(line))
-
-
-def read_lines(text: str) -> Contents:
-    messages: list[tuple[int, list[str]]] = []
-    for number, line in enumerate(text.split("\n"), 1):
-        if not line.strip():
-            continue
-        if not messages or _starts_message(line):
-            messages.append((number, []))
-        _, lines = messages[-1]
-        lines.append(line.rstrip())
-    contents = Contents("chat")
-    for start, lines in messages:
-        contents.messages.append(((start, start + len(lines) - 1), "\n".join(lines)))
-    return contents
+_ROWS_THAT_TELL = 50
 
 
 def read_rows(contents: Contents, rows: Rows) -> None:
     for lines, row in rows:
-        for message in messages_in(row):
-            role = str(message["role"]).lower()
-            words = _words(message.get("content"))
-            if not words or role in _ROLES_LEFT_OUT:
-                continue
-            time = as_time(first(message, "timestamp", "time") or first(row, "timestamp"))
-            contents.messages.append((lines, _as_source(time, role, words)))
+        message = turn_rows.unwrapped(row)
+        if standing.of(message) == "retired":
+            contents.skip(lines[0], say("importing.no_longer_holds"))
+            continue
+        said = [
+            (who, kept)
+            for who, words in turn_rows.said_in(message)
+            if (kept := wrappers.without_blocks(words).strip())
+        ]
+        if not said:
+            contents.skip(lines[0], say("importing.nothing_said"))
+            continue
+        written = row_dates.created(message)
+        said_at = date_of(contents, lines[0], written)
+        # The source's id comes from its text, which should not depend on this machine's zone.
+        shown = written if str(written)[4:5] == "-" or not said_at else said_at
+        for who, words in said:
+            contents.messages.append((lines, _as_source(shown, who, words), said_at))
+
+
+def date_of(contents: Contents, line: int, written: object) -> str | None:
+    """A message is kept even if its date cannot be read."""
+    try:
+        return clock.stored(written) if written else None
+    except MemcoreError as error:
+        is_ambiguous = error.code == "storage.ambiguous_date"
+        reason = say("importing.date_is_ambiguous" if is_ambiguous else "importing.date_is_unread")
+        contents.skip(line, reason)
+        return None
 
 
 def read_transcript(path: str) -> Contents:
-    contents = Contents("chat")
-    for message in transcripts.read(path):
-        if words := transcripts.without_credentials(message.text):
-            lines = message.row, message.row
-            contents.messages.append((lines, _as_source(message.time, message.role, words)))
+    """It is read a row at a time, since one with pictures can be larger than any other file."""
+    lines: list[int] = []
+
+    def each_row() -> Iterator[tuple[int, JsonObject]]:
+        for line, row in transcript_rows.numbered(path):
+            lines.append(line)
+            yield len(lines) - 1, row or {}
+
+    rows = each_row()
+    is_a_subagents = os.path.basename(os.path.dirname(path)) == "subagents"
+    messages = [] if is_a_subagents else whole.messages(rows)
+    for _ in rows:  # the rest of a subagent's file is reported too
+        pass
+    return _from_a_host(Contents("chat"), messages, lines)
+
+
+def are_a_hosts(rows: Rows) -> bool:
+    return any(whole.is_hosts_own(row) for _, row in rows[:_ROWS_THAT_TELL])
+
+
+def read_hosts_rows(contents: Contents, rows: Rows) -> Contents:
+    contents.format = "chat"
+    messages = whole.messages(enumerate(row for _, row in rows))
+    return _from_a_host(contents, messages, [lines[0] for lines, _ in rows])
+
+
+def _from_a_host(
+    contents: Contents, messages: list[transcripts.Message], lines: list[int]
+) -> Contents:
+    """`lines` has the line of each row."""
+    for message in messages:
+        words = transcripts.without_credentials(message.text)
+        text = _as_source(message.time, message.role, words)
+        contents.messages.append(((lines[message.row], lines[message.row]), text, message.time))
+    spoken = {message.row for message in messages}
+    reason = say("importing.nothing_said")
+    for row, line in enumerate(lines):
+        if row not in spoken:
+            contents.skip(line, reason)
     return contents
 
 
-def _as_source(time: object, role: str, words: str) -> str:
-    return f"[{time}] {role}: {words}" if time else f"{role}: {words}"
-
-
-def messages_in(row: JsonObject) -> list[JsonObject]:
-    """A record is a whole conversation, wraps one message, or is one."""
-    messages = row.get("messages") or [row.get("message") or row]
-    if not isinstance(messages, list):
-        return []
-    return [message for message in messages if isinstance(message, dict) and "role" in message]
-
-
-def _words(content: object) -> str:
-    if isinstance(content, str):
-        return content.strip()
-    if not isinstance(content, list):
-        return ""
-    parts = [part.get("text") if isinstance(part, dict) else part for part in content]
-    return "\n".join(strings(parts))
+def _as_source(time: object, who: str, words: str) -> str:
+    said = f"{who}: {words}" if who else words
+    return f"[{time}] {said}" if time else said

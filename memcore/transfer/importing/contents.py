@@ -36,7 +36,7 @@ class Contents:
     def __init__(self, format: ReportedFormat) -> None:
         self.format = format
         self.pieces: list[Piece] = []
-        self.messages: list[tuple[Lines, str]] = []  # of a chat log; they become sources
+        self.messages: list[tuple[Lines, str, str | None]] = []  # sources to be, with their dates
         self.export: JsonObject | None = None  # a memcore store or export, which is merged
         self.skipped: list[Skipped] = []
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from memcore.errors import MemcoreError
 from memcore.messages import say
-from memcore.transfer.importing import fields
+from memcore.transfer.importing import fields, turn_rows
 
 if TYPE_CHECKING:
     from memcore.transfer.importing.contents import Contents
@@ -51,7 +51,7 @@ def _header_with(delimiter: str, text: str) -> _Header | None:
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     widest_above = 1
     for cells in islice(reader, _ROWS_SEARCHED_FOR_A_HEADER):
-        names = [fields.plain_name(cell) for cell in cells]
+        names = [fields.field_name(cell) for cell in cells]
         width = len(names) - names.count("")
         # A title is narrower than the header. Below a row as wide, a cell "note" is only data.
         may_be_header = widest_above == 1 or width > widest_above
@@ -62,11 +62,17 @@ def _header_with(delimiter: str, text: str) -> _Header | None:
 
 
 def _has_text_column(names: set[str]) -> bool:
-    return not names.isdisjoint(fields.TEXT) or any(map(names.issuperset, fields.PAIRS))
+    if not names.isdisjoint((*fields.TEXT, "message", "utterance", "消息")):
+        return True
+    return any(map(names.issuperset, (*fields.PAIRS, *turn_rows.EXCHANGES)))
 
 
 def _rows_below(header: _Header, text: str, contents: Contents) -> Rows:
-    body = "".join(text.split("\n", header.line)[header.line :])
+    lines = text.split("\n", header.line)
+    for number, line in enumerate(lines[: header.line - 1], 1):
+        if line.strip(f' "`{_DELIMITERS}'):
+            contents.skip(number, say("importing.above_the_header"))
+    body = "".join(lines[header.line :])
     delimiter = header.delimiter
     reader = csv.reader(io.StringIO(body), delimiter=delimiter, skipinitialspace=True, strict=True)
     rows: Rows = []
@@ -87,4 +93,4 @@ def _is_data(cells: list[str], header: _Header) -> bool:
     """Not an empty row, the fence round a pasted table, or the header again."""
     if not "".join(cells).strip("`"):
         return False
-    return [fields.plain_name(cell) for cell in cells] != header.names
+    return [fields.field_name(cell) for cell in cells] != header.names

@@ -3,18 +3,69 @@
 from __future__ import annotations
 
 import unicodedata
-from datetime import datetime, timezone
+from functools import lru_cache
 from typing import TYPE_CHECKING
-
-from memcore.util import clock
 
 if TYPE_CHECKING:
     from memcore.model.types import JsonObject
 
-MAIN_TEXT = ("text", "memory", "content", "statement", "内容", "文本", "记忆")
-LESSER_TEXT = ("description", "body", "fact", "note", "描述")
+
+def names(listed: str) -> tuple[str, ...]:
+    return tuple(listed.split())
+
+
+MAIN_TEXT = names("text memory new_memory content statement 内容 文本 记忆")
+LESSER_TEXT = names("description body fact note 描述 old_memory")
 TEXT = (*MAIN_TEXT, *LESSER_TEXT)
 PAIRS = (("term", "definition"), ("question", "answer"), ("术语", "定义"), ("问题", "答案"))
+
+CREATED = names("created_at date created timestamp 日期 时间")
+# These can hold something else, such as a duration, and count only if they hold a date.
+PERHAPS_CREATED = names(
+    "create_time created_time creation_time create_date created_date creation_date created_on "
+    "date_created date_time ts added added_at added_on date_added recorded_at saved_at sent_at "
+    "inserted_at decided_at decided_on decision_date valid_at valid_from start_time day time when "
+    "创建时间 创建日期 记录时间 记录日期 添加时间 发送时间"
+)
+UPDATED = names(
+    "updated_at updated update_time updated_on last_updated modified modified_at last_modified "
+    "date_modified 更新时间 更新日期 修改时间"
+)
+EXPIRES = names(
+    "expires_at expires expiration_date expiry expiry_date expires_on valid_until valid_to "
+    "invalid_at 到期时间 到期日 过期时间 有效期至"
+)
+
+STATUS = names("status state 状态")
+EVENT = names("event op operation action")
+ENDED = names(
+    "deleted is_deleted deleted_at deleted_on date_deleted archived is_archived archived_at "
+    "removed is_removed removed_at retired retired_at deprecated is_deprecated obsolete superseded "
+    "expired_at invalidated_at forgotten is_forgotten trashed tombstone disabled "
+    "已删除 是否删除 删除时间 已归档"
+)
+LIVE = names("active is_active enabled is_enabled is_latest")
+
+FILE_SCOPE = names("applies_to apply_to globs glob paths")
+OTHER_SCOPE = names("scope environment env condition 适用范围 范围 环境")
+PROJECT = names("project project_name repo repository 项目")
+SUBJECT = names("user_id agent_id")
+CONVERSATION = names("session_id conversation_id thread_id chat_id")
+
+# What the reading itself notes on a row. No file's field has such a plain name.
+GROUPS = "(the keys above it)"
+LEFT_OUT = "(why it is left out)"
+
+_OTHERS = names("external_id superseded_by memory_id extracted_triples entity_type relation_type")
+_KNOWN = {
+    name.replace("_", ""): name
+    for family in (
+        *(TEXT, CREATED, PERHAPS_CREATED, UPDATED, EXPIRES, ENDED, LIVE),
+        *(FILE_SCOPE, PROJECT, SUBJECT, CONVERSATION, _OTHERS),
+    )
+    for name in family
+}
+_NOTHING = ("", "-", "null", "none", "nil", "nan", "nat", "n/a", "\\n")  # as tables write it
 
 
 def plain_name(label: object) -> str:
@@ -23,16 +74,29 @@ def plain_name(label: object) -> str:
     return name.replace(" ", "_").replace("-", "_")
 
 
+@lru_cache(maxsize=1024)
+def field_name(label: str) -> str:
+    """As `plain_name`, and one spelling for `createdAt` and `created_at` too."""
+    if label in (GROUPS, LEFT_OUT):
+        return label
+    name = plain_name(label)
+    return _KNOWN.get(name.replace("_", ""), name)
+
+
 def with_plain_names(record: JsonObject) -> JsonObject:
-    return {plain_name(name): value for name, value in record.items()}
+    return {field_name(name): value for name, value in record.items()}
 
 
 def first(row: JsonObject, *names: str) -> object:
     """The value of the first of these fields that is filled in, or None."""
     for name in names:
-        if row.get(name) not in (None, ""):
+        if name in row and row[name] not in (None, ""):
             return row[name]
     return None
+
+
+def is_filled(value: object) -> bool:
+    return value not in (None, [], {}) and str(value).strip().lower() not in _NOTHING
 
 
 def strings(value: object) -> list[str]:
@@ -42,9 +106,5 @@ def strings(value: object) -> list[str]:
     return [item.strip() for item in value if isinstance(item, str) and item.strip()]
 
 
-def as_time(value: object) -> object:
-    """Seconds or milliseconds since 1970 become a time. All else is left for the usual check."""
-    digits = str(value).partition(".")[0]
-    if len(digits) in (10, 13) and digits.isdecimal():
-        return clock.stamp(datetime.fromtimestamp(int(digits[:10]), timezone.utc))
-    return value
+def objects(value: object) -> list[JsonObject]:
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []

@@ -8,13 +8,26 @@ from typing import TYPE_CHECKING, Literal
 
 from memcore import transcripts
 from memcore.errors import MemcoreError
-from memcore.transfer.importing import chats, csv_rows, graphs, json_rows, nm_memory, notes, records
+from memcore.transfer.importing import (
+    chat_lines,
+    chats,
+    csv_rows,
+    fields,
+    graphs,
+    json_rows,
+    nm_memory,
+    notes,
+    records,
+    row_dates,
+    turn_rows,
+)
 from memcore.transfer.importing.contents import Contents
 from memcore.util import files
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from memcore.model.types import JsonObject
     from memcore.transfer.importing.types import Format, Rows
 
 MAX_FILE = 128 << 20
@@ -67,13 +80,16 @@ def read(
     if syntax == "notes":
         return notes.read(text, path, project_folder, format or by_name or "text")
     if syntax == "chat lines":
-        return chats.read_lines(text)
+        return chat_lines.read(text)
     if syntax == "csv":
         contents = Contents("csv")
         rows = csv_rows.read(text, contents)
     else:
         contents = Contents("json")
         rows = json_rows.read(text, contents, format)
+        if format in (None, "chat") and chats.are_a_hosts(rows):
+            return chats.read_hosts_rows(contents, rows)
+        rows = [(lines, fields.with_plain_names(row)) for lines, row in rows]
     if not contents.export:
         _read_rows(contents, rows, format)
     return contents
@@ -103,7 +119,9 @@ def _syntax(text: str, by_name: Format | None, format: Format | None) -> _Syntax
         return "chat lines"
     if format:
         return "json"
-    if chats.is_log(text, is_markdown=by_name == "markdown"):
+    if _JSON_OPENING.match(text) and _is_json(text, by_name):
+        return "json"
+    if chat_lines.is_log(text, is_markdown=by_name == "markdown"):
         return "chat lines"
     if _is_json(text, by_name):
         return "json"
@@ -117,28 +135,34 @@ def _is_json(text: str, by_name: Format | None) -> bool:
 
 
 def _read_rows(contents: Contents, rows: Rows, format: Format | None) -> None:
-    format = format or _format_of(rows)
+    row_dates.settle(rows)
     if format:
         contents.format = format
         _ROW_READERS[format](contents, rows)
     else:
-        records.read(contents, rows)
+        turns, others = turn_rows.split(rows)
+        chats.read_rows(contents, turns)
+        format = _format_of(others) if others or not turns else "chat"
+        contents.format = format or contents.format
+        _ROW_READERS[format or "json"](contents, others)
     is_empty = not (contents.pieces or contents.messages)
     if rows and is_empty and all(skipped["fault"] for skipped in contents.skipped):
         raise MemcoreError("importing.nothing_readable", format=contents.format)
 
 
 def _format_of(rows: Rows) -> Format | None:
-    """The format that the first rows show, if it is more particular than rows with a text."""
-    for _, row in rows[:_ROWS_THAT_TELL_THE_FORMAT]:
-        if "observations" in row or "relationtype" in row:
-            return "mcp-graph"
-        if "passage" in row or "extracted_triples" in row:
-            return "openie"
-        if "memory" in row:
-            return "mem0"
-        if "text" in row:
-            return "nm-memory" if nm_memory.is_its_row(row) else None
-        if chats.messages_in(row):
-            return "chat"
-    return None
+    """The format that most of the first rows show, if it is more than rows with a text."""
+    sample = [_format_of_row(row) for _, row in rows[:_ROWS_THAT_TELL_THE_FORMAT]]
+    return next((format for format in sample if sample.count(format) * 2 >= len(sample)), None)
+
+
+def _format_of_row(row: JsonObject) -> Format | None:
+    if "memory" in row or "new_memory" in row:
+        return "mem0"
+    if "extracted_triples" in row:
+        return "openie"
+    if fields.first(row, *fields.MAIN_TEXT):
+        return "nm-memory" if "text" in row and nm_memory.is_its_row(row) else None
+    if row.keys() >= {"name", "observations"} or row.keys() & {"entity_type", "relation_type"}:
+        return "mcp-graph"
+    return "openie" if "passage" in row else None

@@ -9,26 +9,29 @@ from memcore.errors import MemcoreError
 from memcore.messages import say
 from memcore.storage.record_file import check_format
 from memcore.storage.salvage import is_shallow
-from memcore.transfer.importing import exports, fields
+from memcore.transfer.importing import exports, fields, nesting
 
 if TYPE_CHECKING:
     from memcore.model.types import JsonObject
     from memcore.transfer.importing.contents import Contents
     from memcore.transfer.importing.types import Format, Rows
 
-_RECORD_FIELDS = {*fields.TEXT, "observations", "passage", "role"}
 _LOOK_AHEAD = 20_000  # characters; without a limit, locating records would be quadratic
 _TOO_SHORT_TO_BE_DEEP = 200  # characters
 
 
 def read(text: str, contents: Contents, format: Format | None) -> Rows:
-    """A memcore store or export gives no rows: it goes into `contents` whole."""
+    """A memcore store or export gives no rows: it goes into `contents` whole.
+
+    The fields keep the names that the file gave them.
+    """
     try:
         document = json.loads(text)
     except (ValueError, RecursionError) as error:
         if format != "memcore" and not _is_indented_document(text):
             contents.format = "jsonl"
-            if rows := _json_lines(text, contents):
+            rows = _json_lines(text, contents)
+            if rows or not all(skipped["fault"] for skipped in contents.skipped):
                 return rows
         raise _not_json(error) from None
     if not is_shallow(document):
@@ -65,7 +68,8 @@ def _json_lines(text: str, contents: Contents) -> Rows:
         if record is None:
             contents.skip(number, say("importing.line_is_no_object"), is_fault=True)
         elif record:
-            rows.append(((number, number), fields.with_plain_names(record)))
+            for held in nesting.records_in(record):
+                _add(rows, number, held, contents)
     return rows
 
 
@@ -82,50 +86,36 @@ def _object_on(line: str) -> JsonObject | None:
 def _records_of(document: object) -> list[object]:
     """A document is a list of records, or one of them, or holds them under its keys."""
     if isinstance(document, list):
-        return document
+        return [record for item in document for record in nesting.records_in(item)]
     if not isinstance(document, dict):
         raise MemcoreError("importing.no_records")
-    if _is_one_record(document):
-        return [document]
-    records = []
-    for key, value in document.items():
-        if isinstance(value, list) and any(isinstance(item, dict) for item in value):
-            records += [_with_category(item, key) for item in value]
-    return records or [document]
-
-
-def _is_one_record(document: JsonObject) -> bool:
-    row = fields.with_plain_names(document)
-    if any(isinstance(row.get(name), list) for name in fields.TEXT):
-        return False
-    return not _RECORD_FIELDS.isdisjoint(row)
-
-
-def _with_category(record: object, category: str) -> object:
-    """A key such as "decisions" tells the kind of the records under it."""
-    if isinstance(record, dict):
-        return {"category": category, **record}
-    return record
+    return list(nesting.records_in(document, is_document=True))
 
 
 def _located(text: str, records: list[object], contents: Contents) -> Rows:
     rows: Rows = []
     finder = _LineFinder(text)
     for record in records:
-        if isinstance(record, str):
-            record = {"text": record}
-        line = finder.advance_to(_longest_string(record))
-        if isinstance(record, dict):
-            rows.append(((line, line), fields.with_plain_names(record)))
-        else:
-            contents.skip(line, say("importing.record_is_no_object"), is_fault=True)
+        _add(rows, finder.advance_to(_longest_string(record)), record, contents)
     return rows
+
+
+def _add(rows: Rows, line: int, record: object, contents: Contents) -> None:
+    if not isinstance(record, dict):
+        contents.skip(line, say("importing.record_is_no_object"), is_fault=True)
+    elif fields.LEFT_OUT in record:
+        contents.skip(line, str(record[fields.LEFT_OUT]))
+    else:
+        rows.append(((line, line), record))
 
 
 def _longest_string(record: object) -> str:
     if not isinstance(record, dict):
         return ""
-    strings = [value for value in record.values() if isinstance(value, str)]
+    values = [value for name, value in record.items() if name != fields.LEFT_OUT]
+    if isinstance(parts := record.get("content"), list):  # of a message
+        values += [part.get("text") if isinstance(part, dict) else part for part in parts]
+    strings = [value for value in values if isinstance(value, str)]
     return max(strings, key=len, default="")
 
 
@@ -136,9 +126,12 @@ class _LineFinder:
         self.text = text
         self.position = 0
         self.line = 1
+        self.has_lines = text.find("\n", 0, len(text) - 1) >= 0
 
     def advance_to(self, value: str) -> int:
         """The line that the value is next on, or the current one if it is not near."""
+        if not self.has_lines:
+            return self.line
         for is_escaped in (False, True):
             needle = json.dumps(value, ensure_ascii=is_escaped)
             limit = self.position + len(needle) + _LOOK_AHEAD

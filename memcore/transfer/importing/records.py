@@ -10,44 +10,77 @@ from typing import TYPE_CHECKING
 
 from memcore.messages import say
 from memcore.model import trigger_form
-from memcore.model.entry import kind_named, source_named
-from memcore.transfer.importing import fields, nm_memory
+from memcore.model.entry import source_named
+from memcore.transfer.importing import fields, nesting, nm_memory, row_dates, standing
 from memcore.transfer.importing.contents import Piece
-from memcore.transfer.importing.fields import as_time, first
+from memcore.transfer.importing.fields import first
 
 if TYPE_CHECKING:
-    from memcore.model.types import JsonObject, Kind, Status
+    from collections.abc import Hashable
+
+    from memcore.model.types import JsonObject, Kind
     from memcore.transfer.importing.contents import Contents
     from memcore.transfer.importing.types import Lines, Rows
 
-_RETIRED_WORDS = (
-    "retired",
-    "superseded",
-    "deprecated",
-    "archived",
-    "deleted",
-    "inactive",
-    "obsolete",
-    "rejected",
-    "已退役",
-    "已废弃",
+_QUALIFIERS = (*fields.OTHER_SCOPE, *fields.STATUS)
+# Where a tool keeps a record, which says nothing of where it applies.
+_STORAGE_SCOPES = fields.names(
+    "global project user personal workspace local all * ** **/* 全局 项目"
 )
-_PROPOSED_WORDS = ("proposed", "pending", "draft")
-_CREATION_FIELDS = ("created_at", "createdat", "date", "created", "timestamp", "日期", "时间")
 
 
 def read(contents: Contents, rows: Rows) -> None:
     is_nm_memory = contents.format == "nm-memory"
-    for lines, row in rows:
+    # The name of the project tells nothing if the whole file is about it.
+    has_projects = len({str(first(row, *fields.PROJECT) or "") for _, row in rows} - {""}) > 1
+    qualifiers = (*_QUALIFIERS, *fields.PROJECT) if has_projects else _QUALIFIERS
+    pieces: dict[int, Piece] = {}
+    for index, (lines, row) in enumerate(rows):
         text = _text(row)
         if isinstance(text, str) and text.strip():
-            contents.pieces.append(_piece(lines, row, text, is_nm_memory))
+            pieces[index] = piece = _piece(lines, row, text, is_nm_memory)
+            if not is_nm_memory:
+                piece.fields["text"] = _in_context(row, str(piece.fields["text"]), qualifiers)
+        elif standing.of(row) == "retired":
+            contents.skip(lines[0], say("importing.deletes_a_record"))
         else:
             contents.skip(lines[0], say("importing.no_text"), is_fault=True)
+    _retire_overtaken([row for _, row in rows], pieces)
+    _add_pieces(contents, list(pieces.values()))
+
+
+def _retire_overtaken(rows: list[JsonObject], pieces: dict[int, Piece]) -> None:
+    for index, last in standing.overtaken(rows, [_identity(row) for row in rows]):
+        if piece := pieces.get(index):
+            piece.status = "retired"
+            if last in pieces:  # its names go to the last version
+                piece.name, piece.successor = None, pieces[last].name
+                piece.fields.pop("external_id", None)
+
+
+def _identity(row: JsonObject) -> Hashable:
+    name = _label(row, "memory_id", "id", "external_id", "uuid", "key")
+    if name is None:
+        text = _text(row)
+        return (text, _label(row, *fields.SUBJECT)) if isinstance(text, str) else None
+    # The decisions and the lessons of one file can each have a number 1.
+    groups = row.get(fields.GROUPS)
+    return (name, *nesting.headings(row), *filter(nesting.kind_of, groups)) if groups else (name,)
+
+
+def _add_pieces(contents: Contents, pieces: list[Piece]) -> None:
+    """A text has one entry, and so one status: it is retired only if each of its rows is."""
+    counting = {piece.fields["text"]: piece for piece in pieces}
+    counting |= {piece.fields["text"]: piece for piece in pieces if piece.status != "retired"}
+    for piece in pieces:
+        if piece.status == "retired" and counting[piece.fields["text"]] is not piece:
+            contents.skip(piece.lines[0], say("importing.another_row_counts"))
+        else:
+            contents.pieces.append(piece)
 
 
 def _piece(lines: Lines, row: JsonObject, text: str, is_nm_memory: bool) -> Piece:
-    name = _label(row, "id", "external_id")
+    name = _label(row, "memory_id", "id", "external_id")
     tagged_source, text = nm_memory.split_source_tag(text)
     kind = _kind(row)
     if not kind and is_nm_memory and nm_memory.is_redline_id(name):
@@ -56,8 +89,8 @@ def _piece(lines: Lines, row: JsonObject, text: str, is_nm_memory: bool) -> Piec
         "text": _with_subject(row, text),
         "kind": kind,
         "source": source_named(first(row, "source", "来源") or "") or tagged_source,
-        "created_at": as_time(first(row, *_CREATION_FIELDS)),
-        "expires_at": as_time(first(row, "expires_at", "expires", "expiration_date")),
+        "created_at": row_dates.created(row),
+        "expires_at": row_dates.expires(row),
         "tags": _tags(row),
         "when": _cues(row),
         "on": _triggers(row) or None,
@@ -67,12 +100,37 @@ def _piece(lines: Lines, row: JsonObject, text: str, is_nm_memory: bool) -> Piec
     }
     piece = Piece(lines, given)
     piece.name = name
-    piece.status = _status(row)
+    piece.status = standing.of(row)
     if first(row, "superseded_by"):
         piece.successor = str(row["superseded_by"])
     if piece.status == "retired" and first(row, "reason"):
         piece.reason = str(row["reason"])
     return piece
+
+
+def _in_context(row: JsonObject, text: str, qualifiers: tuple[str, ...]) -> str:
+    """The text with what governs it. The uid is made from this, so it is never translated."""
+    if fields.GROUPS in row:
+        text = ": ".join([*nesting.headings(row), text])
+    said = [
+        f"{name}: {value}"
+        for name in filter(row.__contains__, qualifiers)
+        if (value := _limit(row[name])) and not (name in fields.STATUS and standing.named(value))
+    ]
+    if said:
+        text = f"{text.rstrip()}\n({'; '.join(said)})"
+    if files := _limit(first(row, *fields.FILE_SCOPE)):
+        text = f"{text.rstrip()}\n(applies to {files})"
+    return text
+
+
+def _limit(value: object) -> str:
+    if not fields.is_filled(value):
+        return ""
+    if isinstance(value, dict):
+        value = [f"{name} {part}" for name, part in value.items() if fields.is_filled(part)]
+    written = ", ".join(map(str, value)) if isinstance(value, list) else str(value).strip()
+    return "" if written.lower() in _STORAGE_SCOPES else written
 
 
 def _label(row: JsonObject, *names: str) -> str | None:
@@ -99,7 +157,7 @@ def _relation(row: JsonObject) -> str | None:
 
 def _with_subject(row: JsonObject, text: str) -> str:
     """The text after its title or, since mem0 leaves the subject out, after whom it is about."""
-    subject_fields = ("user_id", "agent_id") if "memory" in row else ("title",)
+    subject_fields = fields.SUBJECT if "memory" in row or "new_memory" in row else ("title",)
     subject = str(first(row, *subject_fields) or "").strip()
     if not subject or text.lower().startswith(f"{subject} ".lower()):
         return text
@@ -107,8 +165,9 @@ def _with_subject(row: JsonObject, text: str) -> str:
 
 
 def _kind(row: JsonObject) -> Kind | None:
-    label = fields.plain_name(first(row, "kind", "type", "category", "类型") or "")
-    return kind_named(label.removesuffix("s"))
+    own = first(row, "kind", "type", "category", "类型")
+    labels = [fields.plain_name(own)] if own else []
+    return next(filter(None, map(nesting.kind_of, [*labels, *row.get(fields.GROUPS, ())])), None)
 
 
 def _tags(row: JsonObject) -> object:
@@ -123,7 +182,7 @@ def _cues(row: JsonObject) -> list[str]:
     when = first(row, "when", "cues", "线索词")
     if not isinstance(when, str):
         return fields.strings(when)
-    if re.fullmatch(r"\d{4}[-/]\d\d?[-/]\d\d?([T ][\d:.+Z-]+)?|\d{10,13}", when):
+    if re.search(r"\d\d", when) and row_dates.is_date(when):
         return []
     return re.split("[,;|，；、\n]", when)
 
@@ -138,12 +197,3 @@ def _triggers(row: JsonObject) -> list[str]:
 
 def _says_block(row: JsonObject) -> bool:
     return fields.plain_name(first(row, "block", "拦截")) in ("true", "yes", "1", "是")
-
-
-def _status(row: JsonObject) -> Status:
-    word = fields.plain_name(row.get("status", ""))
-    if first(row, "superseded_by") or word in _RETIRED_WORDS:
-        return "retired"
-    if word in _PROPOSED_WORDS:
-        return "proposed"
-    return "active"

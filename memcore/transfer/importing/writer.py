@@ -84,11 +84,11 @@ class Writer:
 
     def _add_messages(self, contents: Contents) -> Tally:
         tally: Tally = Counter()
-        for lines, text in contents.messages:
+        for lines, text, said_at in contents.messages:
             if self._source_log is None:
                 self._source_log = self._open_source_log()
             try:
-                source = sources.checked(f"chat-{sources.digest(text)}", text)
+                source = sources.checked(f"chat-{sources.digest(text)}", text, said_at)
                 added = sources.append(self._source_log, source)
             except MemcoreError as error:
                 contents.skip_refused(lines[0], error)

@@ -13,7 +13,7 @@ from memcore.storage import scrub
 from memcore.transfer.sources import extractor, log, marked, reading
 from memcore.transfer.sources.proposing import Proposer
 from memcore.transfer.sources.reading import Material, Passage
-from memcore.util import display
+from memcore.util import clock, display
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -94,9 +94,11 @@ class _Flush:
     def add(self, source: RawSource, position: int, found: Iterable[Mapping[str, object]]) -> None:
         digest = log.digest(source["text"])
         evidence = {"source": source["id"], "position": position, "digest": digest}
+        date = source.get("said_at") or source.get("added_at")
+        dated = {"created_at": date} if clock.is_stamp(date) or clock.is_day(date) else {}
         for fields in found:
             where = say("source.position", position=position)
-            self.proposer.add(where, {**fields, "evidence": evidence})
+            self.proposer.add(where, {**dated, **fields, "evidence": evidence})
 
     def save(self) -> None:
         self.proposer.save()

@@ -39,11 +39,14 @@ def editing(caller: Caller, scope: Scope) -> Iterator[RecordFile[RawSource]]:
         yield log
 
 
-def checked(source_id: str, text: str) -> RawSource:
-    return {
+def checked(source_id: str, text: str, said_at: str | None = None) -> RawSource:
+    source: RawSource = {
         "id": validation.checked_text(source_id, "source_id", validation.MAX_LABEL),
         "text": validation.checked_text(text, "source", MAX_SOURCE),
     }
+    if said_at:
+        source["said_at"] = said_at
+    return source
 
 
 def append(log: RecordFile[RawSource], source: RawSource) -> AddedSource:
