@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from memcore.model.types import JsonObject
     from memcore.transcripts.turns import Message
 
+_CODEX_HISTORY = {"session_id", "ts", "text"}
+_GEMINI_LOG = {"sessionId", "messageId", "timestamp", "type", "message"}  # Qwen's too
 _CODEX_EVENTS = {"user_message": "user", "agent_message": "assistant"}
 _CODEX_CONTEXT = (
     "# AGENTS.md instructions",
@@ -29,8 +31,12 @@ _CODEX_CONTEXT = (
 
 
 def is_hosts_own(row: JsonObject) -> bool:
-    if formats.is_hosts_own(row) or _prompt_in_a_history(row) is not None:
+    if formats.is_hosts_own(row) or row.keys() == _CODEX_HISTORY:
         return True
+    if row.keys() == _GEMINI_LOG:  # other apps use these names too, for both sides of a chat
+        return row["type"] == "user" and isinstance(row["messageId"], int)
+    if "pastedContents" in row:
+        return "display" in row
     if row.get("type") in ("response_item", "turn_context"):
         return "payload" in row
     return row == {"record_type": "state"}  # in Codex's first rollouts
@@ -82,11 +88,11 @@ def _message_in(row: JsonObject, turns: Turns) -> Message | None:
 
 def _prompt_in_a_history(row: JsonObject) -> str | None:
     prompt = None
-    if row.keys() == {"session_id", "ts", "text"}:  # Codex
+    if row.keys() >= _CODEX_HISTORY:
         prompt = row["text"]
     elif "pastedContents" in row:  # Claude Code
         prompt = row.get("display")
-    elif row.keys() == {"sessionId", "messageId", "timestamp", "type", "message"}:  # Gemini, Qwen
+    elif row.keys() >= _GEMINI_LOG:
         prompt = row["message"] if row["type"] == "user" else None
     return prompt if isinstance(prompt, str) else None
 

@@ -9,6 +9,7 @@ from datetime import date, datetime, time, timedelta, timezone
 
 from memcore.errors import MemcoreError
 
+_ISO = re.compile(r"(?a)\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d{6})?)?(Z|[-+]\d\d:\d\d)?")
 _EPOCH = re.compile(r"(\d{9,10})(?:\d{3}){0,3}(?:\.\d*)?")  # in seconds, or thousandths of them
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:t?(\d\d)(\d\d)(\d\d)(z?))?")
 _YEAR_BEFORE_THE_ZONE = re.compile(r"(\d\d:\d\d:\d\d) (\d{4})( [-+]\d{4})")  # as git has it
@@ -45,6 +46,8 @@ _HOURS = {"h": 1, "d": 24, "w": 168, "小时": 1, "天": 24, "周": 168}
 
 def read(written: str) -> date | datetime:
     """A plain day is a `date`. Raises ValueError, or MemcoreError if it can be read two ways."""
+    if _ISO.fullmatch(written):  # most are, and this is several times as fast
+        return datetime.fromisoformat(written.replace("Z", "+00:00"))
     text = " ".join(unicodedata.normalize("NFKC", written).lower().split())
     if epoch := _EPOCH.fullmatch(text):
         return datetime.fromtimestamp(int(epoch[1]), timezone.utc)

@@ -81,7 +81,7 @@ def _in_order(parents: Mapping[str, object], leaf: object) -> list[tuple[str, bo
 
 
 def _row(role: object, words: object, time: object, is_current: bool) -> JsonObject:
-    row = {"role": role, "content": words, "timestamp": time}
+    row = {"role": role, "content": words, "timestamp": time, fields.GROUPS: ["messages"]}
     if not is_current:
         row[fields.LEFT_OUT] = say("importing.other_branch")
     return row

@@ -59,19 +59,23 @@ def date_of(contents: Contents, line: int, written: object) -> str | None:
 
 def read_transcript(path: str) -> Contents:
     """It is read a row at a time, since one with pictures can be larger than any other file."""
+    contents = Contents("chat")
     lines: list[int] = []
 
     def each_row() -> Iterator[tuple[int, JsonObject]]:
         for line, row in transcript_rows.numbered(path):
-            lines.append(line)
-            yield len(lines) - 1, row or {}
+            if row is None:  # no fault, since the host may be writing it
+                contents.skip(line, say("importing.line_is_no_object"))
+            else:
+                lines.append(line)
+                yield len(lines) - 1, row
 
     rows = each_row()
     is_a_subagents = os.path.basename(os.path.dirname(path)) == "subagents"
     messages = [] if is_a_subagents else whole.messages(rows)
     for _ in rows:  # the rest of a subagent's file is reported too
         pass
-    return _from_a_host(Contents("chat"), messages, lines)
+    return _from_a_host(contents, messages, lines)
 
 
 def are_a_hosts(rows: Rows) -> bool:

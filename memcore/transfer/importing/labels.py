@@ -12,9 +12,7 @@ from memcore.util import clock
 if TYPE_CHECKING:
     from memcore.model.types import Kind
 
-_SPELT = (
-    r"(?:\d\d?\w{0,2}[ -][A-Z][a-z]{2}\w{0,6}|[A-Z][a-z]{2}\w{0,6}\.? \d\d?\w{0,2}),?[ -]\d{4}"
-)
+_SPELT = r"(?:\d\d?\w{0,2}[ -][A-Z][a-z]{2}\w{0,6}|[A-Z][a-z]{2}\w{0,6}\.? \d\d?\w{0,2}),?[ -]\d{4}"
 _DATE = re.compile(rf"(?<!\d)(?:\d{{4}}[-/.年]\d\d?[-/.月]\d\d?|{_SPELT})(?!\d)")
 _KIND_WORDS: dict[Kind, re.Pattern[str]] = {
     "redline": re.compile(r"(?i)red ?lines?\b|红线"),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from memcore.messages import say
@@ -30,6 +31,7 @@ _HANDED_DOWN = (
     *(fields.EXPIRES, fields.STATUS, fields.ENDED, fields.FILE_SCOPE, fields.OTHER_SCOPE),
     *(fields.PROJECT, fields.SUBJECT, fields.CONVERSATION),
 )
+_ALL_HANDED_DOWN = frozenset(name for family in _HANDED_DOWN for name in family)
 
 
 def records_in(value: object, is_document: bool = False) -> Iterator[object]:
@@ -47,6 +49,7 @@ def headings(row: JsonObject) -> list[str]:
     return [key.replace("_", " ") for key in row.get(fields.GROUPS, ()) if not _is_usual(key)]
 
 
+@lru_cache(maxsize=256)
 def _is_usual(key: str) -> bool:
     if key in _PLAIN_KEYS or key in turn_rows.LISTS:
         return True
@@ -68,6 +71,8 @@ def _records(value: object, outer: JsonObject, is_open: bool) -> Iterator[object
 
 def _held(record: JsonObject, is_open: bool) -> JsonObject:
     """The lists and objects with records that it holds, unless it is a record itself."""
+    if isinstance(record.get("text") or record.get("memory"), str):  # most are, so ask that first
+        return {}
     nested = {key: value for key, value in record.items() if isinstance(value, (list, dict))}
     if not nested or _is_one_record(fields.with_plain_names(record)):
         return {}
@@ -124,10 +129,9 @@ def _is_beside_the_records(key: str, item: object) -> bool:
 
 def _to_hand_down(holder: JsonObject) -> JsonObject:
     return {
-        name: holder[name]
-        for family in _HANDED_DOWN
-        for name in family
-        if name in holder and (name in fields.FILE_SCOPE or not isinstance(holder[name], list))
+        name: value
+        for name, value in holder.items()
+        if name in fields.FILE_SCOPE or (name in _ALL_HANDED_DOWN and not isinstance(value, list))
     }
 
 

@@ -31,21 +31,24 @@ _STORAGE_SCOPES = fields.names(
 
 def read(contents: Contents, rows: Rows) -> None:
     is_nm_memory = contents.format == "nm-memory"
+    columns = {name for _, row in rows for name in row}
     # The name of the project tells nothing if the whole file is about it.
-    has_projects = len({str(first(row, *fields.PROJECT) or "") for _, row in rows} - {""}) > 1
-    qualifiers = (*_QUALIFIERS, *fields.PROJECT) if has_projects else _QUALIFIERS
+    projects = {str(row.get(name) or "") for name in columns & {*fields.PROJECT} for _, row in rows}
+    qualifiers = (*_QUALIFIERS, *fields.PROJECT) if len(projects - {""}) > 1 else _QUALIFIERS
+    has_context = not columns.isdisjoint((*qualifiers, *fields.FILE_SCOPE, fields.GROUPS))
     pieces: dict[int, Piece] = {}
     for index, (lines, row) in enumerate(rows):
         text = _text(row)
         if isinstance(text, str) and text.strip():
             pieces[index] = piece = _piece(lines, row, text, is_nm_memory)
-            if not is_nm_memory:
+            if has_context and not is_nm_memory:
                 piece.fields["text"] = _in_context(row, str(piece.fields["text"]), qualifiers)
         elif standing.of(row) == "retired":
             contents.skip(lines[0], say("importing.deletes_a_record"))
         else:
             contents.skip(lines[0], say("importing.no_text"), is_fault=True)
-    _retire_overtaken([row for _, row in rows], pieces)
+    if standing.is_told_by(columns):
+        _retire_overtaken([row for _, row in rows], pieces)
     _add_pieces(contents, list(pieces.values()))
 
 
@@ -92,7 +95,7 @@ def _piece(lines: Lines, row: JsonObject, text: str, is_nm_memory: bool) -> Piec
         "created_at": row_dates.created(row),
         "expires_at": row_dates.expires(row),
         "tags": _tags(row),
-        "when": _cues(row),
+        "when": _cues(row) or None,
         "on": _triggers(row) or None,
         "block": (kind == "redline" and _says_block(row)) or None,
         "key": first(row, "key"),

@@ -27,6 +27,8 @@ def created(row: JsonObject) -> object:
 
 
 def expires(row: JsonObject) -> object:
+    if row.keys().isdisjoint(fields.EXPIRES):
+        return None
     value = _unwrapped(fields.first(row, *fields.EXPIRES))
     return value if fields.is_filled(value) else None
 

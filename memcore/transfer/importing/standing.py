@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from memcore.errors import MemcoreError
@@ -32,19 +33,24 @@ _NO = ("false", "no", "n", "f", "0", "0.0", "否")
 _TELLING = frozenset((*fields.STATUS, *fields.EVENT, *fields.ENDED, *fields.LIVE, "superseded_by"))
 
 
+def is_told_by(columns: set[str]) -> bool:
+    """Whether a file with these fields can end a record at all."""
+    return fields.GROUPS in columns or not _TELLING.isdisjoint(columns)
+
+
 def of(row: JsonObject) -> Status:
-    groups = row.get(fields.GROUPS, ())
-    said = {named(group) for group in groups}
+    said = set(map(named, row.get(fields.GROUPS, ())))
     if not _TELLING.isdisjoint(row):
         if _has_ended(row):
             return "retired"
-        said.update(named(row[name]) for name in fields.STATUS if name in row)
+        said.update(named(str(row[name])) for name in fields.STATUS if name in row)
     if "retired" in said:
         return "retired"
     return "proposed" if "proposed" in said else "active"
 
 
-def named(label: object) -> Status | None:
+@lru_cache(maxsize=256)
+def named(label: str) -> Status | None:
     """The status that a label such as `Superseded by 12` opens with."""
     word = re.sub(r"^[\W_]+", "", fields.plain_name(label))
     if _RETIRED.match(word):
@@ -55,11 +61,14 @@ def named(label: object) -> Status | None:
 
 
 def _has_ended(row: JsonObject) -> bool:
-    if fields.is_filled(row.get("superseded_by")) or _DELETING.fullmatch(_event(row)):
-        return True
-    if any(str(row[name]).strip().lower() in _NO for name in fields.LIVE if name in row):
-        return True
-    return any(_is_set(row[name]) for name in fields.ENDED if name in row)
+    for name in _TELLING.intersection(row):
+        if name in fields.LIVE and str(row[name]).strip().lower() in _NO:
+            return True
+        if (name in fields.ENDED or name == "superseded_by") and _is_set(row[name]):
+            return True
+        if name in fields.EVENT and _DELETING.fullmatch(fields.plain_name(row[name])):
+            return True
+    return False
 
 
 def _is_set(value: object) -> bool:

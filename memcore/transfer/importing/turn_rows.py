@@ -76,7 +76,9 @@ def _is_turn(row: JsonObject) -> bool:
         return True
     if first(row, *WORDS) is None:
         return False
-    if first(row, "sender", "speaker", "发言人", "发送者") or ("ts" in row and "user" in row):
+    if first(row, "sender", "speaker", "发言人", "发送者"):
+        return True
+    if row.keys() >= {"role", "content"} or row.keys() >= {"user", "ts"}:  # the second is Slack's
         return True
     if "message" in row and first(row, *_PERHAPS_SPEAKERS):
         return True

@@ -88,7 +88,7 @@ class Writer:
             if self._source_log is None:
                 self._source_log = self._open_source_log()
             try:
-                source = sources.checked(f"chat-{sources.digest(text)}", text, said_at)
+                source = sources.checked_message(text, said_at)
                 added = sources.append(self._source_log, source)
             except MemcoreError as error:
                 contents.skip_refused(lines[0], error)

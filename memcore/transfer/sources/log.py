@@ -39,9 +39,17 @@ def editing(caller: Caller, scope: Scope) -> Iterator[RecordFile[RawSource]]:
         yield log
 
 
-def checked(source_id: str, text: str, said_at: str | None = None) -> RawSource:
-    source: RawSource = {
+def checked(source_id: str, text: str) -> RawSource:
+    return {
         "id": validation.checked_text(source_id, "source_id", validation.MAX_LABEL),
+        "text": validation.checked_text(text, "source", MAX_SOURCE),
+    }
+
+
+def checked_message(text: str, said_at: str | None) -> RawSource:
+    """A message of an imported conversation. Its id is made here, and so needs no check."""
+    source: RawSource = {
+        "id": f"chat-{digest(text)}",
         "text": validation.checked_text(text, "source", MAX_SOURCE),
     }
     if said_at:

@@ -63,6 +63,7 @@ SHAPES = {
     "claude.ai": [{"chat_messages": [{"sender": "human", "text": SAID, "created_at": TIME}]}],
     "parts": [{"role": "user", "parts": [{"text": SAID}], "time": TIME}],
     "role and text": [{"Role": "User", "Text": SAID, "createdAt": TIME}],
+    "another role": [{"role": "customer", "content": SAID, "time": TIME}],
     "speaker": [{"speaker": "Al", "text": SAID, "date": TIME}],
     "session": [{"conversationId": "c", "content": SAID, "created_at": TIME}],
     "slack": [{"type": "message", "user": "U1", "text": SAID, "ts": f"{SECONDS}.000200"}],
@@ -150,7 +151,7 @@ def test_turns_in_a_table_or_in_text_are_no_entries(world, memory, name, content
     ("name", "content"),
     [
         ("a.json", [{"memory": "Uses tabs", "role": "user", "created_at": TIME}]),
-        ("a.json", [{"content": "Uses tabs", "role": "backend"}]),
+        ("a.json", [{"text": "Uses tabs", "role": "backend"}]),
         ("a.json", [{"text": "Uses tabs", "type": "user", "author": "al", "date": TIME}]),
         ("a.json", [{"text": "Uses tabs", "kind": "fact", "session_id": "s", "date": TIME}]),
         ("a.csv", "text,observations,passage\nUses tabs,none,3"),
