@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from memcore.transfer.importing.types import FileReport, ImportReport
     from memcore.transfer.types import Flushed
 
+_MOST_LINES_SHOWN = 40
+
 
 @command(
     argument("paths", "PATH", nargs="*"),
@@ -99,7 +101,10 @@ def _file_lines(file: FileReport) -> Iterator[str]:
         span = f"{first}-{last}" if last > first else str(first)
         lines_by_reason.setdefault(item["reason"], []).append(span)
     for reason, lines in lines_by_reason.items():
-        yield "  " + say("cli.skipped_lines", lines=", ".join(dict.fromkeys(lines)), reason=reason)
+        shown = list(dict.fromkeys(lines))
+        if len(shown) > _MOST_LINES_SHOWN:  # most rows of a transcript are no messages
+            shown[_MOST_LINES_SHOWN - 1 : -1] = ["…"]
+        yield "  " + say("cli.skipped_lines", lines=", ".join(shown), reason=reason)
 
 
 def _imported(call: Invocation, report: ImportReport) -> Iterator[str]:

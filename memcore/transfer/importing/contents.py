@@ -46,7 +46,7 @@ class Contents:
         self.format = format
         self.pieces: list[Piece] = []
         self.reach = Reach()  # the files that it includes come under it too
-        self.messages: list[tuple[Lines, str]] = []  # of a chat log; they become sources
+        self.messages: list[tuple[Lines, str, str | None]] = []  # sources to be, with their dates
         self.export: JsonObject | None = None  # a memcore store or export, which is merged
         self.lines: list[str] = []  # of notes, as they were read
         self.includes: list[tuple[int, str]] = []  # the line and path of each `@path` in notes

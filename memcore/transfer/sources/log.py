@@ -46,6 +46,17 @@ def checked(source_id: str, text: str) -> RawSource:
     }
 
 
+def checked_message(text: str, said_at: str | None) -> RawSource:
+    """A message of an imported conversation. Its id is made here, and so needs no check."""
+    source: RawSource = {
+        "id": f"chat-{digest(text)}",
+        "text": validation.checked_text(text, "source", MAX_SOURCE),
+    }
+    if said_at:
+        source["said_at"] = said_at
+    return source
+
+
 def append(log: RecordFile[RawSource], source: RawSource) -> AddedSource:
     """Add a checked source to an open log."""
     for index in log.positions("id", source["id"]):
