@@ -23,7 +23,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     import builtins
     from collections.abc import Callable, Iterable, Mapping
-    from typing import Any, Literal, Union
+    from typing import Any, Literal, TypeVar, Union
 
     from typing_extensions import Unpack
 
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from memcore.recall.pipeline import Pipeline
     from memcore.recall.replay import Replay
     from memcore.recall.session import Session
-    from memcore.recall.types import Filters, Handoff
+    from memcore.recall.types import Filters, Handoff, Step
     from memcore.review import types as review
     from memcore.storage.types import Case, Endpoint
     from memcore.transfer import types as transfer
@@ -44,6 +44,7 @@ if TYPE_CHECKING:
 
     Path = Union[str, os.PathLike[str]]
     Actor = Literal["user", "agent"]
+    Result = TypeVar("Result")
     # Within the class, `list` is a method.
     List = builtins.list
 
@@ -161,6 +162,12 @@ class Memory:
     def damage(self) -> str | None:
         """What is wrong with the registry, or with this project's folder in the home."""
         return self.caller.project().damage or None
+
+    def warnings(self) -> List[str]:
+        """All that is wrong with the files in reach: `damage`, and each damaged store."""
+        found = [damage] if (damage := self.damage()) else []
+        search.listing(self.caller, Filter(), found.append)
+        return found
 
     def command(self, *arguments: str) -> str:
         """A memcore command line for this home, quoted for the user's shell."""
@@ -401,11 +408,50 @@ class Memory:
         """Record that an entry was "overruled" or "helpful", for the audit."""
         return lifecycle.feedback(self.caller.within(scope), id, verdict, note)
 
-    def purge(self, id: str, *, scope: ScopeName | None = None) -> Purged:
-        """Delete an entry's text from everything in the home. There is no undo."""
+    def revise(self, id: str, text: str, **fields: object) -> Receipt:
+        """Correct an entry. Each field that is given replaces the old one, even an empty list."""
+        from memcore.editing import revise
+
+        return revise.run(self.caller, id, {**fields, "text": text})
+
+    def undoable(self, change: Callable[[Memory], Result]) -> tuple[Result, List[Step]]:
+        """Call `change` with this memory. Returns its result, and the steps for `take_back`."""
+        from memcore.editing import undo
+
+        watched = self._copy()
+        watched._caller.journal = []
+        result = change(watched)
+        return result, undo.steps(watched._caller.journal)
+
+    def take_back(self, steps: List[Step]) -> List[Entry]:
+        """Undo all of the steps, or none if one of their entries has changed since."""
+        from memcore.editing import undo
+
+        return [entry for _, entry in undo.take_back(self.caller, steps)]
+
+    def _copy(self) -> Memory:
+        from copy import copy
+
+        other = copy(self)
+        other._caller = copy(self._caller)
+        return other
+
+    def purge(self, id: str, *, scope: ScopeName | None = None, versions: bool = False) -> Purged:
+        """Delete an entry's text from everything in the home. There is no undo.
+
+        With `versions`, all that `wordings` returns goes with it.
+        """
         from memcore.editing import purge
 
+        if versions:
+            return purge.with_versions(self.caller.within(scope), id)
         return purge.entry(self.caller.within(scope), id)
+
+    def wordings(self, id: str) -> List[Entry]:
+        """An entry, its other versions, and the inactive entries with its text, oldest first."""
+        from memcore.editing import purge
+
+        return self._in_view(filter(self._caller.sees, purge.wordings(self.caller, id)))
 
     # Projects
 

@@ -1,80 +1,73 @@
-"""What the page may ask. Each call is one call of Memory, and the engine holds all the rules."""
+"""What the page may ask. Every call goes through Memory, and the engine holds all the rules."""
 
 from __future__ import annotations
 
+import os
+import secrets
+import threading
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from memcore import messages
+from memcore.console import reading, shown
 from memcore.errors import MemcoreError
 from memcore.hosts import guard
 from memcore.memory import Memory
-from memcore.model import blocking, contested, seed
-from memcore.model.entry import Entry, Receipt
+from memcore.model.entry import Receipt
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from memcore.model.types import JsonObject
-    from memcore.recall.types import ReplayJson
 
-_INJECTIONS_SHOWN = 100
-
-
-def _memories(
-    memory: Memory, query: str = "", limit: int = 50, **filters: Any
-) -> dict[str, object]:
-    if query:
-        entries = memory.search(query, limit + 1, **filters)
-    else:
-        entries = memory.list(limit=limit + 1, newest_first=True, **filters)
-    return {"entries": entries[:limit], "more": len(entries) > limit}
+_UNDOS_KEPT = 100
 
 
-def _injections(memory: Memory) -> object:
-    return memory.log(_INJECTIONS_SHOWN)
+def _decide_many(memory: Memory, ids: list[str], approve: bool) -> dict[str, object]:
+    """A proposal that is refused does not stop the others."""
+    receipts, refusals = [], []
+    for entry_id in ids:
+        try:
+            receipt = memory.approve(entry_id) if approve else memory.reject(entry_id)
+            receipts.append(guard.warn_if_missing(memory.caller.home, receipt))
+        except MemcoreError as error:
+            refusals.append({"id": entry_id, "error": str(error)})
+    return {"receipts": receipts, "refusals": refusals}
 
 
-def _preview(memory: Memory, prompt: str) -> ReplayJson:
-    return memory.preview(prompt).as_json(explain=True)
+def _purge(memory: Memory, id: str) -> object:
+    return memory.purge(id, versions=True)
 
 
-def _triggers(memory: Memory, id: str, on: list[str], block: bool) -> Receipt:
-    return memory.supersede(id, memory.get(id).text, on=on, block=block)
+def _resume(memory: Memory, everywhere: bool = False) -> dict[str, object]:
+    memory.resume(everywhere=everywhere)
+    return {"paused": memory.where()["paused"]}
 
 
-def _worded(answer: object) -> object:
-    """The answer, with the sentence on what each of its redlines blocks under `blocking`."""
-    if isinstance(answer, (list, tuple)):
-        return [_worded(item) for item in answer]
-    if not isinstance(answer, dict):
-        return answer
-    worded = {name: _worded(value) for name, value in answer.items()}
-    if isinstance(answer, Receipt):
-        worded["blocking"] = blocking.sentence(answer.entry, answer.lifted)
-    elif isinstance(answer, Entry):
-        worded["text"] = seed.translated(answer.text)
-        worded["blocking"] = blocking.sentence(answer)
-        worded["elsewhere"] = contested.sentence(answer)
-    return worded
-
-
-_CALLS: dict[str, Callable[..., object]] = {
-    "where": Memory.where,
+_READS: dict[str, Callable[..., object]] = {
+    "where": reading.situation,
     "show": Memory.show,
+    "wordings": Memory.wordings,
+    "stats": reading.stats,
+    "audit": reading.audit,
+    "memories": reading.memories,
+    "injections": reading.injections,
+    "preview": reading.preview,
+}
+_CHANGES: dict[str, Callable[..., Any]] = {
     "capture": Memory.capture,
+    "correct": Memory.revise,
     "supersede": Memory.supersede,
-    "triggers": _triggers,
     "restore": Memory.restore,
     "approve": Memory.approve,
     "reject": Memory.reject,
+    "many": _decide_many,
     "feedback": Memory.feedback,
-    "stats": Memory.stats,
-    "audit": Memory.audit_agenda,
+    "purge": _purge,
     "decide": Memory.answer_audit,
     "finish": Memory.finish_audit,
-    "memories": _memories,
-    "injections": _injections,
-    "preview": _preview,
+    "case": Memory.add_case,
+    "resume": _resume,
 }
 
 
@@ -87,28 +80,94 @@ def words() -> dict[str, messages.Wordings]:
     )
 
 
+def _has_changed(memory: Memory, entry_id: str, version: str) -> bool:
+    try:
+        return shown.version(memory.get(entry_id)) != version
+    except MemcoreError as error:
+        if error.code != "entry.not_found":
+            raise
+        return True
+
+
+def _settles_a_difference(request: JsonObject) -> bool:
+    """Such an answer to another machine's decision is recorded where no undo reaches."""
+    section = request.get("section")
+    return section == "disputed" or (section == "contested" and request.get("action") == "keep")
+
+
 class Api:
     def __init__(self, memory: Memory) -> None:
         self.memory = memory
-        self.others: dict[str, Memory] = {}  # the projects that the page has been offered
+        self._others: dict[str, Memory] = {}
+        self._undos: dict[str, Callable[[], object]] = {}
+        self._changing = threading.Lock()  # of two tabs that saw one version, only one acts
 
     def call(self, name: str, request: JsonObject) -> object:
-        memory = self.others.get(str(request.pop("project", None)), self.memory)
+        project = request.pop("project", None)
         if name == "projects":
             return self._projects()
-        if name not in _CALLS:
-            raise MemcoreError("server.no_such_call")
-        answer = _CALLS[name](memory, **request)
+        memory = self._memory_of(project)
+        if name in _READS:
+            return shown.worded(_READS[name](memory, **request))
+        with self._changing:
+            if name == "undo":
+                return self._undo(**request)
+            if name in _CHANGES:
+                return shown.worded(self._change(memory, name, request))
+        raise MemcoreError("server.no_such_call")
+
+    def _memory_of(self, project: object) -> Memory:
+        """Never another project than the one that the page names."""
+        if not project:
+            return self.memory
+        if project not in self._others:
+            if project == self.memory.where()["id"]:
+                return self.memory
+            self._others = self.memory.other_projects()
+        if project not in self._others:
+            raise MemcoreError("console.noSuchProject")
+        return self._others[str(project)]
+
+    def _change(self, memory: Memory, name: str, request: JsonObject) -> object:
+        """`seen` has the version that the user saw of each entry that the change concerns."""
+        seen = request.pop("seen", {})
+        if stale := [id for id, version in seen.items() if _has_changed(memory, id, version)]:
+            return {"stale": stale}
+        answer, steps = memory.undoable(partial(_CHANGES[name], **request))
         if isinstance(answer, Receipt):
             guard.warn_if_missing(memory.caller.home, answer)
-        return _worded(answer)
+        if name == "case":
+            answer["token"] = self._offer(partial(memory.remove_case, answer["id"]))
+        elif steps and name != "purge" and memory.actor == "user":
+            if not _settles_a_difference(request):
+                answer["token"] = self._offer(partial(memory.take_back, steps))
+        return answer
+
+    def _offer(self, undo: Callable[[], object]) -> str:
+        token = secrets.token_hex(8)
+        self._undos[token] = undo
+        if len(self._undos) > _UNDOS_KEPT:
+            del self._undos[next(iter(self._undos))]
+        return token
+
+    def _undo(self, token: str) -> dict[str, object]:
+        if token not in self._undos:
+            raise MemcoreError("console.nothingToUndo")
+        self._undos[token]()
+        del self._undos[token]
+        return {}
 
     def _projects(self) -> dict[str, object]:
+        """The project that the console was started in comes first, and has no id here."""
+        here = self.memory.where()
+        offered: list[JsonObject] = [{"id": "", "label": here["project"], "folder": here["folder"]}]
         if self.memory.actor == "agent":
-            return {"agent": True, "projects": []}
-        self.others = self.memory.other_projects()
-        offered = []
+            return {"projects": offered}
+        self._others = self.memory.other_projects()
         for project in self.memory.projects():
-            if other := self.others.get(project["id"]):
-                offered.append({"id": project["id"], "label": project["name"] or other.cwd})
-        return {"agent": False, "projects": offered}
+            if other := self._others.get(project["id"]):
+                folder = other.cwd or next(reversed(project["folders"]), "")
+                label = project["name"] or os.path.basename(folder) or folder
+                gone = project["gone"]
+                offered.append({"id": project["id"], "label": label, "folder": folder, "gone": gone})
+        return {"projects": offered}

@@ -45,6 +45,20 @@ def entry(caller: Caller, entry_id: str) -> Purged:
     return together(caller, own, target, going)
 
 
+def wordings(caller: Caller, entry_id: str) -> list[Entry]:
+    scope, entry_id = caller.locate(entry_id)
+    own = Store(scope)
+    return versions.all_of(own, own.get(entry_id))
+
+
+def with_versions(caller: Caller, entry_id: str) -> Purged:
+    scope, entry_id = caller.locate(entry_id)
+    caller.require_reach(scope)
+    own = Store(scope)
+    target = own.get(entry_id)
+    return together(caller, own, target, versions.all_of(own, target))
+
+
 def together(caller: Caller, own: Store, target: Entry, going: list[Entry]) -> Purged:
     """Purge an entry, and the others of its store that go with it, in one write."""
     caller.require_user("purge")

@@ -48,6 +48,8 @@ def others(caller: Caller) -> dict[str, Caller]:
         elif summary["name"]:
             callers[summary["id"]] = Caller(caller.home, None, summary["name"])
             callers[summary["id"]].tenant = False
+        elif folder := _former_folder(registry, summary):
+            callers[summary["id"]] = Caller(caller.home, folder)
     callers.pop(caller.project(registry).id or "", None)
     return callers
 
@@ -56,6 +58,14 @@ def _way_in(registry: Registry, summary: ProjectSummary) -> str | None:
     """A folder that leads to the project today, if there is one."""
     for folder in reversed(summary["folders"]):
         if os.path.isdir(folder) and identity.resolve(registry, folder).id == summary["id"]:
+            return folder
+    return None
+
+
+def _former_folder(registry: Registry, summary: ProjectSummary) -> str | None:
+    """The path of a folder that was moved or deleted, if the project is still on record there."""
+    for folder in reversed(summary["folders"]):
+        if identity.resolve(registry, folder).id == summary["id"]:
             return folder
     return None
 

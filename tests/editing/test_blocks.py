@@ -188,8 +188,8 @@ def test_no_block_without_the_kind_saves_no_fact(world, guard):
 
 
 def test_the_console_sets_triggers_and_block(memory, guard):
-    answer = Api(memory).call("triggers", {"id": "g1", "on": [ENV], "block": True})
-    assert memory.get("g1").on == [ENV]
+    answer = Api(memory).call("correct", {"id": "g1", "text": RULE, "on": [ENV], "block": True})
+    assert [entry.on for entry in memory.list()] == [[ENV]]
     assert "lifts the block on commands" in answer["blocking"]
 
 

@@ -1,73 +1,94 @@
-// The frame round the views: navigation, project, language and theme.
-import { audit } from "./audit.js";
-import { ask, button, h, isDialogOpen, state } from "./page.js";
-import { injections, memories, overview, preview } from "./views.js";
+// Draws what the address names. A view has a `frame`, which stays while the user types in it, and
+// `content`, which is drawn again from whatever `load` last brought.
+import { address, follow, hasDialog } from "./address.js";
+import { AUDIT_DIALOGS, audit } from "./audit.js";
+import { hideDialog, showDialog } from "./dialog.js";
+import { fill, h, keepingPlace } from "./dom.js";
+import { ENTRY_DIALOGS, forgetEntry } from "./entry_dialog.js";
+import { newEntryDialog } from "./entry_form.js";
+import { drawHeader } from "./header.js";
+import { injections } from "./injections.js";
+import { memories } from "./memories.js";
+import { overview } from "./overview.js";
+import { preview } from "./preview.js";
+import { here, notices, projectsDialog } from "./project.js";
+import { ask } from "./server.js";
+import { clearToast } from "./toast.js";
 import { say, settings } from "./words.js";
 
 const VIEWS = { overview, memories, audit, injections, preview };
-const root = document.documentElement;
+const DIALOGS = {
+  ...ENTRY_DIALOGS,
+  ...AUDIT_DIALOGS,
+  add: newEntryDialog,
+  projects: projectsDialog,
+};
 const main = document.querySelector("main");
-const [{ agent, projects }, here] = await Promise.all([ask("projects"), ask("where")]);
-let latest;
+const parts = { notices: h(".stack"), frame: h(".stack"), content: h(".stack") };
+const drawn = { page: null, language: null };
+// An answer that arrives after a later request has been made is dropped.
+const latest = { view: 0, dialog: 0 };
 
-const currentView = () => (Object.hasOwn(VIEWS, location.hash.slice(1)) ? location.hash.slice(1) : "overview");
+const viewName = () => (Object.hasOwn(VIEWS, address().view) ? address().view : "overview");
+const failure = (error) => h("p.notice", { role: "alert" }, error.message);
 
-function switchLanguage() {
-  localStorage.language = settings.language = settings.language === "zh" ? "en" : "zh";
-  return show();
-}
-
-function switchTheme() {
-  localStorage.theme = root.dataset.theme = root.dataset.theme === "dark" ? "light" : "dark";
-}
-
-function switchProject(event) {
-  state.project = event.target.value;
-  show();
-}
-
-function header() {
-  const link = (name) => h("a", { href: `#${name}`, "aria-current": name === currentView() && "page" }, say(name));
-  const option = ({ id, label }) => h("option", { value: id, selected: id === state.project }, label);
-  const theme = button("◐", switchTheme);
-  theme.title = theme.ariaLabel = say("theme");
-  return h(
-    "div",
-    h(".brand", h("img", { src: "icon.svg", width: 24, height: 24, alt: "" }), "memcore"),
-    h("nav", Object.keys(VIEWS).map(link)),
-    h(
-      ".row",
-      h("select", { "aria-label": say("project"), onchange: switchProject }, [{ id: "", label: here.project }, ...projects].map(option)),
-      button(say("otherLanguage"), switchLanguage),
-      theme,
-    ),
-  );
-}
-
-async function show() {
-  root.lang = settings.language === "zh" ? "zh-CN" : "en";
-  document.title = `${say(currentView())} · memcore`;
-  document.querySelector("header").replaceChildren(header());
-  main.ariaBusy = true;
-  const slow = setTimeout(() => main.replaceChildren(h("p.empty", say("loading"))), 300);
-  const request = (latest = VIEWS[currentView()]().catch((error) => [h("p.notice", { role: "alert" }, error.message)]));
-  const content = await request;
-  clearTimeout(slow);
-  if (request !== latest) return;
-  main.replaceChildren(...[agent && h("p.notice", say("asAgent")), ...content].filter(Boolean));
-  main.ariaBusy = false;
+function startPage(view) {
+  clearToast();
+  fill(parts.notices);
+  fill(parts.frame, view.frame?.());
+  fill(parts.content, h("p.empty", say("loading")));
   main.focus({ preventScroll: true });
+  scrollTo(0, 0);
 }
 
-// A button that shows a key answers to it, unless the user is typing.
-addEventListener("keydown", (event) => {
-  const isTyping = isDialogOpen() || event.target.matches("input, textarea, select");
-  if (isTyping || event.ctrlKey || event.metaKey || event.altKey || event.repeat || !/^\w$/.test(event.key)) return;
-  const target = main.querySelector(`[aria-keyshortcuts="${event.key}"]`);
-  if (target) event.preventDefault();
-  target?.click();
-});
+async function drawView() {
+  const turn = ++latest.view;
+  const view = VIEWS[viewName()];
+  drawHeader(Object.keys(VIEWS), viewName());
+  main.setAttribute("aria-busy", true);
+  const [where, data] = await Promise.allSettled([ask("where"), view.load()]);
+  if (turn !== latest.view) return;
+  Object.assign(here, where.value ?? { project: say("project") });
+  drawHeader(Object.keys(VIEWS), viewName());
+  keepingPlace(main, () => {
+    fill(parts.notices, where.value && notices());
+    fill(parts.content, data.reason ? failure(data.reason) : view.content(data.value));
+  });
+  main.setAttribute("aria-busy", false);
+}
 
-root.dataset.theme = localStorage.theme ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
-state.refresh = onhashchange = show;
-show();
+async function dialogFor(place) {
+  const name = Object.hasOwn(DIALOGS, place.dialog) ? place.dialog : "entry";
+  try {
+    return await DIALOGS[name](place);
+  } catch (error) {
+    return { title: place.entry ?? say(viewName()), content: h("p.notice", error.message) };
+  }
+}
+
+async function drawDialog() {
+  const turn = ++latest.dialog;
+  if (!hasDialog()) return;
+  const dialog = await dialogFor(address());
+  if (turn === latest.dialog && hasDialog()) showDialog(dialog);
+}
+
+// `isArrival` is true if a link or Back has changed more of the address than its dialog.
+async function draw({ reload = false, isArrival = false } = {}) {
+  const view = VIEWS[viewName()];
+  const page = `${viewName()} ${address().project}`;
+  const isNewPage = page !== drawn.page;
+  const isNewFrame = isArrival || settings.language !== drawn.language;
+  Object.assign(drawn, { page, language: settings.language });
+  if (!hasDialog()) {
+    hideDialog();
+    forgetEntry();
+  }
+  if (isNewPage) startPage(view);
+  else if (isNewFrame) keepingPlace(main, () => fill(parts.frame, view.frame?.()));
+  if (reload || isNewPage || isNewFrame) await drawView();
+  await drawDialog();
+}
+
+fill(main, Object.values(parts));
+follow(draw);

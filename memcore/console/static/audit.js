@@ -1,84 +1,211 @@
-// The audit: one item at a time, with the waiting proposals listed below it.
-import { actions, form, noteField, quote, report, textField } from "./entries.js";
-import { ask, button, closeDialog, h, localDate, toast } from "./page.js";
-import { say } from "./words.js";
+// The audit, one item at a time. The engine leaves out what has been answered. The address holds
+// the number of answers, the items that were skipped, and the item to stay on.
+import { address, linkTo, openDialog, remember, update } from "./address.js";
+import { change, told, toldOfApproval } from "./changes.js";
+import { button } from "./controls.js";
+import { h } from "./dom.js";
+import { origin, quote, reasonOf } from "./entry.js";
+import { overruling } from "./entry_dialog.js";
+import { checkbox, field, form, input, textarea } from "./forms.js";
+import { ask } from "./server.js";
+import { hasWord, localDate, say } from "./words.js";
 
-export async function audit() {
-  const { items, audited_at } = await ask("audit");
-  const view = h(".stack");
-  const gone = new Set();
-  let at = 0;
+let current = null; // the item on the card
+let summary = null; // what the engine said of the audit that was finished last
 
-  const isOpen = (item) => !item.entries.some((entry) => gone.has(entry.id));
+const keyOf = ({ entries }) => entries.map((entry) => entry.id).join("-");
+const skippedKeys = () => address().skipped?.split(" ") ?? [];
+const answered = () => Number.parseInt(address().answered, 10) || 0;
 
-  function next() {
-    do at += 1;
-    while (at < items.length && !isOpen(items[at]));
-    draw();
-    view.querySelector(".card").focus();
-  }
-
-  async function decide(section, action, entries, text) {
-    const receipt = await ask("decide", { section, action, ids: entries.map((entry) => entry.id), text });
-    entries.slice(0, { keep: 0, retire: 1, reword: 2 }[action]).forEach((entry) => gone.add(entry.id));
-    if (receipt.entry.status === "retired") gone.add(receipt.entry.id);
-    report(receipt);
-    next();
-  }
-
-  function answers({ section, entries }) {
-    const [first, second] = entries;
-    const reversed = entries.toReversed();
-    const isProposal = section === "proposals";
-    const retire = (label, order, key) => button(label, () => decide(section, "retire", order), "danger", key);
-    const reword = () => form(say("reword"), textField(reversed[0].text), ({ text }) => decide(section, "reword", reversed, text));
-    const overrule = () =>
-      form(say("overruled"), noteField("note"), async ({ note }) => {
-        const { decision } = await ask("feedback", { id: first.id, verdict: "overruled", note });
-        if (decision !== "unchanged") Object.assign(first, { overruled: first.overruled + 1, notes: [...first.notes, note].filter(Boolean) });
-        closeDialog();
-        draw();
-      });
-    return [
-      button(say(isProposal ? "approve" : second ? "keepBoth" : "keep"), () => decide(section, "keep", entries), "primary", "k"),
-      button(say(second ? "merge" : "reword"), reword, "", "e"),
-      second
-        ? [retire(`${say("retire")} ${first.id}`, entries, "1"), retire(`${say("retire")} ${second.id}`, reversed, "2")]
-        : retire(say(isProposal ? "reject" : "retire"), entries, "r"),
-      !second && !isProposal && button(say("overruled"), overrule, "", "o"),
-      button(say("skip"), next, "", "s"),
-    ];
-  }
-
-  function question(item) {
-    const evidence = (entry) => [h("p.soft", say("facts", entry), entry.refused ? ` · ${say("refused", { count: entry.refused })}` : ""), [...entry.notes, entry.reason].filter(Boolean).map((note) => h("p.soft", `“${note}”`))];
-    return [
-      h(".row.spread", h("h2", say(`section.${item.section}`)), h("span.soft", say("step", { at: at + 1, total: items.length }))),
-      h(".stack.large", item.entries.map((entry) => quote(entry, evidence(entry)))),
-      item.section === "redlines" && h("p", say("questions")),
-      h(".row", answers(item)),
-    ];
-  }
-
-  async function finish() {
-    await ask("finish");
-    view.replaceChildren(h(".card.empty", say("finished")));
-    toast("");
-  }
-
-  function draw() {
-    const ending = [h("h2", say("allSeen")), h(".row", button(say("finish"), finish, "primary", "f"))];
-    const waiting = items.slice(at + 1).filter((item) => item.section === "proposals" && isOpen(item));
-    const proposal = ({ entries: [entry] }) => h(".row.spread", quote(entry), h(".row", actions(entry)));
-    view.replaceChildren(
-      h("progress", { value: at, max: items.length || 1, "aria-label": say("audit") }),
-      h("section.card.stack", { tabindex: -1, id: "question" }, at < items.length ? question(items[at]) : ending),
-      h("p.soft", say("savedAtOnce")),
-      waiting.length ? h("section.card.stack", { id: "proposals" }, h("h2", say("proposals")), waiting.map(proposal)) : "",
-    );
-  }
-
-  draw();
-  const last = say("lastAudit", { date: audited_at ? localDate(audited_at) : say("never") });
-  return [h(".row.spread", h("h1", say("audit")), h("span.soft", last)), view];
+export function auditDates({ audited_at: last, next_due: next }) {
+  if (!last) return say("neverAudited");
+  return say("auditDates", { last: localDate(last), next: localDate(next) });
 }
+
+function toldOfAnswer({ section, entries }, action, receipt) {
+  const isProposal = section === "proposals";
+  const isPair = entries.length > 1;
+  if (action === "retire") return told(isProposal ? "didReject" : "didRetire", receipt);
+  if (action === "reword") {
+    const [first, second] = entries.map((entry) => entry.id);
+    return told(isPair ? "didMerge" : "didCorrect", receipt, { first, second });
+  }
+  if (isProposal) return toldOfApproval(receipt);
+  return told(isPair ? "didKeepBoth" : "didKeep", receipt);
+}
+
+// The answer is about the first of `entries`.
+function decide(item, action, entries, values = {}, saved = undefined) {
+  const ids = entries.map((entry) => entry.id);
+  return change("decide", { section: item.section, action, ids, ...values }, {
+    seen: entries,
+    outcome: (receipt) => toldOfAnswer(item, action, receipt),
+    saved,
+    after: { answered: answered() + 1, item: "" },
+    undone: { answered: answered(), item: keyOf(item) },
+  });
+}
+
+function askAbout(item, dialog) {
+  remember({ item: keyOf(item) });
+  return openDialog({ dialog });
+}
+
+function keepButton(item) {
+  const { section, entries } = item;
+  const keep = () =>
+    section === "expired" ? askAbout(item, "extend") : decide(item, "keep", entries);
+  const label = { proposals: "approve", pairs: "keepBoth" }[section] ?? "keep";
+  return button(say(label), keep, { look: "primary", key: "k" });
+}
+
+function retireButtons(item) {
+  const { section, entries } = item;
+  const retire = (label, order, key) =>
+    button(label, () => decide(item, "retire", order), { look: "danger", key });
+  if (entries.length === 1) {
+    return retire(say(section === "proposals" ? "reject" : "retire"), entries, "r");
+  }
+  const [first, second] = entries;
+  return [
+    retire(`${say("retire")} ${first.id}`, [first, second], "1"),
+    retire(`${say("retire")} ${second.id}`, [second, first], "2"),
+  ];
+}
+
+function answers(item) {
+  const isPair = item.entries.length > 1;
+  const canOverrule = !isPair && item.section !== "proposals";
+  const skip = () => update({ skipped: [...skippedKeys(), keyOf(item)].join(" "), item: "" });
+  return [
+    keepButton(item),
+    button(say(isPair ? "merge" : "reword"), () => askAbout(item, "reword"), { key: "e" }),
+    retireButtons(item),
+    canOverrule && button(say("overruled"), () => askAbout(item, "overrule"), { key: "o" }),
+    button(say("skip"), skip, { key: "s" }),
+  ];
+}
+
+function evidence(entry) {
+  const refused = entry.refused > 0 && ` · ${say("refused", { count: entry.refused })}`;
+  return [
+    h("p.soft", say("facts", entry), refused),
+    entry.notes.map((note) => h("p.soft", `“${note}”`)),
+    reasonOf(entry),
+    origin(entry),
+  ];
+}
+
+function question(item, at, total) {
+  const title = hasWord(`section.${item.section}`) ? `section.${item.section}` : "otherSection";
+  return [
+    h(".row.spread", h("h2", say(title)), h("span.soft", say("step", { at, total }))),
+    h(".stack.large", item.entries.map((entry) => quote(entry, evidence(entry)))),
+    h("p", item.question),
+    h(".row", answers(item)),
+  ];
+}
+
+function finish() {
+  return change("finish", {}, {
+    saved: (answer) => (summary = answer),
+    outcome: () => [say("finished")],
+    after: { finished: "yes", answered: "", skipped: "", item: "" },
+  });
+}
+
+function ending(skipped, postponed) {
+  const again = () => update({ skipped: "" });
+  return [
+    h("h2", say(skipped || postponed ? "someRemain" : "allSeen")),
+    skipped > 0 && h("p", say("skippedCount", { count: skipped })),
+    postponed > 0 && h("p", say("postponedCount", { count: postponed })),
+    h(
+      ".row",
+      skipped > 0 && button(say("seeSkipped"), again, { key: "g" }),
+      button(say("finish"), finish, { look: "primary", key: "f" }),
+    ),
+  ];
+}
+
+function finished(agenda) {
+  return h(
+    "section.card.stack",
+    { id: "question" },
+    h("h2", say("auditDone")),
+    summary && h("p", changesMade(summary)),
+    agenda.next_due && h("p", say("nextDue", { date: localDate(agenda.next_due) })),
+    h(".row", button(say("auditAgain"), () => update({ finished: "" }))),
+  );
+}
+
+function changesMade(summary) {
+  return JSON.stringify(summary);
+}
+
+function underWay({ items, postponed }) {
+  const open = items.filter((item) => !skippedKeys().includes(keyOf(item)));
+  const skipped = items.length - open.length;
+  const behind = answered() + skipped;
+  const total = answered() + items.length + postponed;
+  const hasProposals = items.some((item) => item.section === "proposals");
+  const toProposals = { href: linkTo("memories", { status: "proposed" }) };
+  current = open.find((item) => keyOf(item) === address().item) ?? open[0];
+  const card = current ? question(current, behind + 1, total) : ending(skipped, postponed);
+  return [
+    h("progress", { value: total ? behind : 1, max: total || 1, "aria-label": say("audit") }),
+    h("section.card.stack", { id: "question" }, card),
+    h("p.soft", say("savedAtOnce")),
+    hasProposals && h("p", h("a", toProposals, say("proposalsAsList"))),
+  ];
+}
+
+export const audit = {
+  load: () => ask("audit"),
+  content: (agenda) => [
+    h(".row.spread", h("h1", say("audit")), h("span.soft", auditDates(agenda))),
+    address().finished ? finished(agenda) : underWay(agenda),
+  ],
+};
+
+function itemAskedAbout() {
+  const isOnCard = address().view === "audit" && current && keyOf(current) === address().item;
+  if (!isOnCard) throw new Error(say("alreadyAnswered"));
+  return current;
+}
+
+function rewordDialog() {
+  const item = itemAskedAbout();
+  const isPair = item.entries.length > 1;
+  const laterFirst = [...item.entries].reverse();
+  const text = item.entries.map((entry) => entry.text).join("\n");
+  const content = form({
+    about: keyOf(item),
+    fields: [
+      item.entries.map((entry) => quote(entry)),
+      field(isPair ? "mergedText" : "text", textarea("text", text)),
+    ],
+    submit: (values, saved) => decide(item, "reword", laterFirst, values, saved),
+  });
+  return { title: say(isPair ? "merge" : "reword"), content };
+}
+
+function extendDialog() {
+  const item = itemAskedAbout();
+  const submit = ({ until, never }, saved) => {
+    if (Boolean(until) === Boolean(never)) throw new Error(say("chooseEnd"));
+    return decide(item, "keep", item.entries, { until: until || "never" }, saved);
+  };
+  const fields = [
+    quote(item.entries[0]),
+    field("newEnd", input("until", "", "date")),
+    checkbox("noEnd", "never"),
+  ];
+  return { title: say("untilWhen"), content: form({ about: keyOf(item), fields, submit }) };
+}
+
+export const AUDIT_DIALOGS = {
+  reword: rewordDialog,
+  extend: extendDialog,
+  overrule: () => overruling(itemAskedAbout().entries[0], "didOverruleInAudit"),
+};
