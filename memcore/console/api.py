@@ -48,7 +48,7 @@ _READS: dict[str, Callable[..., object]] = {
     "where": reading.situation,
     "show": Memory.show,
     "wordings": Memory.wordings,
-    "stats": reading.stats,
+    "stats": Memory.stats,
     "audit": reading.audit,
     "memories": reading.memories,
     "injections": reading.injections,

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from typing import TYPE_CHECKING, Any
 
 from memcore.errors import MemcoreError
@@ -26,37 +25,23 @@ def situation(memory: Memory) -> dict[str, object]:
         "agent": memory.actor == "agent",
         "warnings": warnings,
         "doctor": memory.command("doctor"),
+        "restart": memory.command("console"),
     }
-
-
-def stats(memory: Memory) -> dict[str, object]:
-    expired = Counter(entry.kind for entry in memory.list() if entry.expired)
-    figures = memory.stats()
-    counts = {
-        kind: {**count, "active": count["active"] - expired[kind], "expired": expired[kind]}
-        for kind, count in figures["entries"].items()
-    }
-    return {**figures, "entries": counts}
 
 
 def memories(
     memory: Memory, query: str = "", limit: int = 50, status: str = "active", **filters: Any
 ) -> dict[str, object]:
-    """`status` is as a person thinks of it, so an expired entry is not active. It may be "any"."""
-    if status != "any":
-        filters["status"] = "active" if status == "expired" else status
-    filters["all"] = True
-    size = limit + 1
-    while True:
-        if query.strip():
-            found = memory.find(query, size, **filters)
-        else:
-            found = memory.list(limit=size, newest_first=True, **filters)
-        entries = [entry for entry in found if status in ("any", entry.state)]
-        if len(entries) > limit or len(found) < size:
-            shown = [_with_quotation(memory, entry) for entry in entries[:limit]]
-            return {"entries": shown, "more": len(entries) > limit}
-        size *= 8
+    """`status` may be "any". An entry's id finds it whatever its status."""
+    filters.update(all=True, status=None if status == "any" else status)
+    if query.strip():
+        named = [entry for entry in memory.find(query, 1, all=True) if entry["found_by"] == "id"]
+        found = [*named, *memory.find(query, limit + 1, **filters)]
+        entries = list({entry.id: entry for entry in found}.values())
+    else:
+        entries = memory.list(limit=limit + 1, newest_first=True, **filters)
+    shown = [_with_quotation(memory, entry) for entry in entries[:limit]]
+    return {"entries": shown, "more": len(entries) > limit}
 
 
 def _with_quotation(memory: Memory, entry: Entry) -> Entry:

@@ -22,7 +22,15 @@ Verdict = Literal[
     "just sent",
     "expired",
     "host has it",
+    # Only an explanation has these.
+    "retired",
+    "proposed",
+    "paused",
+    "unmatched",
+    "redline",
+    "no room",
 ]
+Action = Literal["restore", "approve", "cue", "case", "resume"]
 
 
 class Loads(TypedDict, total=False):
@@ -49,7 +57,7 @@ class RecordHeader(TypedDict):
     handed_over: float  # when another process was started to read it
 
 
-class Explanation(TypedDict):
+class Weighing(TypedDict):
     id: str
     text: str
     score: float
@@ -58,6 +66,17 @@ class Explanation(TypedDict):
     matched: list[str]
     verdict: Verdict
     file: str | None  # for "host has it": the file in which the host has its text
+
+
+class Advice(TypedDict):
+    reason: str  # whole sentences in the user's language, as is the remedy
+    remedy: str
+    action: Action | None
+    command: list[str] | None  # the arguments of the command that carries out the action
+
+
+class Explanation(Weighing, Advice):
+    pass
 
 
 class _Replayed(TypedDict):

@@ -41,7 +41,7 @@ function tile(name, value, href) {
   return h("a.card", { href, "data-key": name }, h("span.soft", say(name)), h("b", value));
 }
 
-function tiles({ entries, bytes, ms }) {
+function tiles({ states: entries, bytes, ms }) {
   const total = (state) => number(KINDS.reduce((sum, kind) => sum + entries[kind][state], 0));
   const log = linkTo("injections");
   return h(
@@ -55,7 +55,7 @@ function tiles({ entries, bytes, ms }) {
   );
 }
 
-function byKind({ entries }) {
+function byKind({ states: entries }) {
   const count = (kind, status) => {
     const href = linkTo("memories", { kind, status });
     return entries[kind][status] && h("a", { href }, number(entries[kind][status]));
