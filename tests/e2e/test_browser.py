@@ -2,6 +2,7 @@ import threading
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 from browsers import MARKUP
+from console_steps import press
 from playwright.sync_api import expect
 from support import ids, texts
 
@@ -33,15 +34,16 @@ def test_a_refusal_is_shown_and_keeps_what_was_typed(page, memory):
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_role("alert")).to_contain_text("seems to hold a password")
     page.get_by_role("dialog").get_by_label("Text").fill("缓存十分钟后过期")
-    page.get_by_role("button", name="Save").click()
+    press(page, "Save")
     expect(page.get_by_role("button", name="缓存十分钟后过期")).to_be_visible()
     assert memory.show("p4").source == "user"
 
 
 def test_a_proposal_is_approved(page, memory):
-    go(page, "Audit")
-    page.locator("#proposals").get_by_role("button", name="Approve").click()
-    expect(page.get_by_role("status")).to_contain_text("g2 is active")
+    page.get_by_role("link", name="Waiting for you").click()
+    page.get_by_label("Select g2").check()
+    page.get_by_role("button", name="Approve selected").click()
+    expect(page.get_by_role("status")).to_contain_text("Proposals approved: 1")
     assert "Ask before deleting" in texts(memory.replay("").redlines)
 
 
@@ -61,7 +63,7 @@ def test_markup_in_an_entry_stays_text(page, memory):
     page.reload()
     expect(page.locator("main")).to_contain_text(MARKUP)
     go(page, "Preview")
-    page.get_by_role("textbox").fill("kafka script")
+    page.get_by_label("A prompt").fill("kafka script")
     page.get_by_role("button", name="Show what it gets").click()
     expect(page.locator(".quote")).to_contain_text(MARKUP)
     go(page, "Memories")
@@ -98,9 +100,9 @@ def test_every_view_fits_a_phone_in_chinese(page):
 def test_a_redline_is_given_triggers_and_made_to_block(page, memory):
     go(page, "Memories")
     page.locator(".entry", has_text="Never push to main").click()
-    page.get_by_role("button", name="Triggers").click()
+    page.get_by_role("button", name="Correct").click()
     page.get_by_role("textbox", name="Triggers").fill("run:git push * main\n")
     page.get_by_label("Block the commands").check()
     page.get_by_role("button", name="Save").click()
     expect(page.locator(".entry .blocking")).to_contain_text("`git push * main`")
-    assert memory.get("g1").blocks
+    assert memory.get("g3").blocks
