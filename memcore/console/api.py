@@ -169,5 +169,7 @@ class Api:
                 folder = other.cwd or next(reversed(project["folders"]), "")
                 label = project["name"] or os.path.basename(folder) or folder
                 gone = project["gone"]
-                offered.append({"id": project["id"], "label": label, "folder": folder, "gone": gone})
+                offered.append(
+                    {"id": project["id"], "label": label, "folder": folder, "gone": gone}
+                )
         return {"projects": offered}

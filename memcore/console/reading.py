@@ -8,6 +8,8 @@ from memcore.errors import MemcoreError
 from memcore.model.entry import Entry
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from memcore.memory import Memory
     from memcore.review.types import AuditAgenda
 
@@ -50,8 +52,8 @@ def _with_quotation(memory: Memory, entry: Entry) -> Entry:
     return entry
 
 
-def audit(memory: Memory) -> AuditAgenda:
-    agenda = memory.audit_agenda()
+def audit(memory: Memory, skipped: Iterable[str] = ()) -> AuditAgenda:
+    agenda = memory.audit_agenda(skipped)
     for item in agenda["items"]:
         item["entries"] = [_with_quotation(memory, entry) for entry in item["entries"]]
     return agenda

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 
-from memcore.model import blocking, contested
+from memcore.model import blocking, contested, stored_reasons
 from memcore.model.entry import Entry, Receipt
 
 # Feedback and reviews are left out, since they do not change what the user decides on.
@@ -40,6 +40,7 @@ def worded(answer: object) -> object:
     elif isinstance(answer, Entry):
         result["blocking"] = blocking.sentence(answer)
         result["elsewhere"] = contested.sentence(answer)
+        result["reason"] = answer.reason and stored_reasons.in_words(answer.reason)
         result["scope"] = answer.scope
         result["state"] = answer.state
         result["version"] = version(answer)

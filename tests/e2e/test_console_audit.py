@@ -23,7 +23,7 @@ def test_an_audit_keeps_its_place_and_ends_with_what_changed(page, memory):
     expect(card(page)).to_contain_text("2 of 2")
     press(page, "Retire")
     press(page, "Finish the audit")
-    expect(card(page)).to_contain_text("Retired: 1")
+    expect(card(page)).to_contain_text("kept or approved 1, reworded 0, retired 1")
     due = memory.audit_agenda()["next_due"][:10]
     expect(card(page)).to_contain_text(f"The next audit is due on {due}")
     page.reload()
@@ -34,12 +34,13 @@ def test_an_audit_keeps_its_place_and_ends_with_what_changed(page, memory):
 
 def test_the_end_says_what_remains_and_leads_on(page, memory):
     memory.capture_many({"text": f"Proposal {number}", "propose": True} for number in range(22))
-    skipped = "+".join(f"p{number}" for number in range(1, 20))
+    skipped = ",".join(item["key"] for item in memory.audit_agenda()["items"])
     visit(page, f"audit?skipped={skipped}")
-    expect(card(page)).to_contain_text("20 of 22")
+    expect(card(page)).to_contain_text("21 of 22")
+    press(page, "Approve")
+    expect(card(page)).to_contain_text("22 of 22")
     press(page, "Skip")
-    expect(card(page)).to_contain_text("Skipped: 20")
-    expect(card(page)).to_contain_text("Not shown yet: 2")
+    expect(card(page)).to_contain_text("Skipped: 21")
     press(page, "Go through the skipped items")
     expect(card(page)).to_contain_text("Proposal 0")
 

@@ -11,15 +11,14 @@ import { ask } from "./server.js";
 import { hasWord, localDate, say } from "./words.js";
 
 let current = null; // the item on the card
-let summary = null; // what the engine said of the audit that was finished last
+let decided = null; // the ids that the audit which was finished last has kept, retired and so on
 
-const keyOf = ({ entries }) => entries.map((entry) => entry.id).join("-");
-const skippedKeys = () => address().skipped?.split(" ") ?? [];
+const skippedKeys = () => address().skipped?.split(",") ?? [];
 const answered = () => Number.parseInt(address().answered, 10) || 0;
 
 export function auditDates({ audited_at: last, next_due: next }) {
-  if (!last) return say("neverAudited");
-  return say("auditDates", { last: localDate(last), next: localDate(next) });
+  if (!next) return say("neverAudited");
+  return say("auditDates", { last: localDate(last), next });
 }
 
 function toldOfAnswer({ section, entries }, action, receipt) {
@@ -42,19 +41,18 @@ function decide(item, action, entries, values = {}, saved = undefined) {
     outcome: (receipt) => toldOfAnswer(item, action, receipt),
     saved,
     after: { answered: answered() + 1, item: "" },
-    undone: { answered: answered(), item: keyOf(item) },
+    undone: { answered: answered(), item: item.key },
   });
 }
 
 function askAbout(item, dialog) {
-  remember({ item: keyOf(item) });
+  remember({ item: item.key });
   return openDialog({ dialog });
 }
 
 function keepButton(item) {
   const { section, entries } = item;
-  const keep = () =>
-    section === "expired" ? askAbout(item, "extend") : decide(item, "keep", entries);
+  const keep = () => (item.asks_until ? askAbout(item, "extend") : decide(item, "keep", entries));
   const label = { proposals: "approve", pairs: "keepBoth" }[section] ?? "keep";
   return button(say(label), keep, { look: "primary", key: "k" });
 }
@@ -76,7 +74,7 @@ function retireButtons(item) {
 function answers(item) {
   const isPair = item.entries.length > 1;
   const canOverrule = !isPair && item.section !== "proposals";
-  const skip = () => update({ skipped: [...skippedKeys(), keyOf(item)].join(" "), item: "" });
+  const skip = () => update({ skipped: [...skippedKeys(), item.key].join(","), item: "" });
   return [
     keepButton(item),
     button(say(isPair ? "merge" : "reword"), () => askAbout(item, "reword"), { key: "e" }),
@@ -108,18 +106,17 @@ function question(item, at, total) {
 
 function finish() {
   return change("finish", {}, {
-    saved: (answer) => (summary = answer),
+    saved: (answer) => (decided = answer.changed),
     outcome: () => [say("finished")],
     after: { finished: "yes", answered: "", skipped: "", item: "" },
   });
 }
 
-function ending(skipped, postponed) {
+function ending(skipped) {
   const again = () => update({ skipped: "" });
   return [
-    h("h2", say(skipped || postponed ? "someRemain" : "allSeen")),
+    h("h2", say(skipped ? "someRemain" : "allSeen")),
     skipped > 0 && h("p", say("skippedCount", { count: skipped })),
-    postponed > 0 && h("p", say("postponedCount", { count: postponed })),
     h(
       ".row",
       skipped > 0 && button(say("seeSkipped"), again, { key: "g" }),
@@ -128,30 +125,32 @@ function ending(skipped, postponed) {
   ];
 }
 
-function finished(agenda) {
+function whatWasDecided() {
+  const counts = Object.entries(decided).map(([fate, ids]) => [fate, ids.length]);
+  if (!counts.some(([, count]) => count)) return say("undecided");
+  return say("decided", Object.fromEntries(counts));
+}
+
+function finished({ items, postponed, next_due: date }) {
+  const count = items.length + postponed;
+  const goOn = button(say("goOn"), () => update({ finished: "" }));
   return h(
     "section.card.stack",
     { id: "question" },
     h("h2", say("auditDone")),
-    summary && h("p", changesMade(summary)),
-    agenda.next_due && h("p", say("nextDue", { date: localDate(agenda.next_due) })),
-    h(".row", button(say("auditAgain"), () => update({ finished: "" }))),
+    decided && h("p", whatWasDecided()),
+    date && h("p", say("next_due", { date })),
+    count > 0 && h(".row", h("p", say("remaining", { count })), goOn),
   );
 }
 
-function changesMade(summary) {
-  return JSON.stringify(summary);
-}
-
-function underWay({ items, postponed }) {
-  const open = items.filter((item) => !skippedKeys().includes(keyOf(item)));
-  const skipped = items.length - open.length;
+function underWay({ items, postponed, skipped }) {
   const behind = answered() + skipped;
-  const total = answered() + items.length + postponed;
+  const total = behind + items.length + postponed;
   const hasProposals = items.some((item) => item.section === "proposals");
   const toProposals = { href: linkTo("memories", { status: "proposed" }) };
-  current = open.find((item) => keyOf(item) === address().item) ?? open[0];
-  const card = current ? question(current, behind + 1, total) : ending(skipped, postponed);
+  current = items.find((item) => item.key === address().item) ?? items[0];
+  const card = current ? question(current, behind + 1, total) : ending(skipped);
   return [
     h("progress", { value: total ? behind : 1, max: total || 1, "aria-label": say("audit") }),
     h("section.card.stack", { id: "question" }, card),
@@ -161,7 +160,7 @@ function underWay({ items, postponed }) {
 }
 
 export const audit = {
-  load: () => ask("audit"),
+  load: () => ask("audit", { skipped: skippedKeys() }),
   content: (agenda) => [
     h(".row.spread", h("h1", say("audit")), h("span.soft", auditDates(agenda))),
     address().finished ? finished(agenda) : underWay(agenda),
@@ -169,39 +168,42 @@ export const audit = {
 };
 
 function itemAskedAbout() {
-  const isOnCard = address().view === "audit" && current && keyOf(current) === address().item;
+  const isOnCard = address().view === "audit" && current && current.key === address().item;
   if (!isOnCard) throw new Error(say("alreadyAnswered"));
   return current;
+}
+
+const endFields = () => [field("newEnd", input("until", "", "date")), checkbox("noEnd", "never")];
+
+function chosenEnd({ until, never }) {
+  if (Boolean(until) === Boolean(never)) throw new Error(say("chooseEnd"));
+  return until || "never";
 }
 
 function rewordDialog() {
   const item = itemAskedAbout();
   const isPair = item.entries.length > 1;
   const laterFirst = [...item.entries].reverse();
-  const text = item.entries.map((entry) => entry.text).join("\n");
-  const content = form({
-    about: keyOf(item),
-    fields: [
-      item.entries.map((entry) => quote(entry)),
-      field(isPair ? "mergedText" : "text", textarea("text", text)),
-    ],
-    submit: (values, saved) => decide(item, "reword", laterFirst, values, saved),
-  });
+  const texts = item.entries.map((entry) => entry.text);
+  const submit = (values, saved) => {
+    const until = item.asks_until ? chosenEnd(values) : undefined;
+    return decide(item, "reword", laterFirst, { text: values.text, until }, saved);
+  };
+  const fields = [
+    item.entries.map((entry) => quote(entry)),
+    field(isPair ? "mergedText" : "text", textarea("text", texts.join("\n"))),
+    item.asks_until && endFields(),
+  ];
+  const content = form({ about: item.key, fields, submit });
   return { title: say(isPair ? "merge" : "reword"), content };
 }
 
 function extendDialog() {
   const item = itemAskedAbout();
-  const submit = ({ until, never }, saved) => {
-    if (Boolean(until) === Boolean(never)) throw new Error(say("chooseEnd"));
-    return decide(item, "keep", item.entries, { until: until || "never" }, saved);
-  };
-  const fields = [
-    quote(item.entries[0]),
-    field("newEnd", input("until", "", "date")),
-    checkbox("noEnd", "never"),
-  ];
-  return { title: say("untilWhen"), content: form({ about: keyOf(item), fields, submit }) };
+  const submit = (values, saved) =>
+    decide(item, "keep", item.entries, { until: chosenEnd(values) }, saved);
+  const fields = [quote(item.entries[0]), endFields()];
+  return { title: say("untilWhen"), content: form({ about: item.key, fields, submit }) };
 }
 
 export const AUDIT_DIALOGS = {

@@ -2,7 +2,7 @@
 import { openDialog } from "./address.js";
 import { button } from "./controls.js";
 import { chip, h } from "./dom.js";
-import { hasWord, localDate, localTime, say } from "./words.js";
+import { localDate, localTime, say } from "./words.js";
 
 export const KINDS = ["redline", "decision", "lesson", "fact", "preference"];
 export const STATES = ["active", "proposed", "expired", "retired"];
@@ -58,13 +58,7 @@ export function origin({ evidence = {}, cited }) {
   return [place && h("span.line.soft", place), cited && h("q.line.text.soft", cited.text)];
 }
 
-// The engine stores a few reasons as fixed words, which it reads back.
-export function reasonOf({ reason }) {
-  if (!reason) return null;
-  const [word, rest] = reason.split(/: (.*)/s);
-  const text = hasWord(`reason.${word}`) ? `${say(`reason.${word}`)} ${rest ?? ""}` : reason;
-  return h("p.soft", `“${text.trim()}”`);
-}
+export const reasonOf = ({ reason }) => reason && h("p.soft", `“${reason}”`);
 
 export function quote(entry, ...more) {
   return h(`.quote.${entry.kind}`, h("p.text", entry.text), facts(entry), more);

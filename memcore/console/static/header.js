@@ -3,6 +3,7 @@ import { address, linkTo, openDialog, refresh } from "./address.js";
 import { button } from "./controls.js";
 import { fill, h, keepingPlace } from "./dom.js";
 import { here } from "./project.js";
+import { clearToast } from "./toast.js";
 import { say, settings } from "./words.js";
 
 const root = document.documentElement;
@@ -15,6 +16,7 @@ root.dataset.theme = localStorage.theme ?? (prefersDark ? "dark" : "light");
 function switchLanguage() {
   settings.language = settings.language === "zh" ? "en" : "zh";
   localStorage.language = settings.language;
+  clearToast();
   return refresh();
 }
 

@@ -74,12 +74,12 @@ function mostRecalled({ most_recalled: entries }) {
 }
 
 export const overview = {
-  load: () => Promise.all([ask("stats"), ask("audit")]),
-  content: ([figures, agenda]) => [
+  load: () => ask("stats"),
+  content: (figures) => [
     h(
       ".row.spread",
       h("div", h("h1", here.project), h("p.soft", here.folder)),
-      h("a.soft", { href: linkTo("audit") }, auditDates(agenda)),
+      h("a.soft", { href: linkTo("audit") }, auditDates(figures)),
     ),
     tiles(figures),
     chart(figures.days),
