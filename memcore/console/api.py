@@ -89,10 +89,11 @@ def _has_changed(memory: Memory, entry_id: str, version: str) -> bool:
         return True
 
 
-def _settles_a_difference(request: JsonObject) -> bool:
-    """Such an answer to another machine's decision is recorded where no undo reaches."""
+def _is_final(name: str, request: JsonObject) -> bool:
+    """An answer to another machine's decision is recorded where no undo reaches."""
     section = request.get("section")
-    return section == "disputed" or (section == "contested" and request.get("action") == "keep")
+    declines_a_change = section == "contested" and request.get("action") == "keep"
+    return name == "purge" or section == "disputed" or declines_a_change
 
 
 class Api:
@@ -138,9 +139,8 @@ class Api:
             guard.warn_if_missing(memory.caller.home, answer)
         if name == "case":
             answer["token"] = self._offer(partial(memory.remove_case, answer["id"]))
-        elif steps and name != "purge" and memory.actor == "user":
-            if not _settles_a_difference(request):
-                answer["token"] = self._offer(partial(memory.take_back, steps))
+        elif steps and memory.actor == "user" and not _is_final(name, request):
+            answer["token"] = self._offer(partial(memory.take_back, steps))
         return answer
 
     def _offer(self, undo: Callable[[], object]) -> str:
