@@ -27,16 +27,17 @@ def test_the_preview_says_why_an_entry_is_left_out_and_offers_the_remedy(page, m
     expect(why).to_contain_text("It is not sent, because it is retired.")
     press(why, "Restore")
     expect(page.locator("#block")).to_contain_text("6543")
-    try_prompt(page, "ship the release", about="p2")
+    try_prompt(page, "what about the zebra", about="p2")
+    expect(why).to_contain_text("unmatched")
     press(why, "Add a cue")
     expect(dialog(page).get_by_label("Cues")).to_be_focused()
-    dialog(page).get_by_label("Cues").fill("ship the release")
+    dialog(page).get_by_label("Cues").fill("what about the zebra")
     press(page, "Save")
     expect(page.locator("#block")).to_contain_text("kubectl")
     expect(why).to_contain_text("selected")
     press(why, "Save as a case")
     expect(message(page)).to_contain_text("Saved as a case")
-    assert memory.cases()[0]["prompt"] == "ship the release"
+    assert memory.cases()[0]["prompt"] == "what about the zebra"
 
 
 def test_the_prompt_stays_through_a_change_of_language(page):

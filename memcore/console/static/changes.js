@@ -81,7 +81,10 @@ export function reject(entry) {
 }
 
 export function restore(entry) {
-  const outcome = (receipt) => told("didRestore", receipt);
+  const outcome = (receipt) => {
+    const hasLostItsEnd = entry.expires_at && !receipt.entry.expires_at;
+    return [told("didRestore", receipt), hasLostItsEnd && say("has_no_end", receipt.entry)];
+  };
   return change("restore", { id: entry.id }, { seen: [entry], outcome });
 }
 

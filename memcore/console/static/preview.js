@@ -16,8 +16,14 @@ function saveCase({ id }, prompt) {
   return change("case", { prompt, expect: [id] }, { outcome });
 }
 
+// An entry that has only expired needs a new end date, which its form asks for.
+function bringBack(entry) {
+  if (entry.state !== "expired") return restore(entry);
+  return openDialog({ entry: entry.id, dialog: "correct" });
+}
+
 const REMEDIES = {
-  restore,
+  restore: bringBack,
   approve,
   cue: ({ id }) => openDialog({ entry: id, dialog: "cue" }),
   case: saveCase,
