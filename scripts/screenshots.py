@@ -86,7 +86,7 @@ def open_view(page, view):
     else:
         page.locator(f'nav a[href="#{view}"]').click()
     if view == "preview":
-        page.get_by_role("textbox").fill("add a refund amount to the order list, 上线前提醒我")
+        page.locator("main textarea").fill("add a refund amount to the order list, 上线前提醒我")
         page.locator("button.primary").click()
     page.wait_for_timeout(400)
 

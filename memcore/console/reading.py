@@ -71,13 +71,21 @@ def injections(memory: Memory) -> dict[str, object]:
     return {"runs": runs, "entries": {entry.id: entry for entry in entries if entry.id in named}}
 
 
+def _in_its_latest_form(memory: Memory, entry: Entry) -> Entry:
+    """To add a cue makes a new version, and the question about the old id is about that one."""
+    if not entry.superseded_by:
+        return entry
+    alike = (other for other in memory.wordings(entry.id) if other.text == entry.text)
+    return next((other for other in alike if other.status == "active"), entry)
+
+
 def preview(
     memory: Memory, prompt: str, about: str = "", session: str | None = None
 ) -> dict[str, object]:
     """`about` is the id of one entry to explain, or some of its words."""
     replay = memory.preview(prompt, session_id=session)
     if about.strip():
-        asked = memory.find(about, 1, all=True)
+        asked = [_in_its_latest_form(memory, entry) for entry in memory.find(about, 1, all=True)]
         explanations = [memory.explain(prompt, entry.id, session) for entry in asked]
     else:
         explanations = replay.explanations()

@@ -29,7 +29,7 @@ def run(caller: Caller, entry_id: str, given: Mapping[str, object]) -> Receipt:
     if caller.agent:  # which may add to an entry, and take nothing from it
         return capture.capture(caller, given)
     draft = validation.checked(given, caller.agent)
-    emptied = [name for name in ("tags", "when") if name in given and name not in draft]
+    emptied: list[str] = [name for name in ("tags", "when") if name in given and name not in draft]
     with changing(caller, scope) as store:
         old = writing.require_active(store.get(entry_id))
         if draft["text"] == old.text:

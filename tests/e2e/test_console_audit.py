@@ -7,6 +7,8 @@ from console_steps import card, dialog, message, press, visit
 from playwright.sync_api import expect
 from support import texts
 
+from memcore.editing.transaction import changing
+
 
 @pytest.fixture
 def entries():
@@ -93,3 +95,13 @@ def test_a_learned_proposal_is_shown_with_its_source_and_its_words(page, memory)
     visit(page, "audit")
     expect(card(page)).to_contain_text("ticket-7")
     expect(card(page)).to_contain_text("The customer wrote")
+
+
+def test_a_redline_that_was_changed_elsewhere_says_how(page, memory):
+    memory.capture("Never push to main", kind="redline", scope="project")
+    with changing(memory.caller, memory.caller.project_scope()) as store:
+        store.note(store.get("p1"), contested=[{"of": "status", "to": "retired"}])
+    visit(page, "audit")
+    expect(card(page)).to_contain_text("Elsewhere, it was retired")
+    press(page, "Keep")
+    expect(card(page)).to_contain_text("That was everything")
