@@ -90,6 +90,6 @@ def test_an_agents_console_cannot_approve_or_change_redlines(client, memory):
 
 def test_the_user_can_look_at_another_project(world, client):
     world.memory(world.folder("other")).capture("In the other project")
-    [other] = client.call("projects")["projects"]
+    _, other = client.call("projects")["projects"]
     assert ids(client.call("memories", project=other["id"])["entries"]) == ["p1", "g1"]
     assert ids(client.call("memories")["entries"]) == ["g1"]

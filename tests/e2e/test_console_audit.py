@@ -100,7 +100,7 @@ def test_a_learned_proposal_is_shown_with_its_source_and_its_words(page, memory)
 def test_a_redline_that_was_changed_elsewhere_says_how(page, memory):
     memory.capture("Never push to main", kind="redline", scope="project")
     with changing(memory.caller, memory.caller.project_scope()) as store:
-        store.note(store.get("p1"), contested=[{"of": "status", "to": "retired"}])
+        store.note(store.get("p1"), contested=[{"of": "status", "to": "retired", "refs": []}])
     visit(page, "audit")
     expect(card(page)).to_contain_text("Elsewhere, it was retired")
     press(page, "Keep")
