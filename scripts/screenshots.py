@@ -77,18 +77,19 @@ def log_a_month(memory):
 
 def answer_where(route):
     """The throw-away folder's path means nothing to a reader."""
-    route.fulfill(body=json.dumps({"project": "shop", "folder": "~/code/shop"}))
+    route.fulfill(body=json.dumps({"project": "shop", "folder": "~/code/shop", "warnings": []}))
 
 
 def open_view(page, view):
     if view == "entry":
-        page.get_by_role("button", name="500 rows").click()
+        page.locator(".entry", has_text="500 rows").click()
     else:
         page.locator(f'nav a[href="#{view}"]').click()
     if view == "preview":
         page.locator("main textarea").fill("add a refund amount to the order list, 上线前提醒我")
         page.locator("button.primary").click()
     page.wait_for_timeout(400)
+    page.locator('main[aria-busy="false"]').wait_for()
 
 
 def photograph(browser, console, output):
