@@ -3,7 +3,8 @@ rem What a host runs for each event, from PowerShell or cmd. It always exits 0.
 setlocal
 if not "%2"=="guard" goto run
 if not defined MEMCORE_HOME set "MEMCORE_HOME=%~dp0.."
-for %%m in ("%MEMCORE_HOME%\guarded\*") do goto run
+if exist "%MEMCORE_HOME%\guarded\global" goto run
+if exist "%MEMCORE_HOME%\guarded\in-*" goto run
 exit /b 0
 :run
 set "START=import gc, sys; gc.disable(); sys.path.append(sys.argv[1]); from memcore.hook import main; main(*sys.argv[2:])"

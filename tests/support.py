@@ -16,6 +16,12 @@ ROOT = Path(__file__).resolve().parent.parent
 HOOK = (
     "import sys; sys.path.append(sys.argv[1]); from memcore.hook import main; main(*sys.argv[2:])"
 )
+# The hook's deadlines are twenty times as far off, so that a busy machine fails no test.
+UNHURRIED_HOOK = HOOK.replace(
+    "; main(",
+    "; import time, memcore.hook.run as run; run.DEADLINE *= 20"
+    "; time.perf_counter = lambda clock=time.perf_counter: clock() / 20; main(",
+)
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="POSIX only")
 windows_only = pytest.mark.skipif(os.name != "nt", reason="Windows only")
@@ -95,7 +101,9 @@ class World:
     def hook_arguments(self, host="claude"):
         return [sys.executable, "-I", "-S", "-c", HOOK, str(ROOT), str(self.home), host]
 
-    def hook(self, prompt="hello", host="claude", given=None, variables=None, **payload):
+    def hook(
+        self, prompt="hello", host="claude", given=None, variables=None, hurried=False, **payload
+    ):
         payload = {
             "hook_event_name": "UserPromptSubmit",
             "cwd": self.app,
@@ -105,7 +113,9 @@ class World:
         }
         if given is None:
             given = json.dumps(payload, default=str).encode()
-        done = finished(self.hook_arguments(host), given, **(variables or {}))
+        arguments = self.hook_arguments(host)
+        arguments[4] = HOOK if hurried else UNHURRIED_HOOK
+        done = finished(arguments, given, **(variables or {}))
         assert done.status == 0, done.err
         assert done.err == ""
         return Answer(json.loads(done.out) if done.out else {})

@@ -99,6 +99,7 @@ def test_a_bare_project_says_where_and_names_no_tenant(chat, memory, party):
 
 def test_a_moved_folder_is_told_the_chat_command(world, memory):
     memory.anchor("shop")
+    world.monkeypatch.chdir(world.root)  # Windows does not rename the current folder
     moved = world.app.rename(world.app.with_name("moved"))
     assert "send +project shop" in world.hook(cwd=moved).message
 

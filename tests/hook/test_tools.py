@@ -190,7 +190,8 @@ def test_a_store_that_hangs_lets_the_tool_run(world):
     store = world.home / "memory_store.json"
     store.unlink()
     os.mkfifo(store)
-    assert before(world, "Bash", command="git push origin main") == {}
+    call = {"tool_name": "Bash", "tool_input": {"command": "git push origin main"}}
+    assert world.hook(None, hurried=True, hook_event_name="PreToolUse", **call) == {}
 
 
 def test_a_damaged_registry_leaves_the_homes_redlines_blocking(world):
