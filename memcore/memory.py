@@ -487,19 +487,31 @@ class Memory:
         other._caller = copy(self._caller)
         return other
 
-    def purge(self, id: str, *, scope: ScopeName | None = None, versions: bool = False) -> Purged:
+    def purge(
+        self,
+        id: str,
+        *,
+        scope: ScopeName | None = None,
+        versions: bool = False,
+        alone: bool = False,
+    ) -> Purged:
         """Delete an entry's text from everything in the home. There is no undo.
 
-        With `versions`, all that `wordings` returns goes with it.
+        With `versions`, all that `wordings` returns goes with it. With `alone`, nothing does.
         """
         from memcore.editing import purge
 
+        if alone:
+            return purge.alone(self.caller.within(scope), id)
         if versions:
             return purge.with_versions(self.caller.within(scope), id)
         return purge.entry(self.caller.within(scope), id)
 
     def wordings(self, id: str) -> List[Entry]:
-        """An entry, its other versions, and the inactive entries with its text, oldest first."""
+        """An entry, its other versions, and the inactive entries with its text, oldest first.
+
+        A proposal, waiting or rejected, has no other versions.
+        """
         from memcore.editing import purge
 
         return self._in_view(filter(self._caller.sees, purge.wordings(self.caller, id)))

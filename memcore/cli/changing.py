@@ -7,7 +7,7 @@ from memcore.cli.command_declaration import KIND, argument, command, flag
 from memcore.errors import MemcoreError
 from memcore.hosts import adapter, guard
 from memcore.messages import say
-from memcore.model import seed
+from memcore.model import blocking, seed
 from memcore.model.entry import ID_PREFIXES
 from memcore.util import display
 
@@ -212,6 +212,8 @@ def _purged(result: Purged) -> Iterator[str]:
         yield say("cli.purged", ids=", ".join(ids))
     else:
         yield say("cli.purged_many", count=len(ids))
+    if ended := blocking.ended(result.get("lifted")):
+        yield "  " + ended
     for path in result["cleaned"]:
         yield "  " + say("cli.cleaned", path=path)
     for place in result["out_of_reach"]:

@@ -13,6 +13,7 @@ from memcore.console import reading, shown
 from memcore.errors import MemcoreError
 from memcore.hosts import guard
 from memcore.memory import Memory
+from memcore.model import blocking
 from memcore.model.entry import Receipt
 
 if TYPE_CHECKING:
@@ -35,8 +36,9 @@ def _decide_many(memory: Memory, ids: list[str], approve: bool) -> dict[str, obj
     return {"receipts": receipts, "refusals": refusals}
 
 
-def _purge(memory: Memory, id: str) -> object:
-    return memory.purge(id, versions=True)
+def _purge(memory: Memory, id: str, alone: bool = False) -> object:
+    result = memory.purge(id, versions=True, alone=alone)
+    return {**result, "blocking": blocking.ended(result.get("lifted"))}
 
 
 def _resume(memory: Memory, everywhere: bool = False) -> dict[str, object]:

@@ -11,7 +11,7 @@ from memcore.editing.transaction import changing
 from memcore.editing.writing import external_uid
 from memcore.errors import MemcoreError
 from memcore.messages import say
-from memcore.model import changes
+from memcore.model import blocking, changes
 from memcore.model.lists import CUES
 from memcore.projects.registry import Registry
 from memcore.storage import scrub, settings, versions
@@ -48,7 +48,7 @@ def entry(caller: Caller, entry_id: str) -> Purged:
 def wordings(caller: Caller, entry_id: str) -> list[Entry]:
     scope, entry_id = caller.locate(entry_id)
     own = Store(scope)
-    return versions.all_of(own, own.get(entry_id))
+    return versions.deleted_with(own, own.get(entry_id))
 
 
 def with_versions(caller: Caller, entry_id: str) -> Purged:
@@ -56,7 +56,15 @@ def with_versions(caller: Caller, entry_id: str) -> Purged:
     caller.require_reach(scope)
     own = Store(scope)
     target = own.get(entry_id)
-    return together(caller, own, target, versions.all_of(own, target))
+    return together(caller, own, target, versions.deleted_with(own, target))
+
+
+def alone(caller: Caller, entry_id: str) -> Purged:
+    scope, entry_id = caller.locate(entry_id)
+    caller.require_reach(scope)
+    own = Store(scope)
+    target = own.get(entry_id)
+    return together(caller, own, target, [target])
 
 
 def together(caller: Caller, own: Store, target: Entry, going: list[Entry]) -> Purged:
@@ -74,11 +82,14 @@ def together(caller: Caller, own: Store, target: Entry, going: list[Entry]) -> P
     out_of_reach += [say("purge.other_version", id=other) for other in other_versions]
     out_of_reach += _other_entries_with(Store(scope), target.text, other_versions)
     out_of_reach += _other_files_with(caller, scope, target.text)
-    return {
+    result: Purged = {
         "purged": [twin.id for twin in going],
         "cleaned": [path for path in cleaned if _may_hear_of(caller, scope, path)],
         "out_of_reach": out_of_reach,
     }
+    if lifted := blocking.lifted([gone for gone in going if gone.status == "active"], None):
+        result["lifted"] = lifted
+    return result
 
 
 def _purge_elsewhere(caller: Caller, scope: Scope, going: list[Entry]) -> list[str]:
@@ -210,8 +221,10 @@ def _other_entries_with(store: Store, text: str, named: list[str]) -> Iterator[s
     for other_id in cued:
         yield say("purge.cue_of_entry", id=other_id)
     for other in store.quoting(text):
-        if other.text == text:
+        if other.text == text and other.status == "active":
             yield say("purge.active_twin", id=other.id)
+        elif other.text == text and other.id not in named:
+            yield say("purge.other_version", id=other.id)
         elif len(text) >= _TELLING and other.id not in (*named, *cued):
             yield say("purge.quoting_entry", id=other.id)
 

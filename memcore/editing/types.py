@@ -36,7 +36,11 @@ class Moved(TypedDict):
     store: str
 
 
-class Purged(TypedDict):
+class _Lifting(TypedDict, total=False):
+    lifted: list[str]  # the triggers that were refused until now
+
+
+class Purged(_Lifting):
     purged: list[str]  # ids
     cleaned: list[str]  # paths
     out_of_reach: list[str]  # sentences

@@ -86,6 +86,11 @@ def sentence(entry: Entry, lifts: list[str] | None = None) -> str:
     return display.visible(" ".join(parts))
 
 
+def ended(lifts: list[str] | None) -> str:
+    """For a deletion, which leaves no entry to speak of."""
+    return display.visible(say("blocking.ended", what=_in_words(lifts))) if lifts else ""
+
+
 def _in_words(triggers: list[str]) -> str:
     parts = []
     for sort, code in (("run", "blocking.commands"), ("path", "blocking.edits")):

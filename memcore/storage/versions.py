@@ -80,6 +80,21 @@ def all_of(store: Store, entry: Entry) -> list[Entry]:
     return sorted(found.values(), key=lambda version: version.number)
 
 
+def deleted_with(store: Store, entry: Entry) -> list[Entry]:
+    """All of an entry's versions. A proposal is no version of what it names, and goes alone."""
+    if entry.status == "proposed" or entry.was_rejected or entry.retires:
+        return [entry]
+    return all_of(store, entry)
+
+
+def forgotten_with(store: Store, entry: Entry) -> list[Entry]:
+    """The same for a chat, which has only a yes: an old wording never takes the current one."""
+    going = deleted_with(store, entry)
+    if entry.status == "retired" and any(other.status == "active" for other in going):
+        return [entry]
+    return going
+
+
 def _neighbours(store: Store, entry: Entry) -> list[Entry]:
     found = []
     for link in LINKS:

@@ -96,19 +96,30 @@ export function overruling(entry, sentence) {
   return { title: `${say("overruled")} · ${entry.id}`, content };
 }
 
-function toldOfPurge({ purged, out_of_reach: places }) {
+function toldOfPurge({ purged, blocking, out_of_reach: places }) {
   const remaining = places.map((place) => say("mayRemain", { place }));
-  return [say("didPurge", { ids: listed(purged) }), remaining];
+  return [say("didPurge", { ids: listed(purged) }), blocking, remaining];
 }
 
 async function purgeDialog({ entry: id }) {
-  const seen = await ask("wordings", { id });
+  const versions = await ask("wordings", { id });
+  const opened = versions.find((version) => version.id === id);
+  const others = versions.filter((version) => version !== opened);
+  const inForce = others.filter((other) => other.state === "active").map((other) => other.id);
   const saved = () => drafts.clear();
+  const purge = (seen, alone) =>
+    change("purge", { id, alone }, { seen, outcome: toldOfPurge, saved });
+  const canGoAlone = opened?.status === "retired" && others.length > 0;
   const content = form({
-    fields: [h("p", say("purgeWarning")), seen.map((version) => quote(version))],
-    label: say("confirmPurge"),
+    fields: [
+      h("p", say(others.length ? "purgeWarning" : "purgeOneWarning")),
+      versions.map((version) => quote(version)),
+      inForce.length > 0 && h("p.notice", say("purgeInForce", { ids: listed(inForce) })),
+      canGoAlone && h(".row", button(say("purgeAlone", { id }), () => purge([opened], true))),
+    ],
+    label: say(canGoAlone ? "confirmPurgeAll" : "confirmPurge"),
     look: "danger",
-    submit: () => change("purge", { id }, { seen, outcome: toldOfPurge, saved }),
+    submit: () => purge(versions, false),
   });
   return { title: `${say("purge")} · ${id}`, content };
 }

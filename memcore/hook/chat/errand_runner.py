@@ -7,6 +7,7 @@ import json
 from memcore.editing import move_entry, purge
 from memcore.errors import MemcoreError, describe
 from memcore.messages import say, speaking
+from memcore.model import blocking
 from memcore.projects.caller import Caller
 from memcore.storage import versions
 from memcore.storage.home import Home
@@ -37,7 +38,7 @@ def main(order_json: str) -> None:
 def _purge(caller: Caller, entry_id: str, uids: list[str]) -> JsonObject:
     store = Store(caller.locate(entry_id)[0])
     found = store.where("id", entry_id)
-    going = versions.all_of(store, found[0]) if found else []
+    going = versions.forgotten_with(store, found[0]) if found else []
     if {version.uid for version in going} != set(uids):
         raise MemcoreError("chat.offer_is_outdated")
     purged = purge.together(caller, store, found[0], going)
@@ -45,6 +46,8 @@ def _purge(caller: Caller, entry_id: str, uids: list[str]) -> JsonObject:
         say("chat.purged", ids=", ".join(purged["purged"])),
         say("chat.out_of_reach", places=say("chat.semicolon").join(purged["out_of_reach"])),
     ]
+    if ended := blocking.ended(purged.get("lifted")):
+        lines.insert(1, ended)
     return {"lines": lines, "undo": {"what": "purge"}}
 
 

@@ -26,13 +26,18 @@ def forget(chat: Chat, text: str) -> None:
         scope, entry_id = chat.caller.locate(ids[0])
         store = Store(scope)
         entry = store.get(entry_id)
-    others = [other for other in reversed(versions.all_of(store, entry)) if other != entry]
+    others = [other for other in reversed(versions.forgotten_with(store, entry)) if other != entry]
     others.sort(key=lambda other: other.status != "active")  # none in force may go unseen
     chat.offer("deletion", [entry, *others])
     chat.say("chat.would_purge")
     listing.show(chat, [entry, *others[:_MOST_VERSIONS_SHOWN]], limit=200)
     if unshown := others[_MOST_VERSIONS_SHOWN:]:
         chat.say("chat.more_versions", ids=", ".join(other.id for other in unshown))
+    if in_force := [other.id for other in others if other.in_force]:
+        chat.say("chat.purges_in_force", ids=", ".join(in_force))
+    for kept in versions.deleted_with(store, entry):
+        if kept.status == "active" and kept != entry and kept not in others:
+            chat.say("chat.purge_leaves", id=kept.id)
     deciding.say_left_alone(chat, [entry.id, *(other.id for other in others)], text)
     chat.say("chat.confirm_purge")
 
