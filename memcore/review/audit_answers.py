@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from memcore.editing import amending, capture, lifecycle, writing
+from memcore.editing import amending, capture, combining, lifecycle, writing
 from memcore.errors import MemcoreError
 from memcore.model import expiry
 from memcore.model.validation import NEVER
@@ -126,10 +126,7 @@ def _decide_pair(
         return lifecycle.mark_distinct(caller, entry_id, other_id)
     if answer == "retire":
         return lifecycle.retire(caller, entry_id, other_id, RETIRED)
-    receipt = _reword(caller, entry_id, text)
-    if other_id != receipt.entry.id:
-        lifecycle.retire(caller, other_id, receipt.entry.id, MERGED)
-    return receipt
+    return _reviewed(caller, combining.run(caller, entry_id, other_id, text or "", MERGED))
 
 
 def _decide_proposal(caller: Caller, answer: Answer, entry_id: str, text: str | None) -> Receipt:

@@ -36,3 +36,35 @@ def test_an_old_wording_can_be_deleted_alone(call, outdated_proposal):
 
 def test_a_deletion_says_that_it_lifted_a_block(call, outdated_proposal):
     assert "`git push` was lifted" in call("purge", id="g1")["blocking"]
+
+
+WEDNESDAY, THURSDAY = "周会在周三下午", "周会改到周四下午了"
+
+
+@pytest.mark.parametrize("order", [["p1", "p2"], ["p2", "p1"]])
+@pytest.mark.parametrize("text", [WEDNESDAY, THURSDAY, "周会在周四下午"])
+def test_a_merge_keeps_the_details_of_both(memory, order, text):
+    memory.capture(WEDNESDAY, kind="decision", key="k", tags="a", when="例会", on="run:cal")
+    memory.capture(THURSDAY, tags="b", when="开会", on="run:date", expires_at="2999-01-01")
+    memory.answer_audit("pairs", "reword", order, text)
+    [merged] = memory.list()
+    assert merged.kind == "decision"
+    assert merged.key == "k"
+    assert merged.tags == ["a", "b"]
+    assert set(merged.when) == {"例会", "开会"}
+    assert set(merged.on) == {"run:cal", "run:date"}
+    assert merged.expires_at is None
+
+
+def test_a_merge_keeps_a_block(memory):
+    memory.capture("Never push", kind="redline", on="run:git push", block=True)
+    memory.capture("Never push to main", kind="redline")
+    assert memory.answer_audit("pairs", "reword", ["g2", "g1"], "Do not push").entry.blocks
+
+
+def test_a_merge_names_both_as_replaced_and_neither_as_in_force(memory):
+    memory.capture_many({"text": text} for text in (WEDNESDAY, THURSDAY))
+    receipt = memory.answer_audit("pairs", "reword", ["p2", "p1"], "周会在周四下午")
+    assert ids(receipt.replaced) == ["p2", "p1"]
+    assert receipt.warnings == []
+    assert receipt.similar == []

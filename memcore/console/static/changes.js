@@ -56,10 +56,11 @@ export function told(name, receipt, values = {}) {
   const opening = entry.text.length > 60 ? `${entry.text.slice(0, 60)}…` : entry.text;
   const isWaiting = receipt.decision === "proposed";
   const ends = entry.status === "active" && entry.expires_at;
+  const replacing = replaced.length > 1 ? "didReplaceMany" : "didReplace";
   return [
     say(isWaiting ? "didPropose" : name, { id: entry.id, text: opening, ...values }),
     ends && say("endsOn", { date: localDate(entry.expires_at) }),
-    replaced.length > 0 && say("didReplace", { ids: idsOf(replaced) }),
+    replaced.length > 0 && say(replacing, { ids: idsOf(replaced) }),
     receipt.blocking,
     similar.length > 0 && say("similar", { ids: idsOf(similar) }),
     ...receipt.warnings,
