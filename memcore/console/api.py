@@ -136,7 +136,12 @@ class Api:
         seen = request.pop("seen", {})
         if stale := [id for id, version in seen.items() if _has_changed(memory, id, version)]:
             return {"stale": stale}
-        answer, steps = memory.undoable(partial(_CHANGES[name], **request))
+        try:
+            answer, steps = memory.undoable(partial(_CHANGES[name], **request))
+        except MemcoreError as error:
+            if error.code != "review.item_changed":
+                raise
+            return {"stale": request["ids"]}
         if isinstance(answer, Receipt):
             guard.warn_if_missing(memory.caller.home, answer)
         if name == "case":

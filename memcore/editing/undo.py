@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import zlib
 from contextlib import ExitStack
 
 from memcore.editing import budget
 from memcore.editing.transaction import changing
 from memcore.errors import MemcoreError
+from memcore.model import changes
 from memcore.model.entry import REJECTED
 from memcore.storage import versions
 
@@ -21,11 +23,14 @@ if TYPE_CHECKING:
     from memcore.storage.store import Store
 
 _STATUS = ("status", "superseded_by", "retired_at", "held", "replaces")
+_DETAILS = ("kind", "key", "tags", "when", "on", "block")
 _UNDONE = "undone"
 
 
 def _standing(entry: Entry) -> JsonObject:
     standing = {field: entry.get(field) for field in (*_STATUS, "expires_at", "reviewed_at")}
+    details = changes.canonical([entry.get(field) for field in _DETAILS])
+    standing["details"] = zlib.crc32(details.encode("utf-8", "replace"))
     return standing | {"feedback": len(entry.feedback or ()), "rejected": entry.was_rejected}
 
 
@@ -62,7 +67,9 @@ def _as_it_was_left(store: Store, step: Step) -> Entry:
     for entry in store.where("id", step["id"]):
         now = _standing(entry)
         is_same = all(now[field] == step["became"][field] for field in (*_STATUS, "expires_at"))
-        if entry.uid == step["uid"] and is_same:
+        # A step that an earlier release recorded has no mark of the details.
+        has_same_details = step["became"].get("details") in (None, now["details"])
+        if entry.uid == step["uid"] and is_same and has_same_details:
             return entry
     raise MemcoreError("undo.changed_since", id=step["id"])
 

@@ -65,7 +65,7 @@ def _require_as_shown(
     caller: Caller, section: Section, entries: list[Entry], version: str | None
 ) -> None:
     is_open = audit_items.is_open(caller, section, entries)
-    if not is_open or version not in (None, audit_items.version(entries)):
+    if not is_open or version not in (None, audit_items.version(section, entries)):
         raise MemcoreError("review.item_changed", ids=", ".join(entry.id for entry in entries))
 
 

@@ -28,7 +28,7 @@ def item(section: Section, entries: list[Entry]) -> AuditItem:
         "question": question(section, entries[0]),
         "asks_until": asks_until(section, entries[0]),
         "key": key(section, (entry.id for entry in entries)),
-        "version": version(entries),
+        "version": version(section, entries),
     }
 
 
@@ -48,9 +48,15 @@ def key(section: str, ids: Iterable[str]) -> str:
     return " ".join([section, *sorted(ids)])
 
 
-def version(entries: Sequence[Entry]) -> str:
+def last_answer(section: str, entries: Sequence[Entry]) -> str:
+    """When it was last kept. An entry of a pair or a dispute can be kept in another item too."""
+    return "" if section in ("pairs", "disputed") else entries[0].reviewed_at or ""
+
+
+def version(section: str, entries: Sequence[Entry]) -> str:
     """A mark of all that an answer rests on, whichever of a pair comes first."""
     seen = sorted(changes.canonical([entry.get(name) for name in _DECIDED_ON]) for entry in entries)
+    seen.append(last_answer(section, entries))
     return f"{zlib.crc32(''.join(seen).encode()):08x}"
 
 
@@ -62,6 +68,8 @@ def is_open(caller: Caller, section: str, entries: Sequence[Entry]) -> bool:
     status = "proposed" if section == "proposals" else "active"
     if any(entry.status != status for entry in entries):
         return False
+    if section == "pairs":
+        return not rivals.are_distinct(entries[0], entries[-1])
     if section == "expired":
         return entries[0].expired
     return section != "contested" or bool(contested.pending(entries[0]))

@@ -68,3 +68,22 @@ def test_a_merge_names_both_as_replaced_and_neither_as_in_force(memory):
     assert ids(receipt.replaced) == ["p2", "p1"]
     assert receipt.warnings == []
     assert receipt.similar == []
+
+
+def test_undo_refuses_after_an_amendment(call, memory):
+    memory.capture("The index is rebuilt nightly")
+    token = call("correct", id="p1", text="The index is rebuilt hourly")["token"]
+    memory.amend("p2", tags="search", when="indexing")
+    with pytest.raises(MemcoreError) as refusal:
+        call("undo", token=token)
+    assert refusal.value.code == "undo.changed_since"
+
+
+@pytest.mark.parametrize("section", ["redlines", "pairs"])
+def test_a_second_tab_does_not_override_a_keep(call, memory, section):
+    memory.capture("Never push", kind="redline")
+    memory.capture_many({"text": f"Staging listens on port {port}"} for port in (6543, 7654))
+    [item] = [item for item in call("audit")["items"] if item["section"] == section]
+    asked = {"section": section, "ids": ids(item["entries"]), "version": item["version"]}
+    call("decide", action="keep", **asked)
+    assert call("decide", action="retire", **asked) == {"stale": asked["ids"]}

@@ -36,7 +36,8 @@ function toldOfAnswer({ section, entries }, action, receipt) {
 // The answer is about the first of `entries`.
 function decide(item, action, entries, values = {}, saved = undefined) {
   const ids = entries.map((entry) => entry.id);
-  return change("decide", { section: item.section, action, ids, ...values }, {
+  const { section, version } = item;
+  return change("decide", { section, version, action, ids, ...values }, {
     seen: entries,
     outcome: (receipt) => toldOfAnswer(item, action, receipt),
     saved,
