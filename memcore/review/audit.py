@@ -8,7 +8,7 @@ from memcore.model import contested
 from memcore.model.entry import Entry
 from memcore.recall import block, index, pairs
 from memcore.recall.origins import Origins
-from memcore.review import audit_dates, audit_items, rivals
+from memcore.review import audit_dates, audit_items, changed_figures, rivals
 from memcore.review.audit_dates import days_ago, just_after
 from memcore.storage import injection_log
 from memcore.storage.store import Store
@@ -144,10 +144,10 @@ class _Survey:
 
 
 def _pairs(store: Store, entries: list[Entry]) -> list[tuple[Entry, ...]]:
-    """Rivals, as a sync can leave them; then those that read alike."""
+    """Rivals, as a sync can leave them; then those that read alike or differ in a figure."""
     found = rivals.pairs(entries)
     if len(entries) > 1:
-        alike = index.consult(store.scope, pairs.alike)
+        alike = index.consult(store.scope, pairs.alike) + changed_figures.pairs(entries)
         found += [pair for pair in alike if not rivals.are_distinct(*pair)]
     return list({(first.id, second.id): (first, second) for first, second in found}.values())
 

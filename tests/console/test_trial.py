@@ -87,3 +87,8 @@ def test_a_second_tab_does_not_override_a_keep(call, memory, section):
     asked = {"section": section, "ids": ids(item["entries"]), "version": item["version"]}
     call("decide", action="keep", **asked)
     assert call("decide", action="retire", **asked) == {"stale": asked["ids"]}
+
+
+def test_the_audit_asks_about_a_changed_weekday(memory):
+    memory.capture_many({"text": text} for text in (WEDNESDAY, "发布在周五", THURSDAY))
+    assert [ids(pair) for pair in memory.audit()["pairs"]] == [["p1", "p3"]]

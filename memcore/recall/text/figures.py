@@ -54,6 +54,9 @@ _FIGURE = (
     rf"(?P<number>{_NUMERAL})(?: ?(?P<unit>{_UNIT}))?"
     r")(?:(?<![a-z\d])|(?![a-z\d]))"
 )
+_FIGURE_WORDS = frozenset(
+    [*_WEEKDAYS, *(f"{day}s" for day in _WEEKDAYS), *MONTHS, *_MONTH_NUMBERS, *numerals.WORDS]
+)
 
 
 class Figure:
@@ -71,6 +74,13 @@ class Figure:
 
 def find(text: str) -> list[Figure]:
     return [Figure(match) for match in re.finditer(_FIGURE, text, re.IGNORECASE | re.ASCII)]
+
+
+def may_be_in(text: str) -> bool:
+    """A quick test, for passing over the many texts that have no figure."""
+    if re.search(rf"[\d{_HAN}]|(?:[周週期拜])[日天]", text):
+        return True
+    return not _FIGURE_WORDS.isdisjoint(re.findall("[a-z]+", text.lower()))
 
 
 def has_date(text: str) -> bool:

@@ -89,6 +89,11 @@ class Statement:
         return any(claim.figure.agrees_with(figure) for claim in self.claims)
 
 
+def may_have_a_figure(text: str) -> bool:
+    """Quicker than making a Statement of it."""
+    return figures.may_be_in(text[:_MOST_READ])
+
+
 def change(old: Statement, new: Statement) -> tuple[str, str] | None:
     """The old figure and the new one, as they are written."""
     is_announced = new.announces_change()
