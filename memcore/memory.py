@@ -627,11 +627,12 @@ class Memory:
 
     def audit_agenda(self, skipped: Iterable[str] = ()) -> review.AuditAgenda:
         """The items still to ask the user about, in order, less those with the `skipped` keys."""
-        from memcore.review import audit
+        from memcore.review import audit, audit_items
 
         agenda = audit.agenda(self.caller, _check, set(_as_list(skipped)))
         for item in agenda["items"]:
             item["entries"] = [*lifting.all_marked(self._caller, item["entries"])]
+            item["question"] = audit_items.question(item["section"], item["entries"][0])
         return agenda
 
     def answer_audit(

@@ -79,12 +79,9 @@ def _require_proposal(store: Store, entry: Entry) -> None:
 
 def to_be_replaced(store: Store, proposal: Entry) -> list[Entry]:
     """The active entries that a proposal names. The user saw those, so no others can stand in."""
-    named = versions.named_by(store, proposal)
-    for entry in named:
-        is_outdated = entry.status != "active" and versions.latest(store, entry).status == "active"
-        if is_outdated and not proposal.held:
-            raise MemcoreError("editing.stale_proposal", id=entry.id, proposal=proposal.id)
-    return [entry for entry in named if entry.status == "active"]
+    if replaced := versions.replaced_since(store, proposal):
+        raise MemcoreError("editing.stale_proposal", id=replaced.id, proposal=proposal.id)
+    return [entry for entry in versions.named_by(store, proposal) if entry.status == "active"]
 
 
 def approve(caller: Caller, entry_id: str) -> Receipt:

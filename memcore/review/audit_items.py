@@ -35,6 +35,8 @@ def item(section: Section, entries: list[Entry]) -> AuditItem:
 def question(section: str, entry: Entry) -> str:
     if section == "redlines":
         return say("audit.questions")
+    if entry.outdated:
+        return say("audit.outdated_question", id=entry.outdated)
     date = clock.local(entry.expires_at) if entry.expires_at else ""
     return say(f"audit.question.{section}", date=date)
 

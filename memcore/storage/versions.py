@@ -49,6 +49,15 @@ def named_by(store: Store, proposal: Entry) -> list[Entry]:
     return named
 
 
+def replaced_since(store: Store, proposal: Entry) -> Entry | None:
+    """An entry that the proposal names, and that has a successor now. That bars an approval."""
+    if not proposal.held:
+        for entry in named_by(store, proposal):
+            if entry.status != "active" and latest(store, entry).status == "active":
+                return entry
+    return None
+
+
 def history(store: Store, entry: Entry) -> list[Entry]:
     """Every version of an entry, and every proposal about one, oldest first."""
     found = {entry.id: entry}

@@ -92,3 +92,8 @@ def test_a_second_tab_does_not_override_a_keep(call, memory, section):
 def test_the_audit_asks_about_a_changed_weekday(memory):
     memory.capture_many({"text": text} for text in (WEDNESDAY, "发布在周五", THURSDAY))
     assert [ids(pair) for pair in memory.audit()["pairs"]] == [["p1", "p3"]]
+
+
+def test_a_proposal_whose_target_was_replaced_is_marked(call, outdated_proposal):
+    assert call("show", id="g2")["outdated"] == "g1"
+    assert "no longer be approved" in call("audit")["items"][1]["question"]

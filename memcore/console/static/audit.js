@@ -75,10 +75,12 @@ function retireButtons(item) {
 function answers(item) {
   const isPair = item.entries.length > 1;
   const canOverrule = !isPair && item.section !== "proposals";
+  const canStay = !item.entries[0].outdated;
+  const reword = () => askAbout(item, "reword");
   const skip = () => update({ skipped: [...skippedKeys(), item.key].join(","), item: "" });
   return [
-    keepButton(item),
-    button(say(isPair ? "merge" : "reword"), () => askAbout(item, "reword"), { key: "e" }),
+    canStay && keepButton(item),
+    canStay && button(say(isPair ? "merge" : "reword"), reword, { key: "e" }),
     retireButtons(item),
     canOverrule && button(say("overruled"), () => askAbout(item, "overrule"), { key: "o" }),
     button(say("skip"), skip, { key: "s" }),

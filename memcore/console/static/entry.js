@@ -29,6 +29,7 @@ function details(entry) {
 
 function proposedChange(entry) {
   if (entry.status !== "proposed") return null;
+  if (entry.outdated) return h("strong", say("outdated", { id: entry.outdated }));
   if (entry.retires) return h("strong", say("retires", { id: entry.retires }));
   const id = entry.replaces?.join(" ") || entry.supersedes;
   return id && h("strong", say("supersedes", { id }));

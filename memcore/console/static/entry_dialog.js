@@ -26,7 +26,8 @@ function actions(entry) {
   const doing = (label, action, look) => button(say(label), () => action(entry), { look });
   const purge = leadingTo("purge", "danger");
   if (entry.status === "proposed") {
-    return [doing("approve", approve, "primary"), doing("reject", reject, "danger"), purge];
+    const approval = !entry.outdated && doing("approve", approve, "primary");
+    return [approval, doing("reject", reject, "danger"), purge];
   }
   if (entry.status === "retired") return [!entry.retires && doing("restore", restore), purge];
   return [

@@ -82,11 +82,13 @@ function row(entry) {
   return h("li", isProposal && selector(entry), opener);
 }
 
-function toldOfMany(name, { receipts, refusals }) {
+function toldOfMany(approve, { receipts, refusals }) {
   const withId = ({ id }, sentence) => sentence && say("aboutEntry", { id, sentence });
+  const failure = approve ? "notApproved" : "notRejected";
+  const success = approve ? "didApproveMany" : "didRejectMany";
   return [
-    say(name, { count: receipts.length }),
-    refusals.map((refusal) => withId(refusal, refusal.error)),
+    refusals.map((refusal) => h("strong", `⚠ ${say(failure, refusal)}`)),
+    receipts.length > 0 && say(success, { count: receipts.length }),
     receipts.map((receipt) => receipt.entry.block && withId(receipt.entry, receipt.blocking)),
     [...new Set(receipts.flatMap((receipt) => receipt.warnings))],
   ];
@@ -95,7 +97,7 @@ function toldOfMany(name, { receipts, refusals }) {
 function decideSelected(proposals, approve) {
   const seen = proposals.filter((entry) => selected.has(entry.version));
   if (!seen.length) throw new Error(say("selectFirst"));
-  const outcome = (answer) => toldOfMany(approve ? "didApproveMany" : "didRejectMany", answer);
+  const outcome = (answer) => toldOfMany(approve, answer);
   const saved = () => selected.clear();
   return change("many", { ids: seen.map((entry) => entry.id), approve }, { seen, outcome, saved });
 }
