@@ -5,7 +5,7 @@ from __future__ import annotations
 from memcore.editing import additions, budget, decisions
 from memcore.editing.receipts import receipt
 from memcore.errors import MemcoreError
-from memcore.messages import name_of
+from memcore.messages import name_of, say
 from memcore.model import changes, contested, validation
 from memcore.model.entry import Entry
 from memcore.model.lists import CUES, TRIGGERS
@@ -111,9 +111,16 @@ class _Write:
         given = draft.get("on", old.on)
         on = additions.with_more(store, twin, TRIGGERS, given) or twin.on or []
         block = additions.block_after(draft, twin if twin.blocks else old, on, self.is_redline)
-        if news := additions.trigger_news(twin, on, block) | self._cue_news(twin):
+        news = additions.trigger_news(twin, on, block) | self._cue_news(twin) | self._tag_news(twin)
+        if news:
             twin = store.change(twin, **news)
-        return replace(store, [old], twin, draft.get("reason"))
+        result = replace(store, [old], twin, draft.get("reason"))
+        result.warnings.append(say("editing.text_existed", id=twin.id, old=old.id))
+        return result
+
+    def _tag_news(self, twin: Entry) -> JsonObject:
+        tags = {*(twin.tags or ()), *self.draft.get("tags", ())}
+        return {"tags": sorted(tags)} if tags != set(twin.tags or ()) else {}
 
     def _propose_triggers(self, twin: Entry) -> Receipt:
         """Other triggers, or another block, make a proposal to replace the twin."""
@@ -160,10 +167,7 @@ class _Write:
         # Only a correction changes the kind, since many a caller gives the same one to everything.
         if draft.get("supersedes") == twin.id and draft.get("kind", twin.kind) != twin.kind:
             news["kind"] = draft["kind"]
-        tags = {*(twin.tags or ()), *draft.get("tags", ())}
-        if tags != set(twin.tags or ()):
-            news["tags"] = sorted(tags)
-        news |= self._cue_news(twin)
+        news |= self._tag_news(twin) | self._cue_news(twin)
         notes = self._settled_by_a_repeat(twin, is_as_it_was=not news)
         if not (news or notes):
             return receipt(store, "unchanged", twin)

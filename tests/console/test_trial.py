@@ -97,3 +97,11 @@ def test_the_audit_asks_about_a_changed_weekday(memory):
 def test_a_proposal_whose_target_was_replaced_is_marked(call, outdated_proposal):
     assert call("show", id="g2")["outdated"] == "g1"
     assert "no longer be approved" in call("audit")["items"][1]["question"]
+
+
+def test_a_correction_to_a_known_text_keeps_its_tags_and_says_so(call, memory):
+    memory.capture("Deploys go out on demand", tags="ops")
+    memory.capture("The fax is downstairs")
+    receipt = call("correct", id="p2", text="Deploys go out on demand", tags=["release"])
+    assert receipt["entry"]["tags"] == ["ops", "release"]
+    assert "p1 already had this text" in receipt["warnings"][0]
