@@ -139,6 +139,8 @@ class Api:
         try:
             answer, steps = memory.undoable(partial(_CHANGES[name], **request))
         except MemcoreError as error:
+            if error.code == "review.end_has_passed":  # its remedies cannot be typed in a picker
+                raise MemcoreError("console.endHasPassed") from None
             if error.code != "review.item_changed":
                 raise
             return {"stale": request["ids"]}

@@ -43,7 +43,11 @@ def memories(
     else:
         entries = memory.list(limit=limit + 1, newest_first=True, **filters)
     shown = [_with_quotation(memory, entry) for entry in entries[:limit]]
-    return {"entries": shown, "more": len(entries) > limit}
+    is_hidden = False
+    if query.strip() and not entries and status != "any":
+        filters["status"] = None
+        is_hidden = bool(memory.find(query, 1, **filters))
+    return {"entries": shown, "more": len(entries) > limit, "hidden_by_status": is_hidden}
 
 
 def _with_quotation(memory: Memory, entry: Entry) -> Entry:

@@ -8,7 +8,7 @@ from memcore.editing import advice, budget, capture, writing
 from memcore.editing.receipts import receipt, with_warnings
 from memcore.editing.transaction import changing
 from memcore.errors import MemcoreError
-from memcore.messages import name_of
+from memcore.messages import name_of, say
 from memcore.model import validation
 
 if TYPE_CHECKING:
@@ -40,6 +40,8 @@ def run(caller: Caller, entry_id: str, given: Mapping[str, object]) -> Receipt:
                 result["entry"] = store.change(result.entry, **dict.fromkeys(emptied))
     if draft["text"] != old.text:
         advice.add(result, scope, caller.hurried)
+    if result.decision != "unchanged" and result.entry.state == "expired":
+        result.warnings.append(say("editing.already_expired"))
     return with_warnings(caller, result, store)
 
 

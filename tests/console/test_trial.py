@@ -105,3 +105,23 @@ def test_a_correction_to_a_known_text_keeps_its_tags_and_says_so(call, memory):
     receipt = call("correct", id="p2", text="Deploys go out on demand", tags=["release"])
     assert receipt["entry"]["tags"] == ["ops", "release"]
     assert "p1 already had this text" in receipt["warnings"][0]
+
+
+def test_a_search_says_when_the_status_hides_a_match(call, memory):
+    memory.capture("The fax is downstairs")
+    memory.supersede("p1")
+    assert call("memories", query="fax")["hidden_by_status"]
+    assert not call("memories", query="printer")["hidden_by_status"]
+
+
+def test_a_correction_with_a_past_expiry_says_that_it_is_not_sent(call, memory):
+    memory.capture("The freeze is on")
+    receipt = call("correct", id="p1", text="The freeze is on", expires_at="2020-01-01")
+    assert "will not be injected" in receipt["warnings"][0]
+
+
+def test_a_past_date_in_the_audit_asks_for_what_a_picker_can_give(call, memory):
+    memory.capture("The freeze is on", expires_at="2020-01-01")
+    with pytest.raises(MemcoreError) as refusal:
+        call("decide", section="expired", action="keep", ids=["p1"], until="2021-01-01")
+    assert refusal.value.code == "console.endHasPassed"

@@ -50,12 +50,17 @@ export function facts(entry) {
   );
 }
 
+function placeInFile(file, lines) {
+  if (!lines.length) return file;
+  return say(lines.length > 1 ? "atLines" : "atLine", { file, lines: lines.join("–") });
+}
+
 // The file or the conversation that it came from, and the words that were said there.
 export function origin({ evidence = {}, cited }) {
   const { file, lines = [], host, said_at: saidAt, source } = evidence;
   let place = source && say("fromSource", { source });
   if (host) place = say("learnedIn", { host, time: saidAt ? localTime(saidAt) : "" });
-  if (file) place = `${file} ${[...new Set(lines)].join("–")}`;
+  if (file) place = placeInFile(file, [...new Set(lines)]);
   return [place && h("span.line.soft", place), cited && h("q.line.text.soft", cited.text)];
 }
 

@@ -30,7 +30,7 @@ function requestOf(values) {
   return {
     text: values.text,
     kind: values.kind,
-    tags: split(values.tags, /[,，]/).map((tag) => tag.replace(/^#/, "")),
+    tags: split(values.tags, /[,，、]/).map((tag) => tag.replace(/^#/, "")),
     when: split(values.when, "\n"),
     on: split(values.on, "\n"),
     block: values.kind === "redline" && Boolean(values.block),

@@ -22,7 +22,7 @@ function heading({ time, host, event = "prompt", bytes, ms, late }) {
     ".row.soft",
     h("time", localTime(time)),
     chip(name, event === "refusal" ? "error" : ""),
-    host,
+    host === "library" ? say("libraryHost") : host,
     h("span", say("cost", { bytes: number(bytes), ms: ms.toFixed(1) })),
     late && chip("late", "error"),
   );

@@ -124,11 +124,12 @@ async function showMore() {
   document.querySelectorAll("main .entry")[shown]?.focus();
 }
 
-function content({ entries, more }) {
+function content({ entries, more, hidden_by_status: isHidden }) {
+  const nothing = say(isHidden ? "hiddenByStatus" : "nothing");
   const proposals = entries.filter((entry) => entry.status === "proposed");
   return [
     proposals.length > 0 && selectionBar(proposals),
-    h("ul.list.card", entries.length ? entries.map(row) : h("li.empty", say("nothing"))),
+    h("ul.list.card", entries.length ? entries.map(row) : h("li.empty", nothing)),
     more && h(".row", button(say("more"), showMore)),
   ];
 }
