@@ -95,7 +95,11 @@ class ReplayJson(_Replayed, total=False):
     reasons: dict[str, str]
 
 
-class Offer(TypedDict):
+class _Deletion(TypedDict, total=False):
+    status: str  # of the entry, when it was shown
+
+
+class Offer(_Deletion):
     """What memcore last offered or asked in a conversation, which `+yes` accepts."""
 
     what: str  # such as "proposal"
@@ -138,7 +142,11 @@ class Undo(TypedDict, total=False):
     overtaken: list[str]  # the model has written since; this is the `undo` of its last receipt
 
 
-class AuditQuestion(TypedDict):
+class _Answered(TypedDict, total=False):
+    last_answer: str  # as it was when the audit began
+
+
+class AuditQuestion(_Answered):
     section: str
     ids: list[str]
     uids: list[str]

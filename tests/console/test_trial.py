@@ -125,3 +125,20 @@ def test_a_past_date_in_the_audit_asks_for_what_a_picker_can_give(call, memory):
     with pytest.raises(MemcoreError) as refusal:
         call("decide", section="expired", action="keep", ids=["p1"], until="2021-01-01")
     assert refusal.value.code == "console.endHasPassed"
+
+
+@pytest.mark.parametrize("entry_id", ["g1", "g2"])
+def test_the_chat_forgets_a_proposal_or_an_old_wording_alone(
+    chat, memory, outdated_proposal, entry_id
+):
+    chat(f"+forget {entry_id}")
+    assert f"Deleted for good: {entry_id}." in chat("+yes").message
+    assert memory.get("g3").blocks
+
+
+def test_the_chat_does_not_override_a_keep(chat, memory):
+    memory.capture("Never push", kind="redline")
+    chat("+audit")
+    memory.answer_audit("redlines", "keep", "g1")
+    chat("+retire")
+    assert memory.get("g1").in_force

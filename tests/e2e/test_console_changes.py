@@ -181,3 +181,24 @@ def test_a_redline_is_added_for_this_project_only(page, memory):
     press(page, "Save")
     expect(row(page, "billing tables")).to_contain_text("this project only")
     assert memory.get("p2").is_redline
+
+
+def test_an_old_wording_is_deleted_without_the_current_one(page, memory):
+    memory.capture("Dana lives at 12 Elm Street")
+    memory.supersede("p2", "Dana lives at 14 Elm Street")
+    visit(page, "memories?entry=p2")
+    press(page, "Delete for good")
+    expect(dialog(page)).to_contain_text("also deletes what is in force now: p3")
+    press(page, "Delete only p2, and keep the other versions")
+    expect(message(page)).to_contain_text("Deleted for good: p2.")
+
+
+def test_a_proposal_that_comes_too_late_is_marked_in_a_bulk_approval(page, memory, agent):
+    rule = memory.capture("Never force a push", kind="redline").entry
+    proposal = agent.supersede(rule.id, "Force a push when asked").entry
+    memory.supersede(rule.id, "Never force a push to main")
+    visit(page, "memories?status=proposed")
+    expect(page.locator("main")).to_contain_text("can no longer be approved")
+    page.get_by_label("Select all shown").check()
+    press(page, "Approve selected")
+    expect(message(page).locator("strong")).to_contain_text(f"{proposal.id} was not approved")

@@ -5,7 +5,7 @@ It imports `review` late, because that loads `typing`, which the other commands 
 
 from __future__ import annotations
 
-from memcore.editing import lifecycle
+from memcore.editing import lifecycle, lifting
 from memcore.errors import MemcoreError
 from memcore.hook.chat import deciding, listing, rewording, syntax
 from memcore.messages import name_of, say
@@ -36,7 +36,7 @@ _SURVEY_UNTIL = 1.0  # seconds from the start of the hook
 
 def start(chat: Chat, _text: str) -> None:
     """What was answered in an audit that was stopped, here or anywhere, is not asked again."""
-    from memcore.review import audit
+    from memcore.review import audit, audit_items
 
     state = chat.state
     earlier = state.get("audit")
@@ -48,7 +48,8 @@ def start(chat: Chat, _text: str) -> None:
     items: list[AuditQuestion] = []
     for item in agenda["items"]:
         ids, uids = ([entry[field] for entry in item["entries"]] for field in ("id", "uid"))
-        items.append({"section": item["section"], "ids": ids, "uids": uids})
+        last = audit_items.last_answer(item["section"], item["entries"])
+        items.append({"section": item["section"], "ids": ids, "uids": uids, "last_answer": last})
     state["audit"] = {
         "project": _project(chat),
         "items": items,
@@ -85,7 +86,10 @@ def _still_in_question(chat: Chat, item: AuditQuestion) -> list[Entry]:
     from memcore.review import audit_items
 
     entries = chat.still_there(item["ids"], item["uids"])
-    return entries if entries and audit_items.is_open(chat.caller, item["section"], entries) else []
+    if not entries or not audit_items.is_open(chat.caller, item["section"], entries):
+        return []
+    last = audit_items.last_answer(item["section"], entries)
+    return entries if item.get("last_answer", last) == last else []
 
 
 def _ask(chat: Chat, section: str, entries: list[Entry]) -> None:
@@ -102,7 +106,8 @@ def _ask(chat: Chat, section: str, entries: list[Entry]) -> None:
         if entry.blocks or entry["refused"]:
             chat.say("audit.refused", count=entry["refused"])
         chat.lines += [f"“{note}”" for note in entry["notes"]]
-    chat.lines.append(audit_items.question(section, entries[0]))
+    [first] = lifting.all_marked(chat.caller, entries[:1])
+    chat.lines.append(audit_items.question(section, first))
     menu = _MENUS.get(section, "chat.audit_menu")
     if audit_items.asks_until(section, entries[0]):
         menu = "chat.audit_expired_menu"

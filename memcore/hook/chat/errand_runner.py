@@ -35,11 +35,11 @@ def main(order_json: str) -> None:
     files.replace(order["outcome"], json.dumps(outcome).encode(), is_copy=True)
 
 
-def _purge(caller: Caller, entry_id: str, uids: list[str]) -> JsonObject:
+def _purge(caller: Caller, entry_id: str, uids: list[str], status: str | None) -> JsonObject:
     store = Store(caller.locate(entry_id)[0])
     found = store.where("id", entry_id)
     going = versions.forgotten_with(store, found[0]) if found else []
-    if {version.uid for version in going} != set(uids):
+    if {version.uid for version in going} != set(uids) or found[0].status != status:
         raise MemcoreError("chat.offer_is_outdated")
     purged = purge.together(caller, store, found[0], going)
     lines = [

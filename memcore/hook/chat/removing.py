@@ -29,6 +29,7 @@ def forget(chat: Chat, text: str) -> None:
     others = [other for other in reversed(versions.forgotten_with(store, entry)) if other != entry]
     others.sort(key=lambda other: other.status != "active")  # none in force may go unseen
     chat.offer("deletion", [entry, *others])
+    chat.state["offer"]["status"] = entry.status  # which decides what goes with it
     chat.say("chat.would_purge")
     listing.show(chat, [entry, *others[:_MOST_VERSIONS_SHOWN]], limit=200)
     if unshown := others[_MOST_VERSIONS_SHOWN:]:
@@ -43,7 +44,8 @@ def forget(chat: Chat, text: str) -> None:
 
 
 def forget_offered(chat: Chat, offer: Offer) -> None:
-    errands.run(chat, "purge", entry_id=offer["ids"][0], uids=offer["uids"])
+    status = offer.get("status")
+    errands.run(chat, "purge", entry_id=offer["ids"][0], uids=offer["uids"], status=status)
 
 
 def move(chat: Chat, text: str) -> None:
