@@ -13,6 +13,7 @@ from memcore.console import reading, shown
 from memcore.errors import MemcoreError
 from memcore.hosts import guard
 from memcore.memory import Memory
+from memcore.model import blocking
 from memcore.model.entry import Receipt
 
 if TYPE_CHECKING:
@@ -35,8 +36,9 @@ def _decide_many(memory: Memory, ids: list[str], approve: bool) -> dict[str, obj
     return {"receipts": receipts, "refusals": refusals}
 
 
-def _purge(memory: Memory, id: str) -> object:
-    return memory.purge(id, versions=True)
+def _purge(memory: Memory, id: str, alone: bool = False) -> object:
+    result = memory.purge(id, versions=True, alone=alone)
+    return {**result, "blocking": blocking.ended(result.get("lifted"))}
 
 
 def _resume(memory: Memory, everywhere: bool = False) -> dict[str, object]:
@@ -134,7 +136,14 @@ class Api:
         seen = request.pop("seen", {})
         if stale := [id for id, version in seen.items() if _has_changed(memory, id, version)]:
             return {"stale": stale}
-        answer, steps = memory.undoable(partial(_CHANGES[name], **request))
+        try:
+            answer, steps = memory.undoable(partial(_CHANGES[name], **request))
+        except MemcoreError as error:
+            if error.code == "review.end_has_passed":  # its remedies cannot be typed in a picker
+                raise MemcoreError("console.endHasPassed") from None
+            if error.code != "review.item_changed":
+                raise
+            return {"stale": request["ids"]}
         if isinstance(answer, Receipt):
             guard.warn_if_missing(memory.caller.home, answer)
         if name == "case":

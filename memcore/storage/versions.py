@@ -49,6 +49,15 @@ def named_by(store: Store, proposal: Entry) -> list[Entry]:
     return named
 
 
+def replaced_since(store: Store, proposal: Entry) -> Entry | None:
+    """An entry that the proposal names, and that has a successor now. That bars an approval."""
+    if not proposal.held:
+        for entry in named_by(store, proposal):
+            if entry.status != "active" and latest(store, entry).status == "active":
+                return entry
+    return None
+
+
 def history(store: Store, entry: Entry) -> list[Entry]:
     """Every version of an entry, and every proposal about one, oldest first."""
     found = {entry.id: entry}
@@ -78,6 +87,21 @@ def all_of(store: Store, entry: Entry) -> list[Entry]:
         if twin.status != "active":
             found[twin.id] = twin
     return sorted(found.values(), key=lambda version: version.number)
+
+
+def deleted_with(store: Store, entry: Entry) -> list[Entry]:
+    """All of an entry's versions. A proposal is no version of what it names, and goes alone."""
+    if entry.status == "proposed" or entry.was_rejected or entry.retires:
+        return [entry]
+    return all_of(store, entry)
+
+
+def forgotten_with(store: Store, entry: Entry) -> list[Entry]:
+    """The same for a chat, which has only a yes: an old wording never takes the current one."""
+    going = deleted_with(store, entry)
+    if entry.status == "retired" and any(other.status == "active" for other in going):
+        return [entry]
+    return going
 
 
 def _neighbours(store: Store, entry: Entry) -> list[Entry]:
