@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 
-from memcore.model import blocking, contested, stored_reasons
+from memcore.model import blocking, contested, seed, stored_reasons
 from memcore.model.entry import Entry, Receipt
 
 # Feedback and reviews are left out, since they do not change what the user decides on.
@@ -43,5 +43,6 @@ def worded(answer: object) -> object:
         result["reason"] = answer.reason and stored_reasons.in_words(answer.reason)
         result["scope"] = answer.scope
         result["state"] = answer.state
+        result["text"] = seed.translated(answer.text)
         result["version"] = version(answer)
     return result

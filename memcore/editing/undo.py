@@ -23,7 +23,8 @@ if TYPE_CHECKING:
     from memcore.storage.store import Store
 
 _STATUS = ("status", "superseded_by", "retired_at", "held", "replaces")
-_DETAILS = ("kind", "key", "tags", "when", "on", "block")
+# Cues are left out: an assistant that repeats the user's entry adds some.
+_DETAILS = ("kind", "key", "tags", "on", "block")
 _UNDONE = "undone"
 
 
@@ -66,10 +67,9 @@ def take_back(caller: Caller, taken: list[Step]) -> list[tuple[Entry, Entry]]:
 def _as_it_was_left(store: Store, step: Step) -> Entry:
     for entry in store.where("id", step["id"]):
         now = _standing(entry)
-        is_same = all(now[field] == step["became"][field] for field in (*_STATUS, "expires_at"))
-        # A step that an earlier release recorded has no mark of the details.
-        has_same_details = step["became"].get("details") in (None, now["details"])
-        if entry.uid == step["uid"] and is_same and has_same_details:
+        compared = (*_STATUS, "expires_at", "details")
+        is_same = all(now[field] == step["became"].get(field) for field in compared)
+        if entry.uid == step["uid"] and is_same:
             return entry
     raise MemcoreError("undo.changed_since", id=step["id"])
 
