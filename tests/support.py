@@ -20,6 +20,7 @@ HOOK = (
 UNHURRIED_HOOK = HOOK.replace(
     "; main(",
     "; import time, memcore.hook.run as run; run.DEADLINE *= 20"
+    "; import memcore.hook.chat.errands as errands; errands.WAIT *= 20"
     "; time.perf_counter = lambda clock=time.perf_counter: clock() / 20; main(",
 )
 

@@ -201,8 +201,13 @@ def test_the_mcp_framing(world, memory, message, data):
     assert "Failed:" not in json.dumps(reply)
 
 
-LONG_LINES = """
-import resource, sys
+PIECES = [
+    *["a", " ", "a-", "eyJ", "://", "password:", "key ", "aB1", "Ab1! ", "sk-"],
+    *["<", "[", '{"', '"\\', "/*", "- ", "|"],
+    *["*", "#", "1", "`", "中", "<user_query>", "决定", "\n", "a\n", "- a\n  "],
+]
+LONG_LINE = """
+import json, resource, sys
 resource.setrlimit(resource.RLIMIT_CPU, (100, 100))
 if sys.platform == "linux":
     resource.setrlimit(resource.RLIMIT_AS, (1 << 29, 1 << 29))
@@ -219,37 +224,36 @@ from memcore.transfer.importing import batch
 from memcore.util import display
 memory = Memory(".")
 memory.capture("a note")
-for piece in ("a", " ", "a-", "eyJ", "://", "password:", "key ", "aB1", "Ab1! ", "sk-",
-              "<", "[", '{"', '"\\\\', "/*", "- ", "|",
-              "*", "#", "1", "`", "中", "<user_query>", "决定", "\\n", "a\\n", "- a\\n  "):
-    text = piece * (200_000 // len(piece)) + "!"
-    credentials.find(text)
-    display.inert(text)
-    list(marked.statements(text))
-    memory.replay(text)
-    salvage.read(text.encode(), "text")
-    user_input.UserInput(text, "", True)
-    chat_syntax.parse("+remember: " + text)
-    chat_syntax.parse("+rule x\\n" + text)
-    near_misses.meant("+remeber " + text)
-    project_names.quoted('"' + text)
-    project_names.existing("a " + text, ["a"])
-    project_names.new(text)
-    with suppress(MemcoreError):
-        jsonc.Document(text)
-    for name in ("long.md", "long.txt", "long.csv", "long.json"):
-        with open(name, "w", encoding="utf-8") as file:
-            file.write(text)
-        batch.run(memory.caller, [name], dry_run=True)
+piece = json.loads(sys.argv[2])
+text = piece * (200_000 // len(piece)) + "!"
+credentials.find(text)
+display.inert(text)
+list(marked.statements(text))
+memory.replay(text)
+salvage.read(text.encode(), "text")
+user_input.UserInput(text, "", True)
+chat_syntax.parse("+remember: " + text)
+chat_syntax.parse("+rule x\\n" + text)
+near_misses.meant("+remeber " + text)
+project_names.quoted('"' + text)
+project_names.existing("a " + text, ["a"])
+project_names.new(text)
+with suppress(MemcoreError):
+    jsonc.Document(text)
+for name in ("long.md", "long.txt", "long.csv", "long.json"):
+    with open(name, "w", encoding="utf-8") as file:
+        file.write(text)
+    batch.run(memory.caller, [name], dry_run=True)
 print("done")
 """
 
 
 @posix_only
-def test_no_reader_goes_quadratic_on_a_long_line():
+@pytest.mark.parametrize("piece", PIECES)
+def test_no_reader_goes_quadratic_on_a_long_line(piece):
     # Quadratic work on these would take hours. The caps on time and memory only keep such a
     # failure short.
-    done = finished([sys.executable, "-c", LONG_LINES, ROOT])
+    done = finished([sys.executable, "-c", LONG_LINE, ROOT, json.dumps(piece)])
     assert done.err == ""
     assert done.status == 0
     assert done.out == "done\n"

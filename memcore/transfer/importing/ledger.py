@@ -21,11 +21,15 @@ class Ledger:
         self.lines = lines
         # For each line, the name of the message that says why it is in no entry.
         self.reasons = ["markup"] * len(lines)
+        # A long lead-in is taken with each item of its list, and its lines are marked only once.
+        self._taken_spans: set[range] = set()
 
     def take(self, elements: Iterable[Element]) -> None:
-        for element in elements:
-            for number in range(element.first - 1, element.last):
+        spans = {range(element.first - 1, element.last) for element in elements}
+        for span in spans - self._taken_spans:
+            for number in span:
                 self.reasons[number] = _TAKEN
+        self._taken_spans |= spans
 
     def explain(self, elements: Iterable[Element], reason: str) -> None:
         """Why these are left out, unless an entry takes them. A later reason replaces this one."""

@@ -1,5 +1,6 @@
 """No line of a notes file is lost, and no entry loses what governs it."""
 
+import os
 import re
 
 import pytest
@@ -11,7 +12,7 @@ from memcore.transfer.importing import notes
 
 
 def read(text, format="markdown", name="notes.md"):
-    return notes.read(text, f"/app/{name}", "/app", format)
+    return notes.read(text, os.path.abspath(f"/app/{name}"), os.path.abspath("/app"), format)
 
 
 def entries(text, *arguments):
