@@ -80,11 +80,13 @@ def test_another_browser_and_another_origin_get_nothing(page, browser, memory):
     target = page.url.partition("#")[0] + "api/approve"
     with HTTPServer(("127.0.0.1", 0), SimpleHTTPRequestHandler) as other:
         threading.Thread(target=other.serve_forever, daemon=True).start()
-        page.goto(f"http://127.0.0.1:{other.server_address[1]}/")
+        # A second tab shares the cookie. Firefox reports the refusal as an error of that tab.
+        tab = page.context.new_page()
+        tab.goto(f"http://127.0.0.1:{other.server_address[1]}/")
         script = """url =>
             fetch(url, {method: "POST", credentials: "include", body: '{"id": "g2"}'})
             .then(response => response.text(), () => "refused")"""
-        assert page.evaluate(script, target) == "refused"
+        assert tab.evaluate(script, target) == "refused"
         other.shutdown()
     assert memory.show("g2").status == "proposed"
 
