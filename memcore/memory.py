@@ -350,7 +350,10 @@ class Memory:
         return self._in_view(islice(entries, limit))
 
     def get(self, id: str) -> Entry:
-        return self._in_view([search.entry(self.caller, id)])[0]
+        return self.get_many([id])[0]
+
+    def get_many(self, ids: Iterable[str]) -> List[Entry]:
+        return self._in_view(search.by_id(self.caller, ids))
 
     def show(self, id: str) -> Entry:
         """An entry, with all its versions under `history`, and its source under `cited`."""
@@ -365,7 +368,7 @@ class Memory:
         """Entries that the model asks for after seeing their leads. That counts as their use."""
         from memcore.recall import recording
 
-        entries = [self.get(entry_id) for entry_id in ids]
+        entries = self.get_many(ids)
         recording.record_opened(self.caller, entries)
         return entries
 

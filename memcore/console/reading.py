@@ -93,5 +93,6 @@ def preview(
         explanations = [memory.explain(prompt, entry.id, session) for entry in asked]
     else:
         explanations = replay.explanations()
-    candidates = [{**found, "entry": memory.get(found["id"])} for found in explanations]
+    entries = memory.get_many(found["id"] for found in explanations)
+    candidates = [{**found, "entry": entry} for found, entry in zip(explanations, entries)]
     return {**replay.as_json(), "candidates": candidates}

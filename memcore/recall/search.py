@@ -16,7 +16,7 @@ from memcore.storage.store import Store, no_such_entry
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Callable, Iterable, Iterator
 
     from memcore.model.types import ScopeName
     from memcore.projects.caller import Caller
@@ -112,8 +112,18 @@ def similar(scope: Scope, entry: Entry, hurried: bool) -> list[Entry]:
 
 
 def entry(caller: Caller, entry_id: str) -> Entry:
-    scope, entry_id = caller.locate(entry_id)
-    return _seen(caller, Store(scope), entry_id)
+    return by_id(caller, [entry_id])[0]
+
+
+def by_id(caller: Caller, entry_ids: Iterable[str]) -> list[Entry]:
+    """Each store is read once, however many of the entries it holds."""
+    stores: dict[str, Store] = {}
+    found = []
+    for scope, entry_id in map(caller.locate, entry_ids):
+        if scope.name not in stores:
+            stores[scope.name] = Store(scope)
+        found.append(_seen(caller, stores[scope.name], entry_id))
+    return found
 
 
 def _seen(caller: Caller, store: Store, entry_id: str) -> Entry:
