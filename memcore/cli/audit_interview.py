@@ -22,6 +22,7 @@ _MENUS = {
     "disputed": ("interview.disputed_menu", "kers"),
 }
 _USUAL_MENU = ("interview.menu", "keros")
+_OUTDATED_MENU = ("interview.outdated_menu", "rs")
 
 
 def conduct(call: Invocation) -> None:
@@ -71,6 +72,8 @@ class _Interview:
         print(*audit_report.item_lines(item["entries"]), sep="\n")
         print(f"  {item['question']}")
         menu, keys = _MENUS.get(section, _USUAL_MENU)
+        if item["entries"][0].outdated:
+            menu, keys = _OUTDATED_MENU
         is_answered = False
         while not is_answered:
             try:

@@ -193,3 +193,11 @@ def test_skipped_items_make_way_for_postponed_ones(chat, memory):
     assert "Note20" in chat("+audit").message
     chat("+yes")
     assert "Note0" in chat("+audit").message
+
+
+def test_a_proposal_that_came_too_late_is_not_offered_for_approval(chat, memory, agent):
+    memory.capture("Never push", kind="redline")
+    agent.supersede("g1", "Push when asked")
+    memory.supersede("g1", "Never push to main")
+    chat("+audit")
+    assert chat("+yes").message.endswith("Do you reject it?\n+reject · +skip · +stop")

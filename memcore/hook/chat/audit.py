@@ -111,6 +111,8 @@ def _ask(chat: Chat, section: str, entries: list[Entry]) -> None:
     menu = _MENUS.get(section, "chat.audit_menu")
     if audit_items.asks_until(section, entries[0]):
         menu = "chat.audit_expired_menu"
+    if first.outdated:
+        menu = "chat.audit_outdated_menu"
     chat.say(menu, first=entries[0].id, last=entries[-1].id)
     chat.offer("audit", entries)
 
