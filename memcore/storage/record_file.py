@@ -191,6 +191,9 @@ class RecordFile(_OfRows[Row]):
                 self._enter(field, record, position)
         if field in self._tables:
             return list(self._tables[field].get(value, ()))
+        return self._search(field, value)
+
+    def _search(self, field: str, value: str) -> list[int]:
         needle = b'"%s": %s' % (field.encode(), encode(value))
         likely = [position for position, line in enumerate(self._lines) if line.find(needle) > 0]
         return [position for position in likely if self.at(position).get(field) == value]

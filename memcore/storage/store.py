@@ -149,6 +149,20 @@ class Store(RecordFile[Entry]):
     def entries(self) -> list[Entry]:
         return self.records()
 
+    def _search(self, field: str, value: str) -> list[int]:
+        """Ids are unique, and they rise unless lines were moved by hand, so halving comes first."""
+        low, high = 0, self.size
+        while field == "id" and low < high:
+            middle = (low + high) // 2
+            found = self.at(middle).id
+            if found == value:
+                return [middle]
+            if (len(found), found) < (len(value), value):
+                low = middle + 1
+            else:
+                high = middle
+        return super()._search(field, value)
+
     def where(self, field: str, value: str) -> list[Entry]:
         return self.find(field, value)
 

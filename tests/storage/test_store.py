@@ -87,3 +87,10 @@ def test_a_full_disk_leaves_the_old_store_and_no_temporary_file(world, store, mo
     assert store.read_bytes() == before
     assert not list(store.parent.glob("*tmp"))
     assert world.ok("search", "RabbitMQ") == []
+
+
+def test_every_id_is_found_after_the_lines_were_moved_by_hand(memory, store):
+    document = json.loads(store.read_bytes())
+    document["entries"].reverse()
+    store.write_text(json.dumps(document), encoding="utf-8")
+    assert [memory.get(entry_id).text for entry_id in ("p1", "p2", "p3")] == NOTES
