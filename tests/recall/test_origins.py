@@ -318,3 +318,11 @@ def test_a_huge_file_is_left_to_another_process(world, memory, write):
     write(CHANGED + filler)
     assert MARK not in world.hook(PROMPT).text
     assert any(MARK in world.hook(PROMPT).text or time.sleep(0.3) for _ in range(100))
+
+
+def test_among_very_many_entries_only_those_that_left_are_marked(memory, write):
+    lines = [f"- Shelf {number} holds the spare cables.\n" for number in range(1, 1501)]
+    memory.import_files(write("".join(lines)))
+    write("".join(lines[1:-1]))
+    assert gone(memory) == ["p1", "p1500"]
+    assert gone(memory) == ["p1", "p1500"]  # from the record this time

@@ -72,7 +72,7 @@ class Origins:
             if self.hurried and len(self.records) >= _MOST_FILES:
                 return None
             folder = records.folder_of(self.caller.home, self.project.id)
-            self.records[path] = records.current(folder, path, whole=not self.hurried)
+            self.records[path] = records.current(folder, path, whole=False)
         return self.records[path]
 
     def _task(self, path: str, group: str) -> Task:

@@ -30,6 +30,7 @@ DIGEST_LENGTH = 16
 _VERSION = 2  # raise it when the layout or the judgement changes
 _ROW = DIGEST_LENGTH + 9
 _READ_AT_ONCE = 1 << 15
+_SEARCHES_BEFORE_READING_ALL = 500
 _SECONDS_AWAITED = 300  # after which the process that was to read a file counts as lost
 
 
@@ -85,6 +86,7 @@ class Record:
         }
         self._verdicts: dict[str, int] = {}
         self._rows_on_disk = (0, 0)  # where they start and how many, unless they have been read
+        self._searches = 0
 
     @property
     def groups(self) -> list[str]:
@@ -111,6 +113,7 @@ class Record:
             if whole or size <= _READ_AT_ONCE:
                 rows = file.read().decode("ascii").splitlines()
                 self._verdicts = {row[:DIGEST_LENGTH]: int(row[DIGEST_LENGTH:], 16) for row in rows}
+                self._rows_on_disk = (0, 0)
             else:
                 self._rows_on_disk = file.tell(), size // _ROW
             self.header = header  # type: ignore[assignment]
@@ -119,6 +122,9 @@ class Record:
         """None if the file has no such text, and the entry has not been looked for."""
         digest = digest_of(entry)
         if digest not in self._verdicts and self._rows_on_disk[1]:
+            self._searches += 1
+            if self._searches == _SEARCHES_BEFORE_READING_ALL:
+                self.load(whole=True)
             with suppress(OSError, ValueError):
                 self._search(digest)
         return self._verdicts.get(digest)
