@@ -37,8 +37,7 @@ def memories(
     """`status` may be "any". An entry's id finds it whatever its status."""
     filters.update(all=True, status=None if status == "any" else status)
     if query.strip():
-        named = [entry for entry in memory.find(query, 1, all=True) if entry["found_by"] == "id"]
-        found = [*named, *memory.find(query, limit + 1, **filters)]
+        found = [*_named(memory, query), *memory.find(query, limit + 1, **filters)]
         entries = list({entry.id: entry for entry in found}.values())
     else:
         entries = memory.list(limit=limit + 1, newest_first=True, **filters)
@@ -48,6 +47,13 @@ def memories(
         filters["status"] = None
         is_hidden = bool(memory.find(query, 1, **filters))
     return {"entries": shown, "more": len(entries) > limit, "hidden_by_status": is_hidden}
+
+
+def _named(memory: Memory, query: str) -> list[Entry]:
+    try:
+        return [Entry(memory.get(query.strip()), found_by="id")]
+    except MemcoreError:  # it is no id
+        return []
 
 
 def _with_quotation(memory: Memory, entry: Entry) -> Entry:

@@ -12,6 +12,7 @@ from memcore.review import audit_dates
 from memcore.storage import injection_log
 from memcore.storage.store import Store
 from memcore.util import clock
+from memcore.util.gc_pause import without_cycle_collection
 
 if TYPE_CHECKING:
     from memcore.model.types import Kind, State, Status
@@ -23,6 +24,7 @@ DAYS = 30
 _MOST_RECALLED = 10
 
 
+@without_cycle_collection()
 def gather(caller: Caller) -> Stats:
     """Prompts are this project's, as far back as the log goes."""
     project = caller.project()

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from memcore.messages import say
 from memcore.setup.doctor import delivery, imports, installation, stores
 from memcore.setup.doctor.examination import Examination
+from memcore.util.gc_pause import without_cycle_collection
 
 if TYPE_CHECKING:
     from memcore.hosts.types import Diagnosis
@@ -46,6 +47,7 @@ _LABELS = {
 }
 
 
+@without_cycle_collection()
 def examine(memory: Memory, fix: bool) -> Diagnosis:
     exam = Examination(memory.caller, fix)
     for name, check in _CHECKS.items():

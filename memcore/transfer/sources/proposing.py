@@ -13,6 +13,7 @@ from memcore.recall.text.likeness import wording
 from memcore.storage.record_file import RecordFile
 from memcore.storage.store import Store
 from memcore.transfer.sources import log
+from memcore.util.gc_pause import without_cycle_collection
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
@@ -57,6 +58,7 @@ class Proposer:
     def skip(self, where: str, reason: str) -> None:
         self.skipped.append({"where": where, "reason": reason})
 
+    @without_cycle_collection()
     def save(self) -> None:
         waiting, self._waiting = self._waiting, {}
         for scope_name, drafts in waiting.items():
