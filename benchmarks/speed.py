@@ -207,6 +207,38 @@ def measure_windows(home):
     print(f"a new window after 500 others: {timing}")
 
 
+def write_turns(transcript, count):
+    """In the format of Claude Code."""
+    with transcript.open("a") as file:
+        for _ in range(count):
+            answer = [{"type": "text", "text": corpus.sentence(200, 400)}]
+            for role, content in (("user", corpus.sentence()), ("assistant", answer)):
+                row = {"type": role, "message": {"role": role, "content": content}}
+                print(json.dumps(row), file=file)
+
+
+def measure_handoff(home, hook):
+    """Each prompt begins a conversation, which then grows to about 330 KB."""
+    folder, transcripts = common.folder("project"), common.folder("transcripts")
+    subprocess.run(["git", "init", "-q", folder], env=common.ENVIRONMENT, check=True)
+    Memory(folder, home).capture_many(corpus.entries(SIZES[0]))
+
+    def conversations(prompt, mark):
+        for _ in range(RUNS):
+            transcript = transcripts / f"{os.urandom(8).hex()}.jsonl"
+            payload = {"cwd": str(folder), "prompt": prompt, "session_id": transcript.stem}
+            payload["transcript_path"] = str(transcript)
+            yield hook, json.dumps(payload).encode()
+            write_turns(transcript, 140)
+        later = payload | {"session_id": mark, "transcript_path": str(transcripts / "new.jsonl")}
+        assert mark.encode() in sh(hook, json.dumps(later).encode())
+
+    first = in_starts(conversations(corpus.sentence(), "The last conversation here"))
+    print(f"a first prompt, with the line on the last conversation: {first}")
+    whole = in_starts(conversations("continue where we left off", "conversation stopped"))
+    print(f"a request to continue: {whole}")
+
+
 def main():
     home, hook = set_up()
     for projects in labelled.read_sets(Path(sys.argv[1]) if sys.argv[1:] else None).values():
@@ -217,6 +249,7 @@ def main():
         times = f"{large[job]:.1f} s against {seconds:.2f} s"
         print(f"{job}: {large[job] / seconds:.1f} times as long at 100,000 ({times})")
     measure_windows(home)
+    measure_handoff(home, hook)
 
 
 if __name__ == "__main__":
