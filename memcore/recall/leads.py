@@ -15,20 +15,22 @@ _USUAL_OPENING = 88
 _LONGEST_TURN = 48
 _SHORTEST_SENTENCE = 30
 
+_NUMERALS = "0123456789零一二两三四五六七八九十百千万亿"
+
 _MOST_SEARCHED = 2000  # characters
 _SENTENCE_ENDS = (". ", "! ", "? ", "; ", " - ", "。", "！", "？", "；")
 _CLAUSE_ENDS = (*_SENTENCE_ENDS, ", ", "，")
 # These turn round the earlier part of their own sentence,
 _REVERSING = """
 not no never none nor cannot can't don't doesn't isn't aren't wasn't won't mustn't shouldn't unless
-except but only instead wrong broken fails avoid avoided removed dropped unsupported unsafe
-除非 除了 错误 避免 不 没 无 未 勿 别 但 只 仅
+except but only instead wrong broken fails avoid avoided removed dropped unsupported unsafe provided
+前提 罚 除非 除了 错误 避免 不 没 无 未 勿 别 但 只 仅
 """
 # and these take back all that came before them.
 _RETRACTING = """
 no_longer not_anymore any_more bad_idea forbidden banned prohibited disallowed deprecated obsolete
-outdated stopped abandoned rejected reverted superseded discontinued
-禁止 严禁 废弃 废除 弃用 过时 作废 停用 否决 不再 放弃 失效
+outdated stopped abandoned rejected reverted superseded discontinued cancelled canceled old_way
+禁止 严禁 废弃 废除 弃用 过时 作废 停用 否决 不再 放弃 失效 取消
 """
 _REVERSING_WORDS = _REVERSING.split()
 _RETRACTING_WORDS = [word.replace("_", " ") for word in _RETRACTING.split()]
@@ -62,13 +64,20 @@ def opening(text: str) -> str:
 
 
 def _start(text: str, size: int) -> str:
-    """At most this many bytes, ending with a whole word where the script has spaces."""
+    """At most this many bytes, ending with a whole number, and a whole word if there are spaces."""
     start = display.opening(text, size)
     following = text[len(start) : len(start) + 1]
     is_within_word = following.isascii() and following.isalnum() and start[-1:].isascii()
     if is_within_word and " " in start[len(start) // 2 :]:
         start = start.rpartition(" ")[0]
+    elif _is_inside_a_number(text, len(start)):
+        start = start.rstrip(_NUMERALS + ".,") or start
     return start.rstrip()
+
+
+def _is_inside_a_number(text: str, position: int) -> bool:
+    before, after = text[:position].rstrip(".,")[-1:], text[position:].lstrip(".,")[:1]
+    return bool(before and after) and before in _NUMERALS and after in _NUMERALS
 
 
 def _end_of_sentence(text: str, start: int) -> int:
@@ -101,4 +110,7 @@ def _around(text: str, position: int) -> str:
         after = after.partition(end)[0]
     # One word, or else two characters.
     before = before[before.rstrip().rfind(" ") + 1 :] if after[0].isascii() else before[-2:]
-    return _start(before[-12:] + after, _LONGEST_TURN)
+    before = before[-12:]
+    if _is_inside_a_number(text, position - len(before)):
+        before = ""
+    return _start(before + after, _LONGEST_TURN)

@@ -70,6 +70,21 @@ def test_a_chinese_opening_keeps_the_word_that_reverses_it():
     assert len(opening.encode()) <= leads.LONGEST
 
 
+@pytest.mark.parametrize("amount", ["二十", "1200", "3.5", "1,500"])
+@pytest.mark.parametrize("ending", ["元无门槛优惠券", "元的优惠券"])
+def test_an_opening_has_all_of_a_number_or_none_of_it(amount, ending):
+    for length in range(20, 36):
+        opening = leads.opening(f"{'客' * length}{amount}{ending}{'，事后登记到表格里' * 4}")
+        assert amount in opening or set(opening).isdisjoint(amount)
+
+
+@pytest.mark.parametrize(
+    ("later", "kept"), [("That was the old way.", "old way"), ("今年取消了。", "取消")]
+)
+def test_an_opening_keeps_a_later_sentence_that_takes_it_back(later, kept):
+    assert kept in leads.opening(f"{MONEY}. {later}")
+
+
 def test_an_opening_stops_before_a_sentence_that_it_would_reverse():
     first = "Deploys to production go through the pipeline."
     second = "Pushing a build by hand from a developer's own laptop on a Friday is not allowed"
