@@ -92,3 +92,8 @@ def test_a_batch_is_not_checked(memory):
 def test_a_count_of_something_else_is_no_change(memory):
     memory.capture("The API listens on 8080")
     assert memory.capture("The API has 12 endpoints").warnings == []
+
+
+def test_a_version_that_names_a_thing_changes_no_figure(memory):
+    memory.capture("The UPS API rate limit is 50 requests per minute per account.")
+    assert memory.capture("The v1 API is switched off on 2027-06-30.").warnings == []

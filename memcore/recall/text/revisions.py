@@ -133,7 +133,8 @@ def _is_a_name(figure: figures.Figure, text: str) -> bool:
         return False
     previous = text[: figure.start].lower().split()[-1:]
     is_labelled = bool(previous) and previous[0].rstrip(".") in _LABELS.split()
-    return is_labelled or text.startswith(_LABELS_ZH, figure.end)
+    is_a_title = previous == ["the"] and figure.written[0] in "vV"  # "the v1 API"
+    return is_labelled or is_a_title or text.startswith(_LABELS_ZH, figure.end)
 
 
 def _telling(text: str) -> set[str]:
