@@ -9,6 +9,8 @@ from memcore.recall.text.lexicon import FIGURE, GENERIC, RELATED, TERM
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Container
+
     from memcore.recall.text.lexicon import Row
 
 MAX_CHARACTERS = 6000
@@ -55,8 +57,6 @@ class Word:
     An entry matches it by holding its `terms`, each worth a share, or a related term.
     """
 
-    __slots__ = ("clauses", "generic", "is_name", "known", "related", "terms", "text", "weight")
-
     def __init__(self, text: str, shares: dict[str, float]) -> None:
         self.text = text
         self.terms = shares
@@ -68,6 +68,7 @@ class Word:
         # These are lists of terms from the word data, each with how far it is trusted.
         self.related: list[tuple[str, float]] = []
         self.clauses: set[int] = set()
+        self.may_be_unlisted = False  # It is two lone characters, which may well be one word.
 
     def describe(self, glossary: Row | None, language: Row | None) -> None:
         """Take in the word's rows of the word data."""
@@ -264,8 +265,7 @@ def _unspaced_words(run: str) -> list[Word]:
         if text in STOP:
             before = None
             continue
-        shares = {character: _CHARACTER_SHARE for character in text if character not in STOP}
-        word = Word(text, shares | dict.fromkeys(terms.pairs(text), _PAIR_SHARE))
+        word = Word(text, _unspaced_shares(text))
         word.describe(glossary, language)
         if before and STOP.isdisjoint(seam := before.text[-1] + text[0]):
             words.append(_seam_word(seam, [before, word]))
@@ -274,13 +274,33 @@ def _unspaced_words(run: str) -> list[Word]:
     return words
 
 
+def _unspaced_shares(text: str) -> dict[str, float]:
+    shares = {character: _CHARACTER_SHARE for character in text if character not in STOP}
+    return shares | dict.fromkeys(terms.pairs(text), _PAIR_SHARE)
+
+
 def _seam_word(seam: str, neighbours: list[Word]) -> Word:
     """A pair of characters across a cut may be a phrase, or a word that the tables lack."""
     word = Word(seam, {seam: _SEAM_SHARE})
     for neighbour in neighbours:
         word.generic = word.generic or neighbour.generic
         word.weight = min(word.weight, neighbour.weight)
+    are_lone = all(len(neighbour.text) == 1 for neighbour in neighbours)
+    word.may_be_unlisted = are_lone and not all(neighbour.generic for neighbour in neighbours)
     return word
+
+
+def with_held_pairs(words: list[Word], held: Container[str]) -> list[Word]:
+    """Two lone characters become one word if a store has them side by side too, as with 年会."""
+    joined = []
+    replaced: set[str] = set()
+    for seam in words:
+        if seam.may_be_unlisted and seam.text in held and replaced.isdisjoint(seam.text):
+            word = Word(seam.text, _unspaced_shares(seam.text))
+            word.clauses = seam.clauses
+            joined.append(word)
+            replaced.update([seam.text, *seam.text])
+    return [word for word in words if word.text not in replaced] + joined
 
 
 def _dates(chunks: list[str]) -> list[Word]:

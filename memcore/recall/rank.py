@@ -10,9 +10,9 @@ from __future__ import annotations
 from itertools import islice
 from math import log
 
+from memcore.recall import query
 from memcore.recall.index import bitmaps
 from memcore.recall.index.reader import ASKS, CUE, CUED, JOINED
-from memcore.recall.query import LONG_PROMPT
 from memcore.recall.text import lexicon, typos
 from memcore.recall.text.terms import AGAIN, DATE, LABEL
 
@@ -109,9 +109,10 @@ class Hit:
 class Ranking:
     def __init__(self, shelf: Shelf, words: list[Word]) -> None:
         self.shelf = shelf
-        is_long = len(words) > LONG_PROMPT
+        is_long = len(words) > query.LONG_PROMPT
         words = self._affordable(words)
         self.postings = shelf.postings(_terms_to_fetch(words))
+        words = query.with_held_pairs(words, self.postings)
         # These entries were written together with the one before, and may borrow its terms.
         # A long prompt brings its own context, and borrowing is most of the work, so it has none.
         self.joined = 0 if is_long else self._holders(JOINED)

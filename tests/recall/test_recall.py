@@ -151,3 +151,15 @@ def test_a_large_store_is_ranked_by_a_long_prompts_rarest_words(memory, monkeypa
     memory.capture_many({"text": f"The ledger has table {number}"} for number in range(200, 240))
     candidates = memory.preview("ledger table: cursor pagination").candidates
     assert [found.entry.text for found in candidates] == ["List endpoints use cursor pagination"]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "answer"),
+    [
+        ("年会是哪天", "年会定在1月23日，地点是西湖国宾馆。"),
+        ("多少钱包邮", "满199包邮，新疆除外。"),
+    ],
+)
+def test_a_chinese_word_that_the_lists_lack_is_learnt_from_the_entries(memory, prompt, answer):
+    memory.capture(answer)
+    assert texts(memory.replay(prompt).recalled) == [answer]
