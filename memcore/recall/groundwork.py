@@ -113,14 +113,19 @@ class Groundwork:
         self.block.notes.insert(0, f"Redlines left out for lack of room: {ids}.")
         self.tell(say("recall.redlines_left_out", ids=ids), ids)
 
-    def _shown(self, scope: Scope) -> list[str]:
-        return self.session.shown_from(scope.name) if self.session else []
-
-    def _note_withdrawn(self, scope: Scope, in_force: set[str]) -> None:
-        withdrawn = [entry_id for entry_id in self._shown(scope) if entry_id not in in_force]
-        if withdrawn and self.session:
-            self.session.forget(withdrawn)
-            self.block.notes.append(f"Shown earlier, now retired: {', '.join(withdrawn)}.")
+    def _note_withdrawn(self, scope: Scope, in_force: list[Entry]) -> None:
+        """Tell the model which of the entries that it has been shown no longer stand."""
+        session = self.session
+        if not session:
+            return
+        ids = {entry.id for entry in in_force}
+        retired = [entry_id for entry_id in session.shown_from(scope.name) if entry_id not in ids]
+        edited = [entry.id for entry in in_force if session.was_shown_otherwise(entry)]
+        session.forget(retired + edited)
+        if retired:
+            self.block.notes.append(f"Shown earlier, now retired: {', '.join(retired)}.")
+        if edited:
+            self.block.notes.append(f"Shown earlier, now worded otherwise: {', '.join(edited)}.")
 
     # Redlines
 
@@ -142,7 +147,7 @@ class Groundwork:
                 self.newest_proposals[scope] = waiting[-1]
             if store.damage:
                 self._report_damage(store.damage_notice(), scope)
-            self._note_withdrawn(scope, {entry.id for entry in self._in_force})
+            self._note_withdrawn(scope, self._in_force)
 
     def _take_settings(self, scope: Scope | None) -> None:
         self.settings.update(settings.read(scope))

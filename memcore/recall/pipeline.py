@@ -202,7 +202,8 @@ class Pipeline(Groundwork):
         if waiting := shelf.proposals():
             self.proposals += waiting
             self.newest_proposals[scope] = shelf.newest_proposal()
-        self._note_withdrawn(scope, shelf.holds(self._shown(scope)))
+        if self.session and self.session.is_news(scope.name, shelf.signature):
+            self._note_withdrawn(scope, shelf.by_id(self.session.shown_from(scope.name)))
         sent_anyway = self._choose_preferences(shelf) if scope.name == "personal" else ()
         if scope.name == "project" and self.asked_for:
             self._brought = [entry for entry in shelf.by_id(self.asked_for) if entry.in_force]

@@ -24,7 +24,7 @@ def record(
     lead_ids = [entry.id for entry in replay.leads]
     if pipeline.session:
         with pipeline.step():
-            pipeline.session.mark_sent(replay.ids, lead_ids)
+            pipeline.session.mark_sent(replay.whole, replay.leads)
             pipeline.session.save()
     project = pipeline.project
     run: Run = {

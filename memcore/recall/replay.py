@@ -43,9 +43,13 @@ class Replay:
         self._standing = preferences
 
     @property
+    def whole(self) -> list[Entry]:
+        """The entries that went out whole, the redlines first."""
+        return self.redlines + self.preferences + self.recalled
+
+    @property
     def ids(self) -> list[str]:
-        """Of the entries that went out whole, the redlines first."""
-        return [entry.id for entry in self.redlines + self.preferences + self.recalled]
+        return [entry.id for entry in self.whole]
 
     def preference_verdicts(self) -> list[tuple[Entry, Verdict]]:
         return self._standing.verdicts() if self._standing else []

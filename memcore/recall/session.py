@@ -14,6 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Container, Iterable, Iterator
 
+    from memcore.model.entry import Entry
     from memcore.model.types import ScopeName
     from memcore.recall.types import SessionState
     from memcore.storage.home import Home
@@ -24,6 +25,7 @@ _NEVER_ARRIVED = -1  # in place of a turn
 _REMEMBERED_TOPICS = 20
 _COMPARED_OF_A_PROMPT = 2000
 _NAME_LENGTH = 12
+_KEPT_OF_A_UID = 6
 _MOST_OPEN_AT_ONCE = 100
 _PATIENCE = 1.5  # seconds
 _TIDY_ONE_IN = 16  # of the new conversations, since a look at the folder takes a millisecond
@@ -129,6 +131,7 @@ class Session:
             self.state["handle"] = self._name + os.urandom(4).hex()
         self.sent = self.state["sent"]
         self.leads = self.state.setdefault("leads", {})
+        self._uids = self.state.setdefault("uids", {})
 
     @contextmanager
     def exclusively(self) -> Iterator[None]:
@@ -177,14 +180,28 @@ class Session:
         lead_turn = self.leads.get(entry_id, _NEVER_ARRIVED)
         return self.has_whole(entry_id) or self._is_in_context(lead_turn)
 
-    def mark_sent(self, ids: list[str], lead_ids: list[str]) -> None:
-        self.forget(ids + lead_ids)  # so that they move to the end, and the oldest are dropped
-        for turns, new_ids in ((self.sent, ids), (self.leads, lead_ids)):
-            turns.update(dict.fromkeys(new_ids, self.state["turn"]))
+    def was_shown_otherwise(self, entry: Entry) -> bool:
+        """Whether its text has been edited by hand since, which keeps the id but not the uid."""
+        return not entry.uid.startswith(self._uids.get(entry.id, ""))
+
+    def is_news(self, scope: ScopeName, signature: str) -> bool:
+        """Whether a store has changed since this was last asked."""
+        signatures = self.state.setdefault("signatures", {})
+        before, signatures[scope] = signatures.get(scope), signature
+        return before != signature
+
+    def mark_sent(self, whole: list[Entry], leads: list[Entry]) -> None:
+        # They move to the end, so that the oldest are dropped.
+        self.forget(entry.id for entry in whole + leads)
+        for turns, entries in ((self.sent, whole), (self.leads, leads)):
+            for entry in entries:
+                turns[entry.id] = self.state["turn"]
+                self._uids[entry.id] = entry.uid[:_KEPT_OF_A_UID]
             self.forget(list(turns)[:-_REMEMBERED_IDS])
 
-    def mark_sent_with_result(self, ids: list[str]) -> None:
-        self.mark_sent(ids, [])
+    def mark_sent_with_result(self, entries: list[Entry]) -> None:
+        self.mark_sent(entries, [])
+        ids = [entry.id for entry in entries]
         in_results = dict.fromkeys([*self.state.get("in_results", ()), *ids])
         self.state["in_results"] = [entry_id for entry_id in in_results if entry_id in self.sent]
 
@@ -196,6 +213,7 @@ class Session:
         for entry_id in ids:
             self.sent.pop(entry_id, None)
             self.leads.pop(entry_id, None)
+            self._uids.pop(entry_id, None)
 
     def restart(self) -> None:
         """The model has lost the earlier blocks. Their entries still count as shown."""

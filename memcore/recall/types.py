@@ -179,6 +179,8 @@ class _Conversation(TypedDict):
 class SessionState(_Conversation, total=False):
     host: str
     leads: dict[str, int]  # as `sent`, for those of which only the opening went out
+    uids: dict[str, str]  # id -> the start of the uid that it had when it went out
+    signatures: dict[str, str]  # scope -> its store, as it was when those were last compared
     in_results: list[str]  # the ids that went out with a tool's result, and not with a prompt
     offer: Offer
     joining: Joining

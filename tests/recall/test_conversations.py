@@ -61,9 +61,18 @@ def test_the_oldest_conversation_records_are_dropped(world, memory, monkeypatch)
 
 def test_an_entry_is_sent_again_in_time_where_the_host_compacts_unannounced(memory):
     conversation = session.Session(Home(), "key", "", horizon=2)
-    conversation.mark_sent(["p1"], [])
+    conversation.mark_sent([memory.capture(FACT).entry], [])
     for _ in range(2):
         conversation.begin_turn("")
     assert conversation.has_whole("p1")
     conversation.begin_turn("")
     assert not conversation.has_whole("p1")
+
+
+def test_an_entry_that_is_edited_by_hand_is_sent_again(world, memory):
+    memory.capture(FACT)
+    memory.replay(PROMPT, "one")
+    world.store().write_bytes(world.store().read_bytes().replace(b"6543", b"7654"))
+    assert "now worded otherwise: p1" in memory.replay("thanks", "one").text
+    assert "7654" in memory.replay("and the staging port?", "one").text
+    assert "p1" not in memory.replay("so, the staging port?", "one").text

@@ -83,7 +83,7 @@ class Handler:
         """After a compaction: the redlines, and the preferences, which a prompt need not repeat."""
         replay = self.pipeline.run("")
         if self.session:
-            self.session.mark_sent([entry.id for entry in replay.preferences], [])
+            self.session.mark_sent(replay.preferences, [])
             self.session.save()
 
     def find_folder(self) -> None:

@@ -128,7 +128,7 @@ class ActionPipeline(Pipeline):
             with session.exclusively():
                 session.enter(self.project.id or self.project.tag)
                 self._choose(found, session)
-                session.mark_sent_with_result([one.entry.id for one in self._sent])
+                session.mark_sent_with_result([one.entry for one in self._sent])
 
     def _choose(self, found: list[Found], session: Session | None) -> None:
         by_text: dict[str, Found] = {}  # two stores can hold the same

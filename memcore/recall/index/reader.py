@@ -172,9 +172,6 @@ class Shelf:
     def position_of(self, entry_id: str) -> int | None:
         return next((position for (position,) in self._rows("position", "id", [entry_id])), None)
 
-    def holds(self, ids: Collection[str]) -> set[str]:
-        return {entry_id for (entry_id,) in self._rows("id", "id", ids)}
-
     def _rows(self, columns: str, key: str, values: Collection[object]) -> Iterator[Any]:
         statement = f"SELECT {columns} FROM entries WHERE active = {self.active:d} AND {key} IN"
         return select_in(self.connection, statement, values)
