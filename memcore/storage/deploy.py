@@ -25,9 +25,13 @@ _COMPILE = (
 )
 
 
+def _record(home: Home) -> str:
+    return home.join("bin", "installed.json")
+
+
 def installed(home: Home) -> Installation | None:
     with suppress(ValueError, TypeError, KeyError):
-        found = json.loads(files.content(home.join("bin", "installed.json")))
+        found = json.loads(files.content(_record(home)))
         if all(isinstance(found[key], str) for key in ("version", "build", "python")):
             installation: Installation = found
             return installation
@@ -46,7 +50,28 @@ def refresh(home: Home) -> None:
     """Bring an older copy up to date, so that the hook can read what this version will write."""
     present = installed(home)
     if present and is_older(present):
-        deploy(home, present["python"] if os.path.exists(present["python"]) else None)
+        provide(home, present["python"] if os.path.exists(present["python"]) else None)
+
+
+def provide(home: Home, python: str | None = None) -> Installation:
+    """Deploy, unless the home has a later version, or this one in working order."""
+    with locked(_record(home)):
+        present = installed(home)
+        if present and _can_stay(home, present):
+            return present
+        return _deploy(home, python or real_interpreter())
+
+
+def _can_stay(home: Home, present: Installation) -> bool:
+    library = home.join("lib", present["build"])
+    launchers = [files.content(home.join("bin", name)) for name in ("memcore", "memcore-hook")]
+    if is_older(present) or not (os.path.isdir(library) and all(launchers)):
+        return False
+    if present["version"] != VERSION:  # this version may not read what a later one has written
+        return True
+    # The launchers name the copy by its whole path, which is wrong once the home has moved.
+    named = os.fsencode(shell.quote(shell.portable(library)))
+    return os.path.exists(present["python"]) and all(named in launcher for launcher in launchers)
 
 
 def real_interpreter() -> str:
@@ -56,27 +81,32 @@ def real_interpreter() -> str:
     return os.path.realpath(sys.executable)
 
 
-def deploy(home: Home, python: str | None = None) -> None:
+def deploy(home: Home) -> None:
+    with locked(_record(home)):
+        _deploy(home, real_interpreter())
+
+
+def _deploy(home: Home, python: str) -> Installation:
     """Each build gets a folder, and the launchers then switch to it, so no running hook is torn."""
     import shutil
 
-    python = python or real_interpreter()
     sources = _sources()
-    record = home.join("bin", "installed.json")
-    with locked(record):
-        present = installed(home)
-        previous = present["build"] if present else None
-        if previous and _holds(home.join("lib", previous), sources):
-            build = previous
-        else:
-            build = f"{VERSION}-{os.urandom(4).hex()}"
-            _copy(sources, home.join("lib", build))
-        _compile(python, home.join("lib", build))
-        _write_launchers(home, sources, build, python)
-        installation: Installation = {"version": VERSION, "build": build, "python": python}
-        files.replace(record, json.dumps(installation).encode())
-        for name in set(os.listdir(home.join("lib"))) - {build, previous}:
+    present = installed(home)
+    previous = present["build"] if present else None
+    files.make_folder(home.join("lib"))
+    for name in os.listdir(home.join("lib")):
+        if name != previous:  # first, so that failed attempts do not pile up
             shutil.rmtree(home.join("lib", name), ignore_errors=True)
+    if previous and _holds(home.join("lib", previous), sources):
+        build = previous
+    else:
+        build = f"{VERSION}-{os.urandom(4).hex()}"
+        _copy(sources, home.join("lib", build))
+    _compile(python, home.join("lib", build))
+    _write_launchers(home, sources, build, python)
+    installation: Installation = {"version": VERSION, "build": build, "python": python}
+    files.replace(_record(home), json.dumps(installation).encode())
+    return installation
 
 
 def _sources() -> dict[str, bytes]:
