@@ -26,8 +26,12 @@ def warn_if_missing(home: Home, receipt: Receipt) -> Receipt:
 
 
 def _has_guard(host: HostFolder) -> bool:
+    from memcore.hosts import marketplace
     from memcore.hosts.registration import Plan
 
     with suppress(MemcoreError, OSError):  # the entry is saved, whatever is wrong with a host
-        return Plan(host).has_guard()
+        plan = Plan(host)
+        if not plan.is_registered() and marketplace.enabled_plugin(host, "."):
+            return not plan.obstacles()
+        return plan.has_guard()
     return False

@@ -90,12 +90,12 @@ def _result(tools: Tools, method: str, params: JsonObject) -> dict[str, object]:
             "protocolVersion": asked if asked in VERSIONS else USUAL_VERSION,
             "capabilities": {"tools": {}},
             "serverInfo": {"name": "memcore", "version": VERSION},
-            "instructions": INSTRUCTIONS,
+            "instructions": INSTRUCTIONS if tools.are_offered else "",
         }
     if method == "ping":
         return {}
     if method == "tools/list":
-        return {"tools": [tool.as_json() for tool in TOOLS.values()]}
+        return {"tools": [tool.as_json() for tool in TOOLS.values() if tools.are_offered]}
     if method == "tools/call":
         return _call(tools, params.get("name"), params.get("arguments") or {})
     raise ProtocolError(NO_SUCH_METHOD, f"no method {method[:60]!r}")

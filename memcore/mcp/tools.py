@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from memcore.errors import MemcoreError
 from memcore.hook.chat import proposals
-from memcore.hosts import adapter, guard, windows, working_folder
+from memcore.hosts import adapter, guard, marketplace, windows, working_folder
 from memcore.hosts.tool_conversation import ToolConversation
 from memcore.mcp.schemas import TOOLS
 from memcore.memory import Memory
@@ -42,6 +42,8 @@ class Tools:
         """`memory` is that of the folder in which the server was started."""
         self.memory = memory
         self.host = adapter.Adapter.named(host) if host else adapter.Adapter("mcp", {})
+        # A server that exits is shown as broken, so a spare one runs on and offers nothing.
+        self.are_offered = not marketplace.is_second_server(memory.caller.home, host)
 
     def call(self, name: str, arguments: JsonObject) -> str:
         given = TOOLS[name].checked(arguments)

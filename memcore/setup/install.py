@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, cast
 
 from memcore.errors import MemcoreError
-from memcore.hosts import hook_entries, nm_memory
+from memcore.hosts import hook_entries, marketplace, nm_memory
 from memcore.hosts.adapter import Adapter
 from memcore.hosts.host_folder import HostFolder, find_hosts
 from memcore.hosts.registration import Plan
@@ -73,6 +73,7 @@ def uninstall(memory: Memory, names: list[str], dry_run: bool) -> Uninstalled:
             plan = Plan(host)
             plan.unregister()
             _apply(plan, report, dry_run)
+            report["problems"] += marketplace.still_running(host, caller.cwd)
     ok = not any(report["problems"] for report in reports)
     return {"home": caller.home.path, "dry_run": dry_run, "hosts": reports, "ok": ok}
 

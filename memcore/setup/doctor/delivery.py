@@ -6,13 +6,13 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from memcore.errors import MemcoreError
-from memcore.hosts import codex, hook_entries, nm_memory
+from memcore.hosts import codex, hook_entries, marketplace, nm_memory
 from memcore.hosts.host_folder import find_hosts
 from memcore.hosts.registration import Plan
 from memcore.messages import say
 from memcore.recall.groundwork import is_disabled
 from memcore.setup import trial
-from memcore.storage import injection_log, settings
+from memcore.storage import deploy, injection_log, settings
 from memcore.util import clock
 
 if TYPE_CHECKING:
@@ -64,6 +64,12 @@ def check_hosts(exam: Examination) -> None:
 def _check_host(exam: Examination, host: HostFolder) -> None:
     title = host.adapter.title
     plan = Plan(host)
+    plugin = marketplace.enabled_plugin(host, exam.caller.cwd)
+    if plugin and not plan.is_registered():
+        _check_plugin(exam, plan, plugin)
+        return
+    if plugin:
+        exam.note(title, say("plugin.yields", name=plugin))
     if not plan.is_registered():
         detail = say("doctor.not_registered", path=host.settings)
         exam.note(title, detail, exam.home.command("install", host.adapter.name))
@@ -73,10 +79,18 @@ def _check_host(exam: Examination, host: HostFolder) -> None:
     _check_entries(exam, plan)
     if host.adapter.needs_trust and not _is_trusted(plan):
         exam.problem(title, say("doctor.not_trusted"), host.adapter.next_step())
-    if exam.paused:
-        exam.ok(title, say("doctor.not_run_while_paused"))
-    else:
-        _try_command(exam, host, command)
+    _try_command(exam, host, command)
+
+
+def _check_plugin(exam: Examination, plan: Plan, name: str) -> None:
+    host = plan.host
+    if not deploy.installed(exam.home):
+        detail = say("plugin.has_not_run", name=name)
+        exam.problem(host.adapter.title, detail, host.adapter.next_step())
+        return
+    exam.ok(host.adapter.title, say("plugin.is_on", name=name))
+    _check_other_settings(exam, plan)
+    _try_command(exam, host, None)  # the home's launcher, to which the plugin passes each event
 
 
 def _check_other_settings(exam: Examination, plan: Plan) -> None:
@@ -116,6 +130,9 @@ def _is_trusted(plan: Plan) -> bool:
 
 def _try_command(exam: Examination, host: HostFolder, command: str | None) -> None:
     title, name = host.adapter.title, host.adapter.name
+    if exam.paused:
+        exam.ok(title, say("doctor.not_run_while_paused"))
+        return
     try:
         injected = trial.run(host, exam.caller.cwd or "", command)
     except MemcoreError as error:

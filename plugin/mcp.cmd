@@ -1,0 +1,10 @@
+@echo off
+rem The plugin's MCP server on Windows, where a host starts it without Git Bash.
+setlocal
+call "%~dp0..\hooks\find-python.cmd"
+if defined PYTHON "%PYTHON%" -I -S -B "%~dp0set_up.py" <nul >nul
+if not defined MEMCORE_HOME set "MEMCORE_HOME=%USERPROFILE%\.memcore"
+set "HOST=%~1"
+if "%HOST%"=="codebuddy" if defined WORKBUDDY_CONFIG_DIR set "HOST=workbuddy"
+set "MEMCORE_PLUGIN=1"
+"%MEMCORE_HOME%\bin\memcore.cmd" mcp --host %HOST%
