@@ -21,7 +21,7 @@ def on(*names):
 
 
 class Host:
-    def __init__(self, name, world, model):
+    def __init__(self, name, world, model, installs=True):
         self.name, self.world, self.model = name, world, model
         self.approves_tools = True  # if not, the host's own permission rules decide
         self.tools = Path(os.environ["MEMCORE_TOOLS"])
@@ -56,7 +56,8 @@ class Host:
                     "update": {"checkOnStart": False},
                 },
             )
-        world.ok("install", name)
+        if installs:
+            world.ok("install", name)
 
     def shell(self, command, **more):
         """The step in which the model runs a command in the agent's shell."""
