@@ -31,8 +31,12 @@ def host(request, world, model, repository, monkeypatch):
     monkeypatch.delenv("MEMCORE_HOME")
     host = Host(request.param, world, model, installs=False)
     with GitServer(repository.parent) as server:
-        manage(host, "marketplace", "add", f"{server.url}/memcore.git")
-        manage(host, "install", "memcore@memcore")
+        url = f"{server.url}/memcore.git"
+        if host.name == "claude":
+            manage(host, "install", "memcore", "--marketplace", url)
+        else:
+            manage(host, "marketplace", "add", url)
+            manage(host, "install", "memcore@memcore")
         yield host
         server.shutdown()
 

@@ -133,6 +133,19 @@ def test_without_python_the_user_is_told_and_nothing_is_blocked(world, plugin):
 
 
 @posix_only
+def test_a_set_up_that_hangs_is_not_waited_for(world, plugin):
+    sleep = os.path.realpath(world.root / "path/sleep")
+    hanging = f"while [ ! -e '{world.root}/answered' ]; do {sleep} 0.1; done; exit 1"
+    for name, script in {"python3": hanging, "sleep": ":"}.items():
+        (world.root / "path" / name).unlink()
+        world.file(f"path/{name}", f"#!/bin/sh\n{script}\n").chmod(0o700)
+    try:
+        assert "not set up yet" in plugin.prompt()
+    finally:
+        world.file("answered", "")
+
+
+@posix_only
 @pytest.mark.parametrize("host", ["claude", "codebuddy"])
 def test_it_yields_to_an_ordinary_install_for_as_long_as_that_is_there(world, plugin, host):
     world.ok("install", host)
