@@ -310,16 +310,34 @@ class Memory:
 
         if not session_id:
             return None
-        # Two tenants can each have a conversation of the same id.
-        tenant = f" {self._caller.name}" if self._caller.name else ""
+        # Two tenants can each have a conversation of the same id. No name holds a line break.
+        tenant = f"\n{self._caller.name}" if self._caller.name else ""
         return Session(self._caller.home, f"{session_id}{tenant}", "")
+
+    # The model's tools
+
+    def tools(self, style: Literal["openai", "anthropic"] = "openai") -> List[dict[str, Any]]:
+        """The MCP server's tools, for the `tools` of your own request to a model."""
+        from memcore.tools import harness
+
+        return [tool.in_style(style) for tool in harness.offered(self._caller)]
+
+    def call_tool(
+        self, name: str, arguments: dict[str, Any] | str | None, session_id: str | None = None
+    ) -> str:
+        """Run the model's call of one of `tools`, as an agent. A bad call is answered in words."""
+        from memcore.tools import harness
+
+        agent = self._copy()
+        agent._caller.agent = True
+        return harness.answer(agent, name, arguments, self._session(session_id))
 
     # Reading entries
 
     def search(
         self, query: str, limit: int = 5, *, all: bool = False, **filters: Unpack[Filters]
     ) -> List[Entry]:
-        """The best entries first, with no relevance gate. The filters are those of `list`."""
+        """The best first, each with its `score`, with no relevance gate. `list` has the filters."""
         found = search.search(self.caller, query, limit, _filter(all, filters), self._warn)
         return self._in_view(found)
 
@@ -340,14 +358,17 @@ class Memory:
         all: bool = False,
         *,
         limit: int | None = None,
+        offset: int = 0,
         newest_first: bool = False,
         **filters: Unpack[Filters],
     ) -> List[Entry]:
         """Redlines, then the other entries. `all` adds the retired and the proposed ones."""
         if limit is not None and (not isinstance(limit, int) or limit < 0):
             raise MemcoreError("recall.bad_limit")
+        if not isinstance(offset, int) or offset < 0:
+            raise MemcoreError("recall.bad_offset")
         entries = search.listing(self.caller, _filter(all, filters), self._warn, newest_first)
-        return self._in_view(islice(entries, limit))
+        return self._in_view(islice(islice(entries, offset, None), limit))
 
     def get(self, id: str) -> Entry:
         return self.get_many([id])[0]

@@ -6,7 +6,6 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from memcore.errors import MemcoreError
-from memcore.messages import language_of
 from memcore.recall import session as sessions
 
 if TYPE_CHECKING:
@@ -33,11 +32,10 @@ class ToolConversation:
         self._session = found if found and found.state["turn"] else None
         self._takes_commands = host.chat_commands
 
-    def language(self, text: str) -> Language | None:
-        """The conversation's, or else the text's. A host seldom gives its servers the locale."""
-        if self._session and "language" in self._session.state:
-            return self._session.state["language"]
-        return "zh" if language_of(text) == "zh" else None
+    @property
+    def language(self) -> Language | None:
+        """A host seldom gives its servers the locale."""
+        return self._session.state.get("language") if self._session else None
 
     def note(self, receipt: Receipt) -> bool:
         """Put a write on record for `+undo` and `+yes`. Returns whether `+yes` now answers it."""

@@ -65,7 +65,8 @@ def test_bad_messages_are_answered_and_service_goes_on(world, start):
         b"[]": -32600,
         b'{"id": 1}': -32600,
         b"x" * (5 << 20): -32600,
-        b'{"id": "a", "method": "server/discover"}': -32601,
+        b'{"id": "a", "method": "resources/list"}': -32601,
+        b'{"id": "a", "method": "server/discover"}': -32602,
         b'{"id": 1, "method": "tools/call", "params": null}': -32602,
     }
     for line, code in lines.items():
@@ -75,7 +76,7 @@ def test_bad_messages_are_answered_and_service_goes_on(world, start):
         b'{"id": 0, "method": "initialize", "params": {"protocolVersion": "9"}}'
     )
     assert reply["id"] == 0
-    assert reply["result"]["protocolVersion"] == "2025-06-18"
+    assert reply["result"]["protocolVersion"] == "2025-11-25"
 
 
 def test_the_server_and_the_command_line_see_each_others_writes(world, memory, start):

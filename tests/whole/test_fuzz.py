@@ -10,15 +10,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import ROOT, finished, posix_only
 
-from memcore import MemcoreError
+from memcore import MemcoreError, Memory
 from memcore.hook.run import Run
 from memcore.hosts.adapter import Adapter, names
 from memcore.hosts.host_folder import HostFolder
 from memcore.hosts.jsonc import Document
 from memcore.hosts.registration import Plan
 from memcore.mcp import server
-from memcore.mcp.schemas import TOOLS
-from memcore.mcp.tools import Tools
+from memcore.mcp.tools import TOOLS, Tools
 from memcore.model.entry import LINKS, TIMES
 from memcore.storage.home import Scope
 from memcore.storage.store import Store
@@ -178,9 +177,10 @@ def test_each_importer(world, memory, content, name, format):
     assert "\n" not in (report["error"] or "")
 
 
+TOOL_NAMES = [tool.name for tool in TOOLS]
 MESSAGES = documents(
     "id method params name arguments query text mode handle protocolVersion",
-    ["tools/call", "initialize", *TOOLS],
+    ["tools/call", "initialize", *TOOL_NAMES],
 )
 
 
@@ -188,7 +188,7 @@ def tool_call(name, arguments):
     return {"id": 1, "method": "tools/call", "params": {"name": name, "arguments": arguments}}
 
 
-CALLS = st.builds(tool_call, st.sampled_from(list(TOOLS)), documents("query text id"))
+CALLS = st.builds(tool_call, st.sampled_from(TOOL_NAMES), documents("query text id"))
 
 
 @given(message=MESSAGES | CALLS, data=st.data())
@@ -196,9 +196,14 @@ def test_the_mcp_framing(world, memory, message, data):
     line = json.dumps(message).encode()
     tools = Tools(memory, None)
     reply = server.answer(tools, perhaps_spliced(data.draw, line))
-    if reply is not None:
-        assert ("result" in reply) != ("error" in reply)
+    for one in reply if isinstance(reply, list) else filter(None, [reply]):
+        assert ("result" in one) != ("error" in one)
     assert "Failed:" not in json.dumps(reply)
+
+
+@given(name=st.sampled_from(TOOL_NAMES), arguments=documents("query text id when on kind scope"))
+def test_the_tool_calls_of_a_harness(name, arguments):
+    assert not Memory(project="alice").call_tool(name, json.dumps(arguments)).startswith("Failed")
 
 
 PIECES = [

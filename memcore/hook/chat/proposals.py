@@ -2,23 +2,18 @@
 
 from __future__ import annotations
 
-from memcore.editing import lifting
-from memcore.hook.chat.conversation import NOT_IN_FORCE, Chat, gist
-from memcore.messages import name_of, say
-from memcore.model import blocking, seed
-from memcore.storage import versions
+from memcore.editing.quoting import quoted
+from memcore.hook.chat.conversation import NOT_IN_FORCE, Chat
+from memcore.messages import say
 from memcore.storage.store import Store
 from memcore.util import display
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memcore.hosts.adapter import Adapter
-    from memcore.model.entry import Entry
-    from memcore.projects.caller import Caller
     from memcore.recall.pipeline import Pipeline
     from memcore.storage.home import Scope
 
-_REACH = {"project": "reminder.for_this_project", "workspace": "reminder.for_the_workspace"}
 FEW = 3
 LONGEST = 3000  # bytes, of all that is said
 
@@ -49,27 +44,3 @@ def announce(pipeline: Pipeline, adapter: Adapter, shown: dict[Scope, int], rela
     notice = say("reminder.proposals", count=pipeline.proposals)
     pipeline.notices.append(notice)
     notes.append(relay + notice)
-
-
-def quoted(caller: Caller, proposal: Entry) -> list[str]:
-    """Its whole text, and all that approving it would do."""
-    store = Store(caller.locate(proposal.id)[0])
-    text = _quotable(seed.translated(proposal.text))
-    if proposal.retires:
-        old_id = proposal.retires
-        lines = [say("reminder.proposed_retirement", id=proposal.id, old=old_id, text=text)]
-    else:
-        reach = say(_REACH.get(proposal.scope, "reminder.for_every_project"))
-        kind = name_of(f"term.{proposal.kind}")
-        lines = [say("reminder.proposed", id=proposal.id, kind=kind, reach=reach, text=text)]
-        for old in versions.named_by(store, proposal):
-            if old.status == "active":
-                lines.append(say("reminder.would_replace", id=old.id, text=_quotable(gist(old))))
-    if sentence := blocking.sentence(lifting.marked(store, proposal)):
-        lines.append(sentence)
-    return lines
-
-
-def _quotable(text: str) -> str:
-    """The text cannot end its own quotation."""
-    return text.replace("“", "‘").replace("”", "’")

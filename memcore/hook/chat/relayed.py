@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from memcore.editing.quoting import quoted
 from memcore.errors import MemcoreError
 from memcore.hook.chat import deciding, proposals
 from memcore.storage import versions
@@ -20,7 +21,7 @@ def approve_offered(chat: Chat, offer: Offer) -> None:
     waiting = [entry for entry in chat.offered(offer) if entry.status == "proposed"]
     if not waiting:
         raise MemcoreError("chat.offer_is_outdated")
-    lines = [line for entry in waiting for line in proposals.quoted(chat.caller, entry)]
+    lines = [line for entry in waiting for line in quoted(chat.caller, entry)]
     if len(waiting) > proposals.FEW or display.size("\n".join(lines)) > proposals.LONGEST:
         raise MemcoreError("chat.too_much_for_a_yes")
     ids = " ".join(entry.id for entry in waiting)
