@@ -137,6 +137,7 @@ class Entry(Fields):
     reworded_as: str | None  # in a sync's report: the id of the proposal to replace it
     lifts: list[str] | None  # on a proposal as it is shown: the triggers that it would unblock
     outdated: str | None  # on a proposal as it is shown: the id it names, since replaced
+    score: float | None  # in the results of `search`: how well it matches
     found_by: Literal["id", "text", "related"] | None  # in the results of `find`
     gone_from: str | None  # on an imported entry as it is shown: the file that its text has left
     reach: ScopeName | None  # on a redline in a receipt: its scope, if the user is to hear of it

@@ -86,7 +86,7 @@ def search(caller: Caller, text: str, limit: int, wanted: Filter, warn: Warn) ->
             is_in_sight = active or scope.name != "global" or caller.reaches_home
             if is_in_sight and scope.has_store():
                 found += index.consult(scope, look, caller.hurried, active)
-    return _best(found, limit)
+    return _best([(score, Entry(entry, score=round(score, 3))) for score, entry in found], limit)
 
 
 def nearest(scope: Scope, text: str, hurried: bool) -> list[Entry]:
