@@ -110,8 +110,8 @@ class Memory:
     share between threads.
 
     A project that is opened by name is a tenant: its redlines are its own. It is given the home's
-    too, and changes one of those only with `scope="global"`. It is refused whatever concerns the
-    whole home.
+    too. It changes one of those, or reaches another project's memory, only with `scope="global"`.
+    It is refused whatever concerns the whole home.
     """
 
     def __init__(
@@ -561,10 +561,11 @@ class Memory:
 
         return anchor.name_provisionally(self.caller, name)
 
-    def migrate(self, from_cwd: Path) -> Migrated:
+    def migrate(self, from_cwd: Path, *, scope: ScopeName | None = None) -> Migrated:
         """Copy another folder's project memory here. Doing it again changes nothing."""
         from memcore.transfer import migrate_from
 
+        self._caller.within(scope).require_other_projects()
         return migrate_from.run(self.caller, os.fspath(from_cwd))
 
     def move(self, id: str, name: str) -> Moved:
@@ -591,10 +592,12 @@ class Memory:
             others[project_id]._caller = caller
         return others
 
-    def set_workspace(self, name: str | None) -> None:
+    def set_workspace(self, name: str | None, *, scope: ScopeName | None = None) -> None:
         """Put this named project in a workspace, or with None take it out."""
         from memcore.editing import configure
 
+        if name is not None:
+            self._caller.within(scope).require_other_projects()
         configure.set_workspace(self.caller, name)
 
     # Settings

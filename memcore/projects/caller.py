@@ -78,6 +78,11 @@ class Caller:
         if scope.name == "global" and not self.reaches_home:
             raise MemcoreError("caller.needs_global_scope")
 
+    def require_other_projects(self) -> None:
+        """For what brings in memory by a name or a path, which could be anyone's."""
+        if not self.reaches_home:
+            raise MemcoreError("caller.other_projects")
+
     def sees(self, entry: Entry) -> bool:
         return self.reaches_home or entry.scope != "global" or entry.status == "active"
 

@@ -221,7 +221,7 @@ def test_purged_text_does_not_come_back_under_a_new_heading_or_by_a_retry(world,
 
 def test_a_tenant_hears_of_its_own_migrated_copies():
     Memory(project="old").capture(TEXT)
-    Memory(project="new").migrate("old")
+    Memory(project="new").migrate("old", scope="global")
     receipt = Memory(project="new").purge_project()
     assert any("migrate" in place for place in receipt["out_of_reach"])
     assert Memory(project="never seen").purge_project()["purged"] == []

@@ -1,5 +1,7 @@
 """What one tenant can see and change of another's memory, or of the home's."""
 
+import os
+
 import pytest
 from support import ids, texts
 
@@ -164,3 +166,47 @@ def test_a_tenant_imports_an_export_without_its_global_redlines(world, memory, a
     assert report["ok"]
     assert "global redline" in skipped["reason"]
     assert texts(bob.list(all=True)) == ["For every project", "The staging port is 6543"]
+
+
+@pytest.mark.parametrize("origin", ["alice", ".", "her store's folder", "nobody"])
+def test_a_tenant_copies_no_other_project_and_learns_of_none(memory, alice, bob, origin):
+    memory.capture("The owner's")
+    folder = os.path.dirname(alice.capture("Alice's").store)
+    with pytest.raises(MemcoreError, match="other projects' memory"):
+        bob.migrate(folder if "folder" in origin else origin)
+    assert bob.list(all=True) == []
+
+
+def test_a_tenant_is_given_a_copy_by_naming_the_scope(alice, bob):
+    alice.capture("Alice's")
+    bob.migrate("alice", scope="global")
+    assert texts(bob.list()) == ["Alice's"]
+
+
+def test_a_tenant_joins_a_workspace_only_by_naming_the_scope_and_leaves_freely(alice, bob):
+    alice.set_workspace("team", scope="global")
+    alice.capture("The team's", scope="workspace")
+    with pytest.raises(MemcoreError, match="other projects' memory"):
+        bob.set_workspace("team")
+    assert bob.list() == []
+    alice.set_workspace(None)
+    assert alice.list() == []
+
+
+@pytest.mark.parametrize("scope", ["project", "personal", "global"])
+@pytest.mark.parametrize("format", [None, "text"])
+def test_a_tenant_imports_no_store_of_the_home(memory, agent, bob, scope, format):
+    kind = "redline" if scope == "global" else "fact"
+    store = agent.capture("Not for Bob", kind=kind, scope=scope).store
+    [report] = bob.import_files(store, format=format)["files"]
+    assert "other projects' memory" in report["error"]
+    assert bob.list(all=True) == []
+
+
+def test_a_name_and_a_conversations_id_do_not_run_together():
+    first, second = Memory(project="ann lee"), Memory(project="lee")
+    for tenant in (first, second):
+        tenant.capture("The staging port is 6543")
+    first.replay("staging port", "chat")
+    second.replay("staging port", "chat ann")
+    assert first.replay("which staging port", "chat").recalled == []

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from memcore import MemcoreError, Memory
@@ -19,4 +21,5 @@ def test_doctor_names_a_tenant_whose_registry_is_lost(world):
     (world.home / "registry.json").unlink()
     with pytest.raises(MemcoreError, match="damaged or deleted"):
         Memory(project="carol").purge_project()
-    assert "Memory(project='carol').migrate(" in world.run("doctor").out
+    advice = re.search(r"Memory\(project='carol'\)\.migrate\(.*\)", world.run("doctor").out)
+    assert eval(advice[0])["copied"] == 1

@@ -54,7 +54,7 @@ def _check_for_lost_stores(exam: Examination, project: Project) -> None:
 
 def _way_back(home: Home, lost: Scope) -> str:
     if name := Store(lost).header.get("name"):
-        code = f"Memory(project={name!r}).migrate({lost.folder!r})"
+        code = f"Memory(project={name!r}).migrate({lost.folder!r}, scope='global')"
         return say("doctor.migrate_in_python", code=code)
     return say("doctor.migrate_in_folder", command=home.command("migrate", "--from", lost.folder))
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from memcore.model.types import ScopeName
     from memcore.projects.caller import Caller
     from memcore.projects.project import Project
+    from memcore.storage.home import Home
     from memcore.storage.snapshot import Snapshot
     from memcore.transfer.importing.drafts import Drafts
     from memcore.transfer.importing.types import Format
@@ -80,6 +81,8 @@ def _read(
     with suppress(OSError, ValueError):
         file.status = os.stat(path)
     try:
+        if caller.tenant and _is_stored_memory(caller.home, path):
+            caller.require_other_projects()
         with progress.step("importing.reading", path=path):
             file.contents = formats.read(path, folder or "", format, encoding)
         file.is_scoped = any(file.contents.reach)
@@ -91,6 +94,12 @@ def _read(
         file.contents = Contents(file.contents.format)
         file.error = str(error)
     return file
+
+
+def _is_stored_memory(home: Home, path: str) -> bool:
+    places = (home.join("projects"), home.join("workspaces"), home.personal.folder)
+    in_a_scope = any(discover.is_inside(path, os.path.realpath(place)) for place in places)
+    return in_a_scope or path == os.path.realpath(home.redlines.store)
 
 
 def _earlier_tops(caller: Caller) -> list[str]:
