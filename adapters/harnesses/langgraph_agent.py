@@ -5,26 +5,22 @@ build(chat_model).invoke({"messages": [("user", prompt)]}, {"configurable": {"us
 
 from langchain_core.messages import SystemMessage
 from langchain_core.runnables import RunnableConfig
-from langchain_core.tools import tool
+from langchain_core.tools import StructuredTool, tool
 from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.prebuilt import ToolNode, tools_condition
 
-from memcore import MemcoreError, Memory
+from memcore import Memory
 
 
 def memory_for(config: RunnableConfig) -> Memory:
-    return Memory(project=config["configurable"]["user"], actor="agent")
+    return Memory(project=config["configurable"]["user"])
 
 
-@tool
-def remember(text: str, when: list[str], config: RunnableConfig) -> str:
-    """Save one self-contained fact that later conversations will need. Never a credential.
+def memory_tool(name: str, description: str, parameters: dict) -> StructuredTool:
+    def call(config: RunnableConfig, **arguments) -> str:
+        return memory_for(config).call_tool(name, arguments)
 
-    In `when`, give 5 to 10 short phrases that a request needing the fact would contain, above
-    all words that the text lacks: symptoms, tasks, synonyms, file or tool names.
-    """
-    receipt = memory_for(config).capture(text, when=when)
-    return f"{receipt.decision} {receipt.entry.id}"
+    return StructuredTool(name=name, description=description, args_schema=parameters, func=call)
 
 
 def shell_tool(execute):
@@ -45,7 +41,8 @@ def shell_tool(execute):
 
 
 def build(model, more_tools=()):
-    tools = [remember, *more_tools]
+    schemas = Memory(project="anyone").tools()  # they are the same for every tenant
+    tools = [*(memory_tool(**schema["function"]) for schema in schemas), *more_tools]
 
     def think(state: MessagesState, config: RunnableConfig):
         prompt = next(
@@ -57,7 +54,7 @@ def build(model, more_tools=()):
         return {"messages": [model.bind_tools(tools).invoke(messages)]}
 
     graph = StateGraph(MessagesState).add_node(think)
-    graph.add_node("tools", ToolNode(tools, handle_tool_errors=MemcoreError))
+    graph.add_node("tools", ToolNode(tools))
     return (
         graph.add_edge(START, "think")
         .add_conditional_edges("think", tools_condition)
