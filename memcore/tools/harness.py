@@ -46,11 +46,11 @@ def _decoded(arguments: object) -> object:
 
 def _note_shown(call: Call, session: Session) -> None:
     # A preference that was only listed has not been given as one to follow.
-    ids = [entry.id for entry in call.shown if entry.in_force and not entry.is_standing]
-    if not ids:
+    shown = [entry for entry in call.shown if entry.in_force and not entry.is_standing]
+    if not shown:
         return
     # The call has been carried out, so trouble with the record must not read as a refusal.
     with suppress(MemcoreError, OSError), session.exclusively():
         project = call.memory.caller.project()
         session.enter(project.id or project.tag)
-        session.mark_sent_with_result(ids)
+        session.mark_sent_with_result(shown)
