@@ -133,7 +133,9 @@ class Memory:
             folder = folders.real("." if cwd is None else cwd)
             self._caller = Caller(Home(home), folder, agent=is_agent)
         elif cwd is None:
-            self._caller = Caller(Home(home), None, checked_name(project), agent=is_agent)
+            if checked_name(project) != project:  # to mend it would give two users one memory
+                raise MemcoreError("caller.inexact_name")
+            self._caller = Caller(Home(home), None, project, agent=is_agent)
         else:
             raise MemcoreError("caller.folder_and_name")
         self._warn = on_warning

@@ -175,3 +175,10 @@ def test_calls_from_many_threads_all_arrive_and_leave_the_memory_the_users(alice
     with ThreadPoolExecutor(4) as pool:
         assert set(pool.map(save, range(8))) == {"created"}
     assert len(alice.list(source="ai")) == 8
+
+
+@pytest.mark.parametrize("name", ["alice ", "alice\n", "\u3000alice", "jose\u0301"])
+def test_a_name_that_would_open_another_tenants_memory_is_refused(name):
+    with pytest.raises(MemcoreError) as refusal:
+        Memory(project=name)
+    assert refusal.value.code == "caller.inexact_name"
