@@ -12,6 +12,11 @@ _QUOTED = r"""\\.|'[^']*'|"(?:\\.|[^"\\])*\""""
 _OPERATOR = r"&&|\|\||;(?![^ ])|(?<![^ *]);|\|(?![^ *])|(?<![^ *])\|"
 
 
+def separated(written: str) -> list[str]:
+    """As one trigger, `run:a, run:b` would match nothing."""
+    return re.split(r"[,;，；、\n]\s*(?=(?i:path|run) ?[:：])", written)
+
+
 def stored(written: str) -> str | None:
     """The trigger in its stored form, or None if it lacks a known prefix or a pattern."""
     parts = re.match(f"{PREFIX}(.*)", " ".join(display.visible(" ".join(written.split())).split()))

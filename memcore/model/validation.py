@@ -102,7 +102,8 @@ def checked_triggers(on: object) -> list[str]:
         raise MemcoreError("entry.bad_triggers")
     if [item.strip().lower() for item in given] == [NO_TRIGGERS]:
         return []
-    triggers = TRIGGERS.distinct(map(_checked_trigger, given))
+    apart = [trigger for item in given for trigger in trigger_form.separated(item)]
+    triggers = TRIGGERS.distinct(map(_checked_trigger, apart))
     if len(triggers) > TRIGGERS.most:
         raise MemcoreError("entry.too_many_triggers", count=len(triggers), limit=TRIGGERS.most)
     return triggers

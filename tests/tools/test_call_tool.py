@@ -182,3 +182,13 @@ def test_a_name_that_would_open_another_tenants_memory_is_refused(name):
     with pytest.raises(MemcoreError) as refusal:
         Memory(project=name)
     assert refusal.value.code == "caller.inexact_name"
+
+
+@pytest.mark.parametrize(
+    "on", ["run:make deploy, run:make release", ["run:make deploy；run:make release"]]
+)
+def test_triggers_that_are_run_together_each_block(alice, on):
+    alice.call_tool("memory_remember", {"text": RULE, "kind": "redline", "block": True, "on": on})
+    alice.approve("p1")
+    assert alice.refusal("make deploy").id == "p1"
+    assert alice.refusal("make release").id == "p1"
