@@ -34,6 +34,8 @@ _LONGEST_LISTED = 400
 
 def failure(error: Exception) -> str:
     """What the model reads when a call has gone wrong."""
+    if isinstance(error, MemcoreError) and error.code == "entry.not_found":
+        error = MemcoreError("tool.no_such_entry")  # the usual advice is for a terminal
     if isinstance(error, MemcoreError):
         return f"Refused: {error}"
     return f"Failed: {describe(error)}"
@@ -130,7 +132,7 @@ class Call:
         when: object = None,
         on: object = None,
     ) -> Iterator[str]:
-        receipt = self.memory.supersede(id, text, reason, when=when, on=on)
+        receipt = self.memory.supersede(id.strip("[] "), text, reason, when=when, on=on)
         entry = receipt.entry
         with speaking(self.language(entry.text)):
             yield from self.report(receipt)

@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+import json
+from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from memcore.errors import MemcoreError
-from memcore.model.entry import KINDS
+from memcore.model.entry import KINDS, kind_named
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from memcore.model.types import JsonObject
+
+# Some models fill in every argument, so an empty list is not a wish to remove anything.
+_EMPTY: tuple[object, ...] = (None, "", [], "[]")
 
 
 class Parameter(NamedTuple):
@@ -31,6 +36,27 @@ class Parameter(NamedTuple):
         if self.choices:
             schema["enum"] = list(self.choices)
         return schema
+
+    def checked(self, field: str, value: object) -> object:
+        if self.is_list or self.is_boolean:
+            # The engine checks these, and takes one string in a list's place.
+            return _decoded(value) if isinstance(value, str) else value
+        if not isinstance(value, str):
+            raise MemcoreError("mcp.not_a_string", field=field)
+        if not self.choices:
+            return value
+        choice = kind_named(value) or value.lower()
+        if choice not in self.choices:
+            raise MemcoreError("mcp.not_a_choice", field=field, choices=" or ".join(self.choices))
+        return choice
+
+
+def _decoded(text: str) -> object:
+    """Models often write a list or a boolean as JSON inside a string."""
+    with suppress(ValueError, RecursionError):
+        if isinstance(value := json.loads(text), (list, bool)):
+            return value
+    return text
 
 
 class Tool:
@@ -70,19 +96,14 @@ class Tool:
         """The arguments that have a value."""
         if not isinstance(arguments, dict):
             raise MemcoreError("tool.bad_arguments", tool=self.name)
-        # Some models fill in every argument, so an empty list is not a wish to remove anything.
-        given = {field: value for field, value in arguments.items() if value not in (None, "", [])}
-        for field, value in given.items():
+        given = {}
+        for field, value in arguments.items():
+            if value in _EMPTY:
+                continue
             if field not in self.parameters:
-                fields = ", ".join(self.parameters)
-                raise MemcoreError("mcp.unknown_argument", tool=self.name, fields=fields)
-            parameter = self.parameters[field]
-            choices = parameter.choices
-            if choices and value not in choices:
-                raise MemcoreError("mcp.not_a_choice", field=field, choices=" or ".join(choices))
-            # The engine checks a boolean and a list, and takes one string in a list's place.
-            if not (isinstance(value, str) or parameter.is_list or parameter.is_boolean):
-                raise MemcoreError("mcp.not_a_string", field=field)
+                names = {"field": repr(str(field)[:40]), "fields": ", ".join(self.parameters)}
+                raise MemcoreError("mcp.unknown_argument", tool=self.name, **names)
+            given[field] = self.parameters[field].checked(field, value)
         for field in self.required:
             if field not in given:
                 raise MemcoreError("mcp.missing_argument", tool=self.name, field=field)

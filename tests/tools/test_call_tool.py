@@ -192,3 +192,24 @@ def test_triggers_that_are_run_together_each_block(alice, on):
     alice.approve("p1")
     assert alice.refusal("make deploy").id == "p1"
     assert alice.refusal("make release").id == "p1"
+
+
+def test_arguments_are_read_as_models_write_them(alice):
+    cues = ["发票抬头", "开票资料"]
+    arguments = {
+        "text": FACT,
+        "when": json.dumps(cues),
+        "on": "[]",
+        "kind": "教训",
+        "source": "User",
+    }
+    alice.call_tool("memory_remember", arguments)
+    entry = alice.get("p1")
+    assert (entry.when, entry.on, entry.kind, entry.source) == (cues, None, "lesson", "user")
+    assert alice.call_tool("memory_supersede", {"id": "[p1]"}).startswith("retired p1")
+
+
+def test_a_refusal_names_what_the_model_can_change(alice):
+    alice.capture(FACT)
+    assert "no argument 'limit'" in alice.call_tool("memory_list", {"limit": 5})
+    assert "memory_list" in alice.call_tool("memory_supersede", {"id": "p99"})
