@@ -301,3 +301,8 @@ def test_the_hook_imports_only_what_is_pinned(world):
     standard = STANDARD_MODULES if os.name == "nt" else f"{STANDARD_MODULES}, fcntl"
     allowed = imported([*world.hook_arguments()[:4], f"import {standard}"])
     assert used - allowed == {"memcore", *(f"memcore.{name}" for name in OWN_MODULES.split())}
+
+
+def test_a_start_that_sends_nothing_is_not_logged_as_a_prompt_without_redlines(world, memory):
+    world.hook(hook_event_name="SessionStart", source="startup")
+    assert memory.log(all_projects=True) == []

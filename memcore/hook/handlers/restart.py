@@ -6,6 +6,8 @@ from memcore.hook.handlers import Handler
 
 
 class RestartHandler(Handler):
+    logs_silence = False
+
     def handle(self) -> None:
         # Compaction drops the redlines in mid-turn. In the other cases, a prompt follows.
         lost_redlines = self.event.follows_compaction
