@@ -106,6 +106,8 @@ class Run:
 
     def _handler_for(self, payload: JsonObject) -> Handler:
         event = self.protocol.parse(payload)
+        if self.mode == "registered" and self.adapter.is_foreign(payload):
+            event.handler = "unknown"
         handler = tables.handler_named(event.handler)
         return handler(event, self.adapter, self.caller, self.mode)
 

@@ -113,6 +113,8 @@ class Adapter:
         tools: dict[ToolUse, list[str]] = get("tools", {})
         self.tool_uses = {tool: use for use, names in tools.items() for tool in names}
         self.denies_at_top_level: bool = get("denies_at_top_level", False)
+        self.context_at_top_level: bool = get("context_at_top_level", False)
+        self.notice_field: str = get("notice_field", "systemMessage")
         self.drops_context_on_error: bool = get("drops_context_on_error", False)
         self.size_cap: int = get("size_cap", 10_000)
         self.project_variable: str = get("project_variable", "")
@@ -125,9 +127,13 @@ class Adapter:
         self.resume_drops_context: bool = get("resume_drops_context", False)
         self.updated_input_field: str = get("updated_input_field", "updatedInput")
         self.window_folder: str = get("window_folder", "")
+        self.foreign_fields: list[str] = get("foreign_fields", [])
+        self.foreign_variables: list[str] = get("foreign_variables", [])
 
         # How its user is told from its agent
         self.chat_commands: bool = get("chat_commands", True)
+        self.main_agent: str = get("main_agent", "")
+        self.automatic_prefixes: tuple[str, ...] = tuple(get("automatic_prefixes", ()))
         self.shell_markers: list[str] = get("shell_markers", [])
         self.nested_markers: list[str] = get("nested_markers", [])
         self.session_variable: str = get("session_variable", "")
@@ -169,6 +175,13 @@ class Adapter:
             if not tool or tool in self._tools_for(event):
                 return event["handler"]
         return "unknown" if events else None
+
+    def is_foreign(self, payload: JsonObject) -> bool:
+        """Whether the caller is another program, which also runs the hooks in these settings."""
+        if any(field in payload for field in self.foreign_fields):
+            return True
+        # The host itself can inherit such a variable, but it always names its transcript.
+        return "transcript_path" not in payload and any(map(os.environ.get, self.foreign_variables))
 
     def next_step(self) -> str:
         """What the user must do after an install."""

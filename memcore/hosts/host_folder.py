@@ -20,7 +20,7 @@ class HostFolder:
         self.adapter = adapter
         self.folder = folder
         self.home = home
-        self.settings = os.path.join(folder, adapter.settings)
+        self.settings = os.path.join(folder, *adapter.settings.split("/"))
         if named := _path_in(adapter.settings_variable):
             self.folder = os.path.dirname(named)
             self.settings = named
@@ -91,8 +91,11 @@ def _folders_of(adapter: Adapter, home: Home, is_asked_for: bool) -> list[HostFo
 
 
 def _default_folders(adapter: Adapter) -> list[str]:
-    user = _path_in(adapter.home_variable) or os.path.expanduser("~")
-    folders = [os.path.join(user, folder) for folder in adapter.folders]
+    if parent := _path_in(adapter.home_variable):
+        folders = [os.path.join(parent, os.path.basename(name)) for name in adapter.folders]
+    else:
+        user = os.path.expanduser("~")
+        folders = [os.path.join(user, *name.split("/")) for name in adapter.folders]
     profile = _value_of(adapter.profile_variable)
     if profile in ("", "default"):
         return folders

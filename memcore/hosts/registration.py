@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from memcore.hosts import codex, hook_entries, launcher, openclaw
+from memcore.hosts import codex, hook_entries, launcher, openclaw, opencode
 from memcore.hosts.settings_file import SettingsFile
 from memcore.messages import say
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from memcore.hosts.types import Registrar
 
 # For the hosts whose settings take no Claude-shaped hooks. An adapter names one as its `plugin`.
-PLUGINS: dict[str, Registrar] = {"openclaw": openclaw}
+PLUGINS: dict[str, Registrar] = {"openclaw": openclaw, "opencode": opencode}
 
 
 class Plan:

@@ -3,23 +3,30 @@
 from __future__ import annotations
 
 import codecs
+import os
 import stat
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from memcore.errors import MemcoreError
+from memcore.hosts import opencode, toml_hooks
 from memcore.hosts.jsonc import Document
 from memcore.util import clock, files
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from memcore.hosts.types import Format
+
 MAX_SIZE = 64 << 20
+# By the file's ending. Any other file is JSON.
+FORMATS: dict[str, Format] = {".toml": toml_hooks, ".js": opencode}
 
 
 class SettingsFile:
     def __init__(self, path: str) -> None:
         self.path = path
+        self._format = FORMATS.get(os.path.splitext(path)[1])
         self._original: bytes | None = None
         self._mode = 0o600
         if found := files.read(path, MAX_SIZE):
@@ -47,7 +54,7 @@ class SettingsFile:
     def document(self) -> Document:
         """Its JSON, to read."""
         with self.named_in_refusals():
-            return Document(self.text)
+            return Document(self._format.as_json(self.text) if self._format else self.text)
 
     @contextmanager
     def editing(self) -> Iterator[Document]:
@@ -55,13 +62,20 @@ class SettingsFile:
         before = document.text  # an empty file reads as {}, and that alone is no change
         with self.named_in_refusals():
             yield document
-        if document.text != before:
-            self.text = document.text
+            if document.text != before:
+                self.text = self._text_of(document)
+
+    def _text_of(self, document: Document) -> str:
+        return self._format.with_json(self.text, document) if self._format else document.text
 
     def save(self) -> str | None:
         """Write it, after a backup that only its owner can read. Returns the backup's path."""
         backup = None
-        if self._original is not None:
+        is_memcores_own = self._format is opencode
+        if is_memcores_own and not self.text:
+            files.remove(self.path)
+            return None
+        if self._original is not None and not is_memcores_own:
             backup = f"{self.path}.memcore-backup-{clock.now():%Y%m%dT%H%M%S%f}"
             files.replace(backup, self._original)
         encoding = "utf-8-sig" if self.has_bom else "utf-8"

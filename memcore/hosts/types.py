@@ -57,6 +57,14 @@ class Registrar(Protocol):
     def unregister(self, document: Document, host: HostFolder) -> None: ...
 
 
+class Format(Protocol):
+    """A module that shows memcore's part of a settings file as JSON, and writes it back."""
+
+    def as_json(self, text: str, /) -> str: ...
+
+    def with_json(self, text: str, document: Document, /) -> str: ...
+
+
 class HostReport(TypedDict):
     host: str
     title: str

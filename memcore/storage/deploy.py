@@ -120,11 +120,15 @@ def _compile(python: str, folder: str) -> None:
 
 
 def _write_launchers(home: Home, sources: dict[str, bytes], build: str, python: str) -> None:
+    caller = sources["memcore/bundled/adapters/hook.js"]
+    caller = caller.replace(b'"@BIN@"', json.dumps(home.join("bin")).encode())
     for path, data in sources.items():
         folder, _, name = path.removeprefix("memcore/bundled/").rpartition("/")
-        if folder.startswith("adapters/"):  # a host's plugin, which must know where the hook is
-            plugin = data.replace(b'"@BIN@"', json.dumps(home.join("bin")).encode())
-            files.replace(home.join(folder.removeprefix("adapters/"), name), plugin)
+        if folder.startswith("adapters/"):  # a host's plugin
+            plugin = home.join(folder.removeprefix("adapters/"))
+            files.replace(os.path.join(plugin, name), data)
+            if name == "index.js":
+                files.replace(os.path.join(plugin, "hook.js"), caller)
         elif folder == "hooks" and not name.endswith(".cmd"):
             files.replace(home.join("bin", name), _for_sh(data, home, build, python), 0o700)
         elif folder == "hooks" and os.name == "nt":

@@ -13,7 +13,11 @@ from mock_model import Step
 
 QUIET = {"DISABLE_TELEMETRY": "1", "DISABLE_ERROR_REPORTING": "1", "DISABLE_AUTOUPDATER": "1"}
 APPROVALS = ("-y", "--yolo", "--allowedTools", "Bash", "Write", "Agent", "mcp__memcore")
-NAMES = ("workbuddy", "codebuddy", "claude", "codex", "gemini", "qwen", "openclaw")
+NAMES = (
+    *("workbuddy", "codebuddy", "claude", "codex", "gemini", "qwen", "openclaw"),
+    *("opencode", "copilot", "kimi"),
+)
+CONTEXT_SIZE = 100_000  # of the mock model, for the hosts that must be told
 
 
 def on(*names):
@@ -56,6 +60,20 @@ class Host:
                     "update": {"checkOnStart": False},
                 },
             )
+        if name == "opencode":
+            provider = {
+                "npm": "@ai-sdk/openai-compatible",
+                "options": {"baseURL": f"{model.url}/v1", "apiKey": "dummy"},
+                "models": {"mock": {"limit": {"context": CONTEXT_SIZE, "output": 1000}}},
+            }
+            world.file(
+                "user/.config/opencode/opencode.json",
+                {
+                    "provider": {"mock": provider},
+                    "model": "mock/mock",
+                    "agent": {"title": {"disable": True}},
+                },
+            )
         world.ok("install", name)
 
     def shell(self, command, **more):
@@ -65,25 +83,38 @@ class Host:
             "gemini": "run_shell_command",
             "qwen": "run_shell_command",
             "openclaw": "exec",
+            "opencode": "bash",
+            "copilot": "bash",
         }.get(self.name, "Bash")
+        if self.name == "copilot":
+            return Step(tool, {"command": command, "description": "Run"}, **more)
         return Step(tool, {"cmd" if self.name == "codex" else "command": command}, **more)
 
     def read(self, path):
         if self.name == "codex":
             return self.shell(f"sed -n 1,99p {path}")
-        if self.name == "openclaw":
-            return Step("read", {"path": str(path)})
-        tool = "read_file" if self.name in ("gemini", "qwen") else "Read"
-        return Step(tool, {"file_path": str(path)})
+        tool, path_field = {
+            "gemini": ("read_file", "file_path"),
+            "qwen": ("read_file", "file_path"),
+            "openclaw": ("read", "path"),
+            "opencode": ("read", "filePath"),
+            "copilot": ("view", "path"),
+        }.get(self.name, ("Read", "file_path"))
+        return Step(tool, {path_field: str(path)})
 
     def write(self, path, text="new"):
         if self.name == "codex":
             patch = f"*** Begin Patch\n*** Add File: {path}\n+{text}\n*** End Patch"
             return self.shell(f"apply_patch <<'EOF'\n{patch}\nEOF")
-        if self.name == "openclaw":
-            return Step("write", {"path": str(path), "content": text})
-        tool = "write_file" if self.name in ("gemini", "qwen") else "Write"
-        return Step(tool, {"file_path": str(path), "content": text})
+        tool, path_field, text_field = {
+            "gemini": ("write_file", "file_path", "content"),
+            "qwen": ("write_file", "file_path", "content"),
+            "openclaw": ("write", "path", "content"),
+            "opencode": ("write", "filePath", "content"),
+            "copilot": ("create", "path", "file_text"),
+            "kimi": ("Write", "path", "content"),
+        }.get(self.name, ("Write", "file_path", "content"))
+        return Step(tool, {path_field: str(path), text_field: text})
 
     def delegation(self, task):
         """The steps in which the model starts a subagent."""
@@ -92,8 +123,13 @@ class Host:
             return [Step("spawn_agent", {"message": task}, "multi_agent_v1"), wait, wait]
         if self.name == "gemini":
             return [Step("invoke_agent", {"agent_name": "generalist", "prompt": task})]
-        arguments = {"description": "Check", "prompt": task, "subagent_type": "general-purpose"}
-        return [Step("agent" if self.name == "qwen" else "Agent", arguments)]
+        tool, kind = {
+            "qwen": ("agent", {"subagent_type": "general-purpose"}),
+            "opencode": ("task", {"subagent_type": "general"}),
+            "copilot": ("task", {"agent_type": "general-purpose", "name": "checker"}),
+            "kimi": ("Agent", {}),
+        }.get(self.name, ("Agent", {"subagent_type": "general-purpose"}))
+        return [Step(tool, {"description": "Check", "prompt": task, **kind})]
 
     @property
     def resuming(self):
@@ -101,6 +137,7 @@ class Host:
         return {
             "codex": ["--dangerously-bypass-hook-trust", "resume", "--last"],
             "gemini": ["-r", "latest"],
+            "copilot": ["--continue"],
         }.get(self.name, ["-c"])
 
     def _command(self, prompt, more=()):
@@ -162,22 +199,26 @@ class Host:
                 watchdog.cancel()
                 process.terminate()
 
-    def paste(self, typed, pasted):
-        """Type and paste into the host's terminal interface. Returns the request that follows."""
+    @contextmanager
+    def terminal(self, more=()):
+        """The host's terminal interface, and a function that reads it for some seconds."""
         import pexpect
 
         self.model.requests = []
-        arguments, environment = self._command("")
+        arguments, environment = self._command("", more)
         program, *options = (argument for argument in arguments if argument not in ("-p", ""))
         environment["TERM"] = "xterm-256color"
         terminal = pexpect.spawn(
             program, options, cwd=self.world.app, env=environment, dimensions=(50, 160), timeout=120
         )
-
-        def read_for(seconds):
-            terminal.expect(pexpect.TIMEOUT, timeout=seconds)
-
         try:
+            yield terminal, lambda seconds: terminal.expect(pexpect.TIMEOUT, timeout=seconds)
+        finally:
+            terminal.close(force=True)
+
+    def paste(self, typed, pasted):
+        """Type and paste into the host's terminal interface. Returns the request that follows."""
+        with self.terminal() as (terminal, read_for):
             terminal.expect("Type your message")
             read_for(3)
             terminal.send(typed)
@@ -187,8 +228,6 @@ class Host:
             read_for(2)
             terminal.send("\r")
             return self.wait_for_a_request_with("[memcore]", read_for)
-        finally:
-            terminal.close(force=True)
 
     def ask(self, prompt, *script, cwd=None, more=()):
         """The requests of one headless turn."""
@@ -313,3 +352,34 @@ class Host:
             prompt,
             *more,
         ], {}
+
+    def _opencode(self, prompt, more):
+        switched_off = ("AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD")
+        variables = {f"OPENCODE_DISABLE_{name}": "1" for name in switched_off}
+        variables["npm_config_offline"] = "true"  # it would fetch a package for plugins' authors
+        program = min(self.modules.glob("opencode-linux-*/bin/opencode"))
+        return [program, "run", *more, prompt], variables
+
+    def _copilot(self, prompt, more):
+        variables = {
+            "COPILOT_OFFLINE": "true",
+            "COPILOT_AUTO_UPDATE": "false",
+            "COPILOT_MODEL": "mock",
+            "COPILOT_PROVIDER_BASE_URL": f"{self.model.url}/v1",
+            "COPILOT_PROVIDER_MAX_PROMPT_TOKENS": str(CONTEXT_SIZE),
+            "XDG_CACHE_HOME": str(self.tools / "hosts/cache"),  # it unpacks 235 MB there
+        }
+        program = next(self.modules.glob("@github/copilot-linux-*/copilot"))
+        return [program, "-p", prompt, "--allow-all", *more], variables
+
+    def _kimi(self, prompt, more):
+        variables = {
+            "KIMI_DISABLE_TELEMETRY": "1",
+            "KIMI_CODE_NO_AUTO_UPDATE": "1",
+            "KIMI_MODEL_NAME": "mock",
+            "KIMI_MODEL_API_KEY": "dummy",
+            "KIMI_MODEL_BASE_URL": f"{self.model.url}/v1",
+            "KIMI_MODEL_PROVIDER_TYPE": "openai",
+            "KIMI_MODEL_MAX_CONTEXT_SIZE": str(CONTEXT_SIZE),
+        }
+        return [self.modules / ".bin/kimi", "-p", prompt, *more], variables

@@ -4,6 +4,7 @@ import re
 import time
 from pathlib import Path
 
+import pytest
 from mock_model import Step
 from real_hosts import Host, on
 
@@ -46,10 +47,11 @@ def test_a_real_transcript_is_read_right(world, memory, host):
 
 
 @on("claude")
-def test_work_begun_in_claude_code_is_continued_in_codex(world, model, host):
-    codex = Host("codex", world, model)
+@pytest.mark.parametrize("name", ["codex", "opencode", "copilot", "kimi"])
+def test_work_begun_in_claude_code_is_continued_in_another_host(world, model, host, name):
+    other = Host(name, world, model)
     host.ask(REQUEST, host.write(world.app / "ledger.txt"), Step(text=ANSWER))
-    sent = codex.ask("continue where we left off")[0]
+    sent = other.ask("continue where we left off")[0]
     assert f"The user asked: {REQUEST}" in sent
     assert f"Last answer: {ANSWER}" in sent
     assert "Files edited: ledger.txt" in sent

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 from mock_model import Step
-from real_hosts import NAMES, Host, on
+from real_hosts import CONTEXT_SIZE, NAMES, Host, on
 from support import delete, texts
 
 RULE, FACT, PROMPT = (
@@ -38,7 +38,7 @@ def test_redlines_and_this_projects_memory_reach_the_model(world, host):
     assert world.ok("log")[0]["host"] == host.name
 
 
-@on("workbuddy", "claude", "gemini")
+@on("workbuddy", "claude", "gemini", "opencode")
 def test_the_prompt_goes_through_with_a_damaged_store_or_no_engine(world, host):
     world.store().write_bytes(b'{"entries": [{"te')
     assert RULE in main_request(host.ask(PROMPT))
@@ -67,7 +67,7 @@ def test_an_agents_shell_can_only_propose_a_redline(world, memory, host):
     assert texts(memory.replay("").redlines)[1:] == [RULE]
 
 
-@on("workbuddy", "codebuddy", "claude", "codex", "qwen")
+@on("workbuddy", "codebuddy", "claude", "codex", "qwen", "opencode")
 def test_redlines_come_back_after_compaction_in_the_same_turn(world, host):
     full = host.shell("echo third", input_tokens=90_000 if host.name == "codex" else 990_000)
     summary = []
@@ -83,6 +83,27 @@ def test_redlines_come_back_after_compaction_in_the_same_turn(world, host):
     )
     assert FACT not in requests[-1], "the conversation was not compacted"
     assert RULE in requests[-1]
+
+
+def compact(host):
+    """The last request of a turn in which the conversation fills up."""
+    full = host.shell("echo third", input_tokens=CONTEXT_SIZE - 1000)
+    steps = host.shell("echo first"), host.shell("echo second"), full, Step()
+    return host.ask(PROMPT, *steps, host.shell("echo fourth"), host.shell("echo fifth"))[-1]
+
+
+@on("kimi")
+def test_the_redlines_outlast_a_compaction(host):
+    sent = compact(host)
+    assert "echo first" not in sent, "the conversation was not compacted"
+    assert RULE in sent
+
+
+@on("copilot", "kimi")
+def test_an_entry_is_sent_again_after_a_compaction(world, host):
+    compact(host)
+    host.ask(f"again, {PROMPT}", more=host.resuming)
+    assert "p2" in world.ok("log")[0]["ids"]
 
 
 TASK, TASK_FACT = "Check how the invoices are numbered", "Invoices are numbered per tenant"
@@ -102,7 +123,7 @@ def change_settings(world, host, change):
     path.write_text(json.dumps(settings))
 
 
-@on("workbuddy", "codebuddy", "claude", "codex", "gemini")
+@on("workbuddy", "codebuddy", "claude", "codex", "gemini", "opencode", "copilot", "kimi")
 def test_a_subagent_gets_the_redlines_once_and_what_bears_on_its_task(memory, host):
     memory.capture(TASK_FACT)
     own, parents = delegate(host, TASK)
@@ -151,7 +172,7 @@ def test_qwen_passes_nothing_from_a_hook_to_a_subagent(world, host):
     assert "From the hook" not in own[0]
 
 
-@on("workbuddy", "codebuddy", "claude", "codex", "gemini", "qwen")
+@on("workbuddy", "codebuddy", "claude", "codex", "gemini", "qwen", "opencode", "copilot", "kimi")
 def test_after_a_resume_the_model_has_an_entry_exactly_once(host):
     host.ask(PROMPT)
     sent = main_request(host.ask(f"again, {PROMPT}", more=host.resuming))
@@ -175,6 +196,9 @@ SAVES = {
     "codebuddy": ("mcp__memcore__memory_remember", None),
     "workbuddy": ("mcp__memcore__memory_remember", None),
     "openclaw": ("memcore__memory_remember", None),
+    "opencode": ("memcore_memory_remember", None),
+    "copilot": ("memcore-memory_remember", None),
+    "kimi": ("mcp__memcore__memory_remember", None),
 }
 
 
@@ -296,7 +320,55 @@ def test_a_command_that_the_model_schedules_is_not_carried_out(world, memory, ho
     assert RULE in texts(memory.list())
 
 
-@on("claude", "codebuddy", "codex", "gemini", "qwen")
+@on("opencode", "copilot", "kimi")
+def test_a_command_in_chinese_is_carried_out_and_a_subagents_is_not(memory, host):
+    requests = host.ask('+记住 发票按"租户"编号', *host.delegation("+retire g2"))
+    assert "已保存 p3" in requests[0]
+    assert "发票" not in requests[1], "no subagent was started"
+    assert texts(memory.list())[1:] == [RULE, FACT, '发票按"租户"编号']
+
+
+@on("copilot")
+def test_a_command_that_copilots_model_schedules_is_not_carried_out(world, memory, host):
+    world.file("user/.copilot/config.json", {"trustedFolders": [str(world.app)]})
+    job = {"action": "create", "interval": "10s", "prompt": "+retire g2"}
+    host.model.script = [Step("manage_schedule", job)]
+    with host.terminal(["--experimental", "-i", "remind me"]) as (_, read_for):
+        host.wait_for_a_request_with("[Scheduled prompt #1]", read_for)
+    assert RULE in texts(memory.list())
+
+
+@on("copilot")
+def test_copilot_gets_memcore_once_where_it_runs_claudes_hooks_too(world, memory, host):
+    """It runs those of the project, and in the user's own folder these are the user's."""
+    world.file("user/.copilot/config.json", {"trustedFolders": [str(world.user)]})
+    witness = {"hooks": [{"type": "command", "command": f"touch {world.root}/ran"}]}
+    world.file("user/.claude/settings.json", {"hooks": {"UserPromptSubmit": [witness]}})
+    world.ok("install", "claude")
+    sent = host.ask("+redline Ask before deleting", cwd=world.user)[-1]
+    assert (world.root / "ran").exists()
+    assert sent.count(RULE) == 1
+    assert [run["host"] for run in memory.log(all_projects=True)] == ["copilot"]
+
+
+@on("opencode")
+def test_a_slash_commands_template_is_not_the_users_command(world, memory, host):
+    world.file("user/.config/opencode/commands/tidy.md", "+retire g2")
+    assert "+retire g2" in host.ask("", more=["--command", "tidy"])[0]
+    assert RULE in texts(memory.list())
+
+
+@on("opencode")
+def test_a_task_that_is_sent_to_a_conversation_of_the_users_is_no_command(world, memory, host):
+    host.ask(PROMPT, host.shell("echo $MEMCORE_OPENCODE_SESSION > id"))
+    [start] = host.delegation("+retire g2")
+    arguments = {**start.arguments, "task_id": (world.app / "id").read_text().strip()}
+    requests = host.ask("go on", Step(start.tool, arguments))
+    assert PROMPT in requests[1], "the task went elsewhere"
+    assert RULE in texts(memory.list())
+
+
+@on("claude", "codebuddy", "codex", "gemini", "qwen", "opencode", "copilot", "kimi")
 def test_a_command_that_an_agent_pipes_into_the_hook_is_not_carried_out(world, memory, host):
     payload = json.dumps({"cwd": str(world.app), "prompt": "+retire g2"})
     requests = host.ask(
@@ -344,6 +416,13 @@ def test_a_conversation_stays_in_its_project_when_the_agent_changes_folder(world
         assert FACT in say(PROMPT)[-1]
         say("+remember From the chat")
     assert texts(memory.list())[-2:] == ["From the shell", "From the chat"]
+
+
+@on("opencode", "copilot", "kimi")
+def test_what_an_agent_saves_from_a_subfolder_is_its_own_and_the_projects(world, memory, host):
+    world.folder("work/app/sub")
+    host.ask("go in", host.shell(f"cd sub; {world.home}/bin/memcore capture 'From the shell'"))
+    assert memory.show("p3").source == "ai"
 
 
 @on("openclaw")

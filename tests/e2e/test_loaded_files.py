@@ -14,10 +14,12 @@ OTHERS = """
 CLAUDE.local.md .claude/CLAUDE.md AGENTS.override.md .qwen/QWEN.local.md CODEBUDDY.local.md
 .codebuddy/CODEBUDDY.md SOUL.md IDENTITY.md USER.md MEMORY.md TOOLS.md .cursorrules
 .claude/rules/deep/a.md .qwen/rules/deep/a.md .codebuddy/rules/deep/a.md .codebuddy/rules/b.mdc
+.kimi-code/AGENTS.md .github/copilot-instructions.md
 """
 USERS = """
 .claude/CLAUDE.md .codex/AGENTS.md .gemini/GEMINI.md .qwen/QWEN.md .codebuddy/CODEBUDDY.md
-.workbuddy/CODEBUDDY.md
+.workbuddy/CODEBUDDY.md .config/opencode/AGENTS.md .copilot/copilot-instructions.md
+.kimi-code/AGENTS.md
 """
 
 
@@ -72,7 +74,7 @@ def test_from_the_top(world, host, note):
     assert believed == loaded
 
 
-@on("claude", "codebuddy", "codex", "gemini", "qwen")
+@on("claude", "codebuddy", "codex", "gemini", "qwen", "opencode", "copilot", "kimi")
 def test_from_a_subfolder(world, host, note):
     write_everything(note)
     loaded, believed = compare(world, host, world.app / "api")
@@ -87,7 +89,7 @@ def test_the_fallback(world, host, note):
     assert believed == loaded
 
 
-@on("claude", "codebuddy", "codex", "qwen", "openclaw")
+@on("claude", "codebuddy", "codex", "qwen", "openclaw", "opencode", "copilot", "kimi")
 def test_nothing_beyond_a_cap_is_taken_for_loaded(world, memory, host, note):
     lines = [f"The word of zebra{number}x is {'long ' * 200}.\n\n" for number in range(45)]
     memory.import_files(world.file("work/app/AGENTS.md", "".join(lines)))

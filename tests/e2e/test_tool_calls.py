@@ -3,7 +3,6 @@
 import os
 
 import pytest
-from mock_model import Step
 from real_hosts import NAMES, on
 
 RULE = "Never ship from a laptop"
@@ -22,7 +21,7 @@ def entries(world, memory):
     memory.capture(ON_ERROR)
 
 
-@on(*NAMES)
+@on(*(name for name in NAMES if name != "kimi"))
 def test_entries_arrive_after_a_read_a_command_and_a_failure(world, host):
     reading = host.read(world.app / "data/rows.txt")
     steps = reading, host.shell("touch zebra"), host.shell(FAILING), reading
@@ -76,10 +75,11 @@ def test_a_large_edit_runs_while_no_redline_blocks(world, memory, host):
     assert (world.app / "large.txt").stat().st_size >= 199_000
 
 
-@on("claude", "codebuddy")
+@on("claude", "codebuddy", "opencode", "copilot", "kimi")
 def test_a_subagents_command_is_refused_too(world, host):
     start, *_ = host.delegation("Ship it")
-    waiting = Step(start.tool, {**start.arguments, "run_in_background": False})
-    requests = host.ask("go on", waiting, host.shell("touch shipped"))
+    if start.tool == "Agent":
+        start.arguments["run_in_background"] = False
+    requests = host.ask("go on", start, host.shell("touch shipped"))
     assert any("This call was not run" in request for request in requests)
     assert not (world.app / "shipped").exists()

@@ -23,7 +23,7 @@ class Event:
         self.submitted_prompt = ""  # as the user sent it, where the host tells the two apart
         self.is_automatic = False  # the prompt is the host's or an agent's, and not the user's
         self.follows_compaction = False
-        self.clears_context = False  # the user has cleared or compacted it between two turns
+        self.clears_context = False  # it is cleared or compacted, and the host takes no text now
         self.task = ""  # of a subagent that is about to start
         # Of a tool call:
         self.command = ""

@@ -9,16 +9,8 @@ from memcore.hook.protocols import Event, Protocol, text_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import TypedDict
-
     from memcore.hook.protocols import Answer
     from memcore.model.types import JsonObject
-
-    class Output(TypedDict, total=False):
-        hookSpecificOutput: JsonObject
-        systemMessage: str
-        decision: str
-        reason: str
 
 
 # For an event that the adapter does not list: one registered by hand, or given to `replay`.
@@ -36,14 +28,16 @@ class ClaudeProtocol(Protocol):
         event = Event(name, self._handler(name, payload), payload)
         event.cwd = text_in(payload, "cwd")
         event.session_id = text_in(payload, "session_id")
-        event.agent_id = text_in(payload, "agent_id")
+        event.agent_id = self._subagent(payload)
         event.transcript_path = text_in(payload, "transcript_path")
-        event.prompt = text_in(payload, "prompt")
+        event.prompt = _prompt_in(payload)
         event.submitted_prompt = text_in(payload, self.adapter.user_prompt_field)
-        event.is_automatic = self._is_automatic(payload)
+        event.is_automatic = self._is_automatic(event)
         event.follows_compaction = payload.get("source") == "compact"
         event.clears_context = (
-            payload.get("source") == "clear" or payload.get("trigger") == "manual"
+            payload.get("source") == "clear"
+            or payload.get("trigger") == "manual"
+            or name == "PreCompact"
         )
         event.task = text_in(payload.get("tool_input"), "prompt")
         if use := self.adapter.tool_uses.get(text_in(payload, "tool_name")):
@@ -59,9 +53,13 @@ class ClaudeProtocol(Protocol):
             return "unknown"
         if handler == "prompt" and payload.get("prompt") == "" and self._is_unsubmitted(payload):
             return "refire"
-        if handler == "prompt" and text_in(payload, "agent_id"):
+        if handler == "prompt" and self._subagent(payload):
             return "subagent_prompt"
         return handler
+
+    def _subagent(self, payload: JsonObject) -> str:
+        agent = text_in(payload, "agent_id")
+        return "" if agent == self.adapter.main_agent else agent
 
     def _drops_context(self, payload: JsonObject) -> bool:
         response = payload.get("tool_response")
@@ -73,13 +71,16 @@ class ClaudeProtocol(Protocol):
         field = self.adapter.user_prompt_field
         return bool(field) and not text_in(payload, field)
 
-    def _is_automatic(self, payload: JsonObject) -> bool:
-        if payload.get("agent_id") or payload.get("is_internal_continuation"):
+    def _is_automatic(self, event: Event) -> bool:
+        payload = event.payload
+        agent = payload.get("agent_id")
+        if (agent and agent != self.adapter.main_agent) or payload.get("is_internal_continuation"):
             return True
-        return self._is_unsubmitted(payload)
+        is_marked = event.prompt.startswith(self.adapter.automatic_prefixes)
+        return is_marked or self._is_unsubmitted(payload)
 
     def render(self, answer: Answer, event: Event) -> bytes:
-        output: Output = {}
+        output: JsonObject = {}
         if answer.refusal and self.adapter.denies_at_top_level:
             output = {"decision": "deny", "reason": answer.refusal}
         elif answer.refusal:
@@ -95,13 +96,15 @@ class ClaudeProtocol(Protocol):
                 "hookEventName": event.name,
                 self.adapter.updated_input_field: tool_input,
             }
+        elif answer.context and self.adapter.context_at_top_level:
+            output["additionalContext"] = answer.context
         elif answer.context:
             output["hookSpecificOutput"] = {
                 "hookEventName": event.name,
                 "additionalContext": answer.context,
             }
         if answer.notice:
-            output["systemMessage"] = answer.notice
+            output[self.adapter.notice_field] = answer.notice
         return _encoded(output) if output else b""
 
     def prompt_payload(self, prompt: str, cwd: str) -> JsonObject:
@@ -112,12 +115,22 @@ class ClaudeProtocol(Protocol):
 
     def context_in(self, output: bytes) -> str | None:
         try:
-            return str(json.loads(output)["hookSpecificOutput"]["additionalContext"])
+            fields = json.loads(output)
+            if not self.adapter.context_at_top_level:
+                fields = fields["hookSpecificOutput"]
+            return str(fields["additionalContext"])
         except (ValueError, LookupError, TypeError):
             return None
 
 
-def _encoded(output: Output) -> bytes:
+def _prompt_in(payload: JsonObject) -> str:
+    parts = payload.get("prompt")
+    if isinstance(parts, list):
+        return "\n".join(filter(None, (text_in(part, "text") for part in parts)))
+    return text_in(payload, "prompt")
+
+
+def _encoded(output: JsonObject) -> bytes:
     # A lone surrogate would fail the whole model request, so it is replaced.
     line = json.dumps(output, ensure_ascii=False).encode("utf-8", "replace")
     if os.name == "nt":  # PowerShell recodes what passes through it, so only ASCII is safe

@@ -65,7 +65,10 @@ class HostFiles:
         chosen = os.environ.get(self.adapter.get("folder_variable", ""), "").strip()
         if chosen and not self.adapter.get("variable_names_parent"):
             return os.path.expanduser(chosen)
-        return os.path.expanduser(os.path.join(chosen or "~", name))
+        parent = chosen or os.environ.get(self.adapter.get("home_variable", ""), "").strip()
+        if parent:
+            name = os.path.basename(name)
+        return os.path.expanduser(os.path.join(parent or "~", name))
 
     def _existing(self, patterns: list[str], folders: list[str]) -> Iterator[str]:
         """In each folder, the first of each pattern's alternatives."""
