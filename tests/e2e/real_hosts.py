@@ -358,7 +358,7 @@ class Host:
         variables = {f"OPENCODE_DISABLE_{name}": "1" for name in switched_off}
         variables["npm_config_offline"] = "true"  # it would fetch a package for plugins' authors
         program = min(self.modules.glob("opencode-linux-*/bin/opencode"))
-        return [program, "run", *more, prompt], variables
+        return [program, "run", "--auto", *more, prompt], variables
 
     def _copilot(self, prompt, more):
         variables = {

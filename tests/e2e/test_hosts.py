@@ -340,12 +340,13 @@ def test_a_command_that_copilots_model_schedules_is_not_carried_out(world, memor
 
 @on("copilot")
 def test_copilot_gets_memcore_once_where_it_runs_claudes_hooks_too(world, memory, host):
-    """It runs those of the project, and in the user's own folder these are the user's."""
-    world.file("user/.copilot/config.json", {"trustedFolders": [str(world.user)]})
-    witness = {"hooks": [{"type": "command", "command": f"touch {world.root}/ran"}]}
-    world.file("user/.claude/settings.json", {"hooks": {"UserPromptSubmit": [witness]}})
+    world.file("user/.copilot/config.json", {"trustedFolders": [str(world.app)]})
     world.ok("install", "claude")
-    sent = host.ask("+redline Ask before deleting", cwd=world.user)[-1]
+    settings = json.loads((world.user / ".claude/settings.json").read_bytes())
+    witness = {"type": "command", "command": f"touch {world.root}/ran"}
+    settings["hooks"]["UserPromptSubmit"].append({"hooks": [witness]})
+    world.file("work/app/.claude/settings.json", settings)  # it reads a project's, not the user's
+    sent = host.ask("+redline Ask before deleting")[-1]
     assert (world.root / "ran").exists()
     assert sent.count(RULE) == 1
     assert [run["host"] for run in memory.log(all_projects=True)] == ["copilot"]

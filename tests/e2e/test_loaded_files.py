@@ -50,6 +50,8 @@ def compare(world, host, folder):
                 loaded.add(place)
             if files.holding(entry):
                 believed.add(place)
+    if host.name == "copilot":  # it follows the imports of only some files, so memcore counts none
+        loaded = {place for place in loaded if "docs/of-" not in place[0]}
     return loaded, believed
 
 

@@ -16,6 +16,9 @@ RULE = "Never push to main"
         "GEMINI_CLI",
         "QWEN_CODE",
         "OPENCLAW_SHELL",
+        "OPENCODE",
+        "COPILOT_AGENT_SESSION_ID",
+        "KIMI_CODE_SESSION_ID",
     ],
 )
 def test_an_agents_redline_is_a_proposal_whatever_the_flags_say(world, memory, monkeypatch, marker):

@@ -56,12 +56,29 @@ def test_gemini_takes_a_denial_in_its_own_shape(world):
         ("qwen", "edit", {"file_path": ".env"}),
         ("openclaw", "write", {"path": ".env"}),
         ("openclaw", "apply_patch", {"input": PATCH.replace("db/1.sql", ".env")}),
+        ("opencode", "edit", {"filePath": ".env"}),
+        ("opencode", "apply_patch", {"patchText": PATCH.replace("db/1.sql", ".env")}),
+        ("copilot", "Edit", {"path": ".env"}),
+        ("kimi", "Edit", {"path": ".env"}),
+        ("kimi", "Bash", {"command": "echo A=1 >> ../.env", "cwd": "sub"}),
         ("codex", "apply_patch", {"command": PATCH.replace("db/1.sql", ".env")}),
         ("codex", "Bash", {"command": "echo A=1 >> .env"}),
     ],
 )
 def test_an_edit_of_a_guarded_path_is_denied(world, host, tool, given):
     assert RULE in denial(before(world, tool, host, **given))
+
+
+def test_copilot_calls_a_patch_an_edit_and_sends_it_as_bare_text(world):
+    patch = PATCH.replace("db/1.sql", ".env")
+    assert RULE in denial(after(world, "Edit", patch, "copilot", "PreToolUse"))
+
+
+@pytest.mark.parametrize(("code", "has_lesson"), [(3, True), (0, False)])
+def test_copilot_gives_the_exit_code_in_the_results_last_line(world, code, has_lesson):
+    result = {"text_result_for_llm": f"{ERROR}\n<shellId: 0 completed with exit code {code}>"}
+    answer = after(world, "Bash", {"command": "make"}, "copilot", tool_result=result)
+    assert (LESSON in answer.get("additionalContext", "")) == has_lesson
 
 
 @pytest.mark.parametrize(

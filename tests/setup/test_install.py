@@ -10,6 +10,7 @@ import pytest
 from support import ROOT, delete, finished, posix_only, texts, windows_only
 
 import memcore
+from memcore.hosts import adapter
 from memcore.hosts.jsonc import Document
 from memcore.hosts.launcher import hook_command
 
@@ -49,7 +50,7 @@ def launcher(world):
 @pytest.fixture(autouse=True)
 def no_host_on_path(monkeypatch):
     which = shutil.which
-    hosts = ("claude", "codebuddy", "codex", "gemini", "qwen", "openclaw")
+    hosts = {host.program for host in adapter.every()}
     monkeypatch.setattr(
         shutil, "which", lambda name, **options: None if name in hosts else which(name, **options)
     )
@@ -75,6 +76,8 @@ def test_every_host_is_registered_in_the_nested_shape_and_taken_out_again(world)
             "gemini",
             "qwen",
             "openclaw",
+            "copilot",
+            "kimi-code",
         )
     ]
     result = world.ok("install")
