@@ -42,7 +42,7 @@ class Done(NamedTuple):
 class Answer(dict):
     @property
     def text(self):
-        return self.get("hookSpecificOutput", {}).get("additionalContext", "")
+        return self.get("hookSpecificOutput", self).get("additionalContext", "")
 
     @property
     def message(self):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import threading
 import time
@@ -214,7 +215,10 @@ class Host:
         try:
             yield terminal, lambda seconds: terminal.expect(pexpect.TIMEOUT, timeout=seconds)
         finally:
-            terminal.close(force=True)
+            if terminal.isalive():  # `close` alone gives a busy machine too little time
+                os.killpg(terminal.pid, signal.SIGKILL)
+                terminal.wait()
+            terminal.close()
 
     def paste(self, typed, pasted):
         """Type and paste into the host's terminal interface. Returns the request that follows."""

@@ -91,6 +91,14 @@ def test_the_fallback(world, host, note):
     assert believed == loaded
 
 
+@on("opencode")
+def test_opencode_falls_back_on_claudes_file(world, host, note):
+    note("CLAUDE.md")
+    loaded, believed = compare(world, host, world.app)
+    assert loaded
+    assert believed == loaded
+
+
 @on("claude", "codebuddy", "codex", "qwen", "openclaw", "opencode", "copilot", "kimi")
 def test_nothing_beyond_a_cap_is_taken_for_loaded(world, memory, host, note):
     lines = [f"The word of zebra{number}x is {'long ' * 200}.\n\n" for number in range(45)]

@@ -60,7 +60,7 @@ def test_tools_run_with_the_engine_deleted(world, host):
     assert {"shipped1", "shipped2", "open.txt"} <= set(os.listdir(world.app))
 
 
-@on("workbuddy", "codebuddy", "openclaw")
+@on("workbuddy", "codebuddy", "openclaw", "copilot")
 def test_tools_run_when_the_store_hangs(world, host):
     store = world.home / "memory_store.json"
     host.ask("go on", host.shell(f"rm {store}; mkfifo {store}"), host.shell("touch shipped"))

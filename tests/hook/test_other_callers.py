@@ -60,7 +60,7 @@ def test_under_copilot_claudes_hook_obeys_no_command(world, memory):
 def test_claude_code_in_cursors_terminal_is_served(world):
     transcript = world.root / "transcript.jsonl"
     answer = world.hook(variables={"CURSOR_VERSION": "3.20.17"}, transcript_path=transcript)
-    assert RULE in answer["hookSpecificOutput"]["additionalContext"]
+    assert RULE in answer.text
 
 
 def test_install_in_cursors_terminal_can_try_the_hook(world, monkeypatch):

@@ -78,7 +78,7 @@ def test_copilot_calls_a_patch_an_edit_and_sends_it_as_bare_text(world):
 def test_copilot_gives_the_exit_code_in_the_results_last_line(world, code, has_lesson):
     result = {"text_result_for_llm": f"{ERROR}\n<shellId: 0 completed with exit code {code}>"}
     answer = after(world, "Bash", {"command": "make"}, "copilot", tool_result=result)
-    assert (LESSON in answer.get("additionalContext", "")) == has_lesson
+    assert (LESSON in answer.text) == has_lesson
 
 
 @pytest.mark.parametrize(

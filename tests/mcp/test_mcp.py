@@ -141,15 +141,16 @@ def test_one_server_for_all_windows_goes_by_the_handle(world, start, folder):
         assert texts(world.memory(window).list()) == [f"Saved in {window.name}"]
 
 
+@pytest.mark.parametrize("host", ["openclaw", "copilot"])
 def test_a_server_that_starts_outside_the_workspace_goes_by_the_hosts_conversations(
-    world, memory, start
+    world, memory, start, host
 ):
-    server = start(world.folder("launched-from"), "--host", "openclaw")
-    world.hook(host="openclaw")
+    server = start(world.folder("launched-from"), "--host", host)
+    world.hook(host=host)
     server.call("remember", text=FACT)
     assert texts(memory.list()) == [FACT]
     second = world.folder("second-agent")
-    handle = handle_in(world.hook(host="openclaw", cwd=second).text)
+    handle = handle_in(world.hook(host=host, cwd=second).text)
     assert "pass the handle" in server.call("remember", text="Whose?")
     server.call("remember", text="The second agent's", handle=handle)
     assert texts(world.memory(second).list()) == ["The second agent's"]
