@@ -14,7 +14,7 @@ function promptIn(parts) {
   return written.map((part) => part.text).join("\n");
 }
 
-// The model reads this part, and the user does not see it. Parts are kept in the order of their ids.
+// The model reads this part, and the user does not see it. Parts are sorted by their ids.
 function addText(parts, text) {
   const { id, messageID, sessionID } = parts.at(-1);
   parts.push({ id: `${id}m`, messageID, sessionID, type: "text", synthetic: true, text });
@@ -41,7 +41,7 @@ export function plugin({ client }, { mcpServers }) {
   }
 
   async function beforeSlashCommand(_, { parts }) {
-    notTyped.add(promptIn(parts));
+    notTyped.add(promptIn(parts).trim());
   }
 
   async function beforePrompt({ sessionID }, { parts }) {
@@ -49,7 +49,7 @@ export function plugin({ client }, { mcpServers }) {
     const prompt = promptIn(parts);
     const { additionalContext, notice } = await tell("UserPromptSubmit", sessionID, {
       prompt: unquoted(prompt),
-      is_internal_continuation: notTyped.delete(prompt) || !prompt,
+      is_internal_continuation: notTyped.delete(prompt.trim()) || !prompt,
     });
     if (additionalContext) addText(parts, additionalContext);
     if (notice) await client.tui.showToast({ body: { message: notice, variant: "info" } });
@@ -57,7 +57,7 @@ export function plugin({ client }, { mcpServers }) {
 
   async function refusalOf({ tool, sessionID }, { args }) {
     // With an id, a task can go to any conversation, the user's own too.
-    if (tool === "task" && args.task_id) notTyped.add(args.prompt);
+    if (tool === "task" && args.task_id) notTyped.add(args.prompt.trim());
     if (!TOOLS.includes(tool) || tool === "read") return undefined;
     const answer = await tell("PreToolUse", sessionID, { tool_name: tool, tool_input: args });
     return answer.permissionDecisionReason;

@@ -75,6 +75,10 @@ class Host:
                     "agent": {"title": {"disable": True}},
                 },
             )
+            # It would fetch this package, under a lock that can delay its next start by a minute.
+            world.folder("user/.config/opencode/node_modules")
+            lock = {"packages": {"": {"dependencies": {"@opencode-ai/plugin": "*"}}}}
+            world.file("user/.config/opencode/package-lock.json", lock)
         world.ok("install", name)
 
     def shell(self, command, **more):
@@ -360,7 +364,7 @@ class Host:
     def _opencode(self, prompt, more):
         switched_off = ("AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD")
         variables = {f"OPENCODE_DISABLE_{name}": "1" for name in switched_off}
-        variables["npm_config_offline"] = "true"  # it would fetch a package for plugins' authors
+        variables["npm_config_offline"] = "true"
         program = min(self.modules.glob("opencode-linux-*/bin/opencode"))
         return [program, "run", "--auto", *more, prompt], variables
 
