@@ -6,9 +6,10 @@ import shutil
 import time
 
 import pytest
-from real_hosts import NAMES, on
+from real_hosts import on
 from support import finished, texts
 from transcript_rows import Transcript
+
 
 RULE = "Never ship from a laptop"
 SAID = "From now on 金额 are in cents"
@@ -47,7 +48,7 @@ def tools_in(request):
     return {tool.get("function", tool).get("name") or tool.get("type") for tool in tools} - {None}
 
 
-@on(*NAMES)
+@on("workbuddy", "codebuddy", "claude", "codex", "gemini", "qwen", "openclaw")
 def test_learn_asks_the_host_once_with_no_hook_tool_or_file(world, memory, host, environment):
     private = world.file("private.txt", "Not for the model")
     Transcript(world).turn(f"{SAID}, see @{private}")
