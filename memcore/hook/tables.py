@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 PROTOCOLS = {
     "claude": "memcore.hook.protocols.claude:ClaudeProtocol",
+    "copilot": "memcore.hook.protocols.copilot:CopilotProtocol",
 }
 HANDLERS = {
     "prompt": "memcore.hook.handlers.prompt:PromptHandler",

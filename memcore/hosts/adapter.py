@@ -113,7 +113,7 @@ class Adapter:
         tools: dict[ToolUse, list[str]] = get("tools", {})
         self.tool_uses = {tool: use for use, names in tools.items() for tool in names}
         self.denies_at_top_level: bool = get("denies_at_top_level", False)
-        self.context_at_top_level: bool = get("context_at_top_level", False)
+        self.rival_files: str = get("rival_files", "")
         self.notice_field: str = get("notice_field", "systemMessage")
         self.drops_context_on_error: bool = get("drops_context_on_error", False)
         self.size_cap: int = get("size_cap", 10_000)

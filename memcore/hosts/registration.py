@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memcore.hosts import codex, hook_entries, launcher, openclaw, opencode
 from memcore.hosts.settings_file import SettingsFile
 from memcore.messages import say
+from memcore.util import files
 
 if TYPE_CHECKING:
     from memcore.hosts.host_folder import HostFolder
@@ -30,8 +32,8 @@ class Plan:
             self._registrar = PLUGINS[host.adapter.plugin]
 
     def changed(self) -> list[SettingsFile]:
-        files = dict.fromkeys([self.settings, self.servers])
-        return [file for file in files if file and file.changed]
+        distinct = dict.fromkeys([self.settings, self.servers])
+        return [file for file in distinct if file and file.changed]
 
     def is_registered(self) -> bool:
         return self._registrar.is_registered(self.settings.document())
@@ -57,6 +59,31 @@ class Plan:
             found.append(say("host.hooks_are_off", path=self.settings.path))
         return found
 
+    def problems(self) -> list[str]:
+        """The obstacles, and all else that only the user can put right."""
+        found = self.obstacles()
+        event = self.host.adapter.prompt_event
+        found += [say("host.rival_hook", path=path, event=event) for path in self._rivals()]
+        servers = self._strict_servers()
+        if servers and servers.document().has_comments:
+            found.append(say("host.servers_have_comments", path=servers.path))
+        return found
+
+    def _rivals(self) -> list[str]:
+        """The files with a hook whose answer would replace memcore's, or be replaced by it."""
+        adapter = self.host.adapter
+        if not adapter.rival_files:
+            return []
+        paths = sorted(map(str, Path(self.host.folder).glob(adapter.rival_files)))
+        found = [path for path in paths if adapter.prompt_event.encode() in files.content(path)]
+        hooks = hook_entries.every(self.settings.document())
+        if any(hook.event == adapter.prompt_event and not hook.is_ours for hook in hooks):
+            found.append(self.settings.path)
+        return found
+
+    def _strict_servers(self) -> SettingsFile | None:
+        return self.servers if self.host.adapter.mcp.get("is_strict") else None
+
     def nest_flat_entries(self) -> None:
         with self.settings.editing() as document:
             hook_entries.nest(document, hook_entries.silencing(document, self.host.adapter))
@@ -68,6 +95,8 @@ class Plan:
             self.settings.has_bom = False
         if self.servers:
             self._add_server(self.servers)
+        if servers := self._strict_servers():
+            servers.has_bom = False
 
     def unregister(self) -> None:
         if self.servers:

@@ -30,6 +30,7 @@ class McpSettings(TypedDict, total=False):
     files: list[str]  # the first that exists counts
     path: list[str]  # of the list within the file
     beside_default_folder: bool
+    is_strict: bool  # the host reads no comments and no byte-order mark there
 
 
 class _Command(TypedDict):

@@ -102,7 +102,7 @@ def _plan(caller: Caller, host: HostFolder, report: InstallReport, agrees: Agree
         else:
             report["offers"].append("repair")
             report["problems"].append(say("host.flat_entry", path=host.settings))
-    report["problems"] += plan.obstacles()
+    report["problems"] += plan.problems()
     plan.register()
     return plan
 

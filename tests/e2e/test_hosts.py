@@ -339,6 +339,19 @@ def test_a_command_that_copilots_model_schedules_is_not_carried_out(world, memor
 
 
 @on("copilot")
+def test_copilot_hears_both_memcore_and_another_prompt_hook(world, memory, host):
+    other = {"type": "command", "bash": """echo '{"additionalContext": "OTHER HOOK"}'"""}
+    world.file(
+        "user/.copilot/hooks/a.json", {"version": 1, "hooks": {"userPromptSubmitted": [other]}}
+    )
+    prompt = "你好 and hello there, " * 4000  # memcore has to hand all of it back
+    sent = host.ask(prompt)[-1]
+    assert "OTHER HOOK" in sent
+    assert sent.count("and hello there") == 4000
+    assert RULE in sent
+
+
+@on("copilot")
 def test_copilot_gets_memcore_once_where_it_runs_claudes_hooks_too(world, memory, host):
     world.file("user/.copilot/config.json", {"trustedFolders": [str(world.app)]})
     world.ok("install", "claude")

@@ -1,5 +1,6 @@
 """Hosts whose hooks are not in a JSON file: Kimi's TOML, and OpenCode's module."""
 
+import json
 import re
 import shutil
 import sys
@@ -134,3 +135,19 @@ def test_each_plugin_gets_the_file_that_calls_the_hook(world, host):
     world.ok("install", host)
     caller = (world.home / host / "hook.js").read_text("utf-8")
     assert re.search('const bin = "(.*?)"', caller)[1] == str(world.home / "bin")
+
+
+def test_a_hook_that_copilot_would_set_against_memcores_is_reported(world):
+    path = world.file("user/.copilot/hooks/mine.json", {"hooks": {"userPromptTransformed": []}})
+    assert f"{path}: it has a hook for" in world.run("install", "copilot").err
+
+
+def test_kimis_list_of_servers_loses_the_mark_that_kimi_cannot_read(world):
+    path = world.file("user/.kimi-code/mcp.json", "\ufeff{}")
+    world.ok("install", "kimi")
+    assert "memcore" in json.loads(path.read_text(encoding="utf-8"))["mcpServers"]
+
+
+def test_comments_in_kimis_list_of_servers_are_reported(world):
+    world.file("user/.kimi-code/mcp.json", "// mine\n{}")
+    assert "starts no MCP server" in world.run("install", "kimi").err

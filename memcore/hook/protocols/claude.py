@@ -96,8 +96,6 @@ class ClaudeProtocol(Protocol):
                 "hookEventName": event.name,
                 self.adapter.updated_input_field: tool_input,
             }
-        elif answer.context and self.adapter.context_at_top_level:
-            output["additionalContext"] = answer.context
         elif answer.context:
             output["hookSpecificOutput"] = {
                 "hookEventName": event.name,
@@ -105,7 +103,7 @@ class ClaudeProtocol(Protocol):
             }
         if answer.notice:
             output[self.adapter.notice_field] = answer.notice
-        return _encoded(output) if output else b""
+        return encoded(output) if output else b""
 
     def prompt_payload(self, prompt: str, cwd: str) -> JsonObject:
         payload = {"hook_event_name": self.adapter.prompt_event, "cwd": cwd, "prompt": prompt}
@@ -115,10 +113,7 @@ class ClaudeProtocol(Protocol):
 
     def context_in(self, output: bytes) -> str | None:
         try:
-            fields = json.loads(output)
-            if not self.adapter.context_at_top_level:
-                fields = fields["hookSpecificOutput"]
-            return str(fields["additionalContext"])
+            return str(json.loads(output)["hookSpecificOutput"]["additionalContext"])
         except (ValueError, LookupError, TypeError):
             return None
 
@@ -130,7 +125,7 @@ def _prompt_in(payload: JsonObject) -> str:
     return text_in(payload, "prompt")
 
 
-def _encoded(output: JsonObject) -> bytes:
+def encoded(output: JsonObject) -> bytes:
     # A lone surrogate would fail the whole model request, so it is replaced.
     line = json.dumps(output, ensure_ascii=False).encode("utf-8", "replace")
     if os.name == "nt":  # PowerShell recodes what passes through it, so only ASCII is safe

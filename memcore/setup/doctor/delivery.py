@@ -100,8 +100,8 @@ def _check_other_settings(exam: Examination, plan: Plan) -> None:
         exam.problem(title, say("host.flat_entry", path=plan.settings.path), install("--repair"))
     if nm_memory.hooks(plan.settings.document()):
         exam.note(title, say("doctor.old_hook"), install("--switch"))
-    for obstacle in plan.obstacles():
-        exam.problem(title, obstacle, say("doctor.edit_that_file"))
+    for problem in plan.problems():
+        exam.problem(title, problem, say("doctor.edit_that_file"))
 
 
 def _registered_command(plan: Plan) -> str | None:
