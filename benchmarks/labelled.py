@@ -44,8 +44,11 @@ class Outcome(NamedTuple):
 
 
 class Project:
+    embedder = None  # of every project, if a script is given --embedder
+
     def __init__(self, memories, padding=(), with_cues=False):
-        self.memory = Memory(project="benchmark", home=common.folder("home"))
+        home = common.folder("home")
+        self.memory = Memory(project="benchmark", home=home, embedder=Project.embedder)
         self.memory.capture_many(padding)
         items = []
         for item in memories:
@@ -56,6 +59,8 @@ class Project:
         for item, receipt in zip(memories, self.memory.capture_many(items)):
             if receipt.entry:
                 self._labels.setdefault(receipt.entry.id, []).append(item["id"])
+        if Project.embedder:
+            self.memory.embed()  # a write passes over a failure in silence
 
     def labels_of(self, entry):
         """Memories with the same text are one entry."""

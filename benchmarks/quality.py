@@ -1,9 +1,10 @@
 """Recall quality through the public library, beside bm25s and SQLite FTS5.
 
     pip install bm25s PyStemmer jieba
-    python3 benchmarks/quality.py [FOLDER_OF_SETS] [--large]
+    python3 benchmarks/quality.py [FOLDER_OF_SETS] [--large] [--embedder MODEL]
 
-The sets in benchmarks/data are always included.
+The sets in benchmarks/data are always included. `--embedder` names a model of the package
+sentence-transformers.
 """
 
 import argparse
@@ -17,6 +18,7 @@ from statistics import mean
 
 import bm25s
 import common
+import embedders
 import jieba
 import labelled
 import Stemmer
@@ -187,7 +189,9 @@ def main():
     parser.add_argument(
         "--large", action="store_true", help="instead, what bounded work costs at 100,000 entries"
     )
+    parser.add_argument("--embedder", type=embedders.Embedder, metavar="MODEL")
     options = parser.parse_args()
+    Project.embedder = options.embedder
     sets = labelled.read_sets(options.folder)
     if options.large:
         show_cost_of_bounding(sets)

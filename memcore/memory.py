@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
     from typing_extensions import Unpack
 
-    from memcore.editing.types import Anchored, Migrated, Moved, Purged
+    from memcore.editing.types import Anchored, Embedded, Migrated, Moved, Purged
     from memcore.model.entry import Receipt
     from memcore.model.types import ScopeName, Verdict
     from memcore.recall.actions.pipeline import ActionPipeline, ToolCall
@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from memcore.recall.session import Session
     from memcore.recall.types import Explanation, Filters, Handoff, Step
     from memcore.review import types as review
-    from memcore.storage.types import Case, Endpoint
+    from memcore.storage.types import Case, Endpoint, Role
     from memcore.transfer import types as transfer
     from memcore.transfer.importing.types import Format, ImportReport, UndoneImport
     from memcore.transfer.sources.flush import Extractor
@@ -112,6 +112,9 @@ class Memory:
     A project that is opened by name is a tenant: its redlines are its own. It is given the home's
     too, and changes one of those only with `scope="global"`. It is refused whatever concerns the
     whole home.
+
+    An `embedder` turns texts into vectors, and a `judge` gives the ids of the entries that a prompt
+    needs. Each takes the place of the endpoint that the home may have for it.
     """
 
     def __init__(
@@ -122,6 +125,8 @@ class Memory:
         project: str | None = _NOT_GIVEN,
         actor: Actor = "user",
         on_warning: Callable[[str], object] = _warn,
+        embedder: Callable[[List[str]], Iterable[Iterable[float]]] | None = None,
+        judge: Callable[[str, List[Entry]], Iterable[str]] | None = None,
     ) -> None:
         if actor not in ("user", "agent"):
             raise MemcoreError("caller.unknown_actor")
@@ -137,6 +142,11 @@ class Memory:
         else:
             raise MemcoreError("caller.folder_and_name")
         self._warn = on_warning
+        for role, model in zip(settings.ROLES, (embedder, judge)):
+            if callable(model):
+                self._caller.models[role] = model
+            elif model is not None:
+                raise MemcoreError("models.not_callable", role=role)
 
     # Who and where
 
@@ -568,6 +578,7 @@ class Memory:
         for project_id, caller in project_list.others(self.caller).items():
             others[project_id] = Memory(".", self.home, on_warning=self._warn)
             others[project_id]._caller = caller
+            caller.models = self._caller.models
         return others
 
     def set_workspace(self, name: str | None) -> None:
@@ -604,6 +615,29 @@ class Memory:
         if everywhere:
             self._caller.require_owner()
         configure.set_value(self.caller, name, value, everywhere)
+
+    # Optional models
+
+    def endpoint(self, role: Role) -> Endpoint | None:
+        """Where the home's "embedder" or "judge" is, if the user has chosen one."""
+        from memcore.editing import embedding
+
+        return embedding.chosen(self._caller, role)
+
+    def set_endpoint(
+        self, role: Role, url: str | None, model: str = "", key_env: str | None = None
+    ) -> None:
+        """Send the whole home's prompts and entries to an OpenAI-compatible API. None stops it."""
+        from memcore.editing import embedding
+
+        chosen: Endpoint | None = {"url": url, "model": model, "key_env": key_env} if url else None
+        embedding.choose(self.caller, role, chosen)
+
+    def embed(self, *, everywhere: bool = False) -> Embedded:
+        """Make the vectors that are missing, for the entries in reach or for the whole home."""
+        from memcore.editing import embedding
+
+        return embedding.embed_all(self.caller, everywhere)
 
     # Review
 

@@ -1,11 +1,15 @@
 """Fits the weights of recall's gate to labelled prompts.
 
     pip install numpy
-    python3 scripts/fit_gate.py FOLDER_OF_SETS [--write]
+    python3 scripts/fit_gate.py FOLDER_OF_SETS [--embedder MODEL] [--write]
 
 The sets are those of benchmarks/quality.py. It prints the weights, and the figures of each set of
 real prompts with every project left out of its own fit. `--write` saves the weights in
 memcore/recall/weights.py.
+
+`--embedder` fits the weights for entries that have a vector instead, which are in
+memcore/recall/models/weights.py. It names a model of the package sentence-transformers.
+`--also MODEL` then prints the figures of another model under the same weights.
 """
 
 import argparse
@@ -19,9 +23,11 @@ import numpy
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "benchmarks"))
 
 import common
+import embedders
 import labelled
 
 from memcore.recall import gate
+from memcore.recall.models import weights as with_vectors
 
 # How much a candidate counts, by what it is to its prompt. Real prompts are few, and matter most.
 REAL = {"needed": 46, "acceptable": 6, "other": 6, "chatter": 96, "near": 6}
@@ -56,7 +62,8 @@ def rows_of(project, queries, weights, name=""):
     targets = {"needed": 1, "acceptable": WORTH_OF_ACCEPTABLE}
     for query in queries:
         for candidate in project.memory.preview(query["prompt"]).candidates:
-            if candidate.relevance > gate.HOPELESS:
+            is_alike = bool(labelled.Project.embedder) == (candidate.closeness is not None)
+            if candidate.relevance > gate.HOPELESS and is_alike:
                 role = role_of(project.labels_of(candidate.entry), query)
                 yield Row(candidate.features, targets.get(role, 0), weights[role], name)
 
@@ -130,8 +137,9 @@ def fit(rows):
 def show_left_out(name, projects, rows):
     """The figures through `Memory.replay`, each project under weights fitted without it."""
     outcomes = {False: [], True: []}
+    module = with_vectors if labelled.Project.embedder else gate
     for data in projects:
-        gate.BASE, gate.WEIGHTS = fit([row for row in rows if row.project != data["project"]])
+        module.BASE, module.WEIGHTS = fit([row for row in rows if row.project != data["project"]])
         for with_cues, found in outcomes.items():
             project = labelled.Project(data["memories"], with_cues=with_cues)
             found += map(project.outcome, data["queries"])
@@ -151,16 +159,25 @@ def main():
     )
     parser.add_argument("folder", type=Path)
     parser.add_argument("--write", action="store_true")
+    parser.add_argument("--embedder", type=embedders.Embedder, metavar="MODEL")
+    parser.add_argument("--also", type=embedders.Embedder, metavar="MODEL", nargs="*", default=[])
     options = parser.parse_args()
+    if options.also and not options.embedder:
+        parser.error("--also needs --embedder")
+    labelled.Project.embedder = options.embedder
     sets = labelled.read_sets(options.folder)
     rows = gather(sets)
     module = as_module(*fit(rows))
     print(module)
     if options.write:
-        (common.ROOT / "memcore/recall/weights.py").write_text(module, encoding="utf-8")
-    for name, projects in sets.items():
-        if labelled.is_real(projects):
-            show_left_out(name, projects, rows)
+        folder = "memcore/recall/models" if options.embedder else "memcore/recall"
+        (common.ROOT / folder / "weights.py").write_text(module, encoding="utf-8")
+    for embedder in (options.embedder, *options.also):
+        labelled.Project.embedder = embedder
+        print(embedder.name if embedder else "")
+        for name, projects in sets.items():
+            if labelled.is_real(projects):
+                show_left_out(name, projects, rows)
 
 
 if __name__ == "__main__":

@@ -29,6 +29,7 @@ MODULES = {
     "audit": ("audit", "feedback", "stats", "console"),
     "importing": ("import", "source add", "source flush", "source extractor"),
     "learning": ("learn",),
+    "models": ("embedder", "judge", "embed"),
     "export_and_backup": ("export", "backup create", "backup verify", "backup restore"),
     "sync": ("sync",),
     "hosts": ("install", "uninstall", "doctor", "mcp"),

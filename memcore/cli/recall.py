@@ -52,6 +52,7 @@ def run_replay(call: Invocation) -> None:
         result["candidates"] = [one]
     lines = _replayed(replay)
     if "candidates" in result:
+        lines += ["", *replay.models] if replay.models else []
         lines += _explained(call, result["candidates"])
     call.show(result, lines)
 

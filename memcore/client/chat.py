@@ -11,6 +11,7 @@ from memcore.messages import say
 
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from typing import Any
 
     from memcore.storage.types import Endpoint
 
@@ -28,14 +29,22 @@ class ChatModel(Model):
         self.title = say("client.model_at", model=endpoint["model"], url=endpoint["url"])
 
     def ask(self, instructions: str, text: str) -> str:
-        messages = [{"role": "system", "content": instructions}, {"role": "user", "content": text}]
-        body = {"model": self.endpoint["model"], "messages": messages}
-        completion = post(self.endpoint, "/chat/completions", body, self.seconds, self.on_wait)
-        try:
-            content = completion["choices"][0]["message"]["content"]
-            return content if isinstance(content, str) else "".join(map(_text_of, content))
-        except (LookupError, TypeError):
-            raise MemcoreError("source.bad_answer") from None
+        body = completion_of(self.endpoint, instructions, text)
+        return text_in(post(self.endpoint, "/chat/completions", body, self.seconds, self.on_wait))
+
+
+def completion_of(endpoint: Endpoint, instructions: str, text: str) -> dict[str, object]:
+    """The body of a request for one."""
+    messages = [{"role": "system", "content": instructions}, {"role": "user", "content": text}]
+    return {"model": endpoint["model"], "messages": messages}
+
+
+def text_in(completion: Any) -> str:
+    try:
+        content = completion["choices"][0]["message"]["content"]
+        return content if isinstance(content, str) else "".join(map(_text_of, content))
+    except (LookupError, TypeError):
+        raise MemcoreError("source.bad_answer") from None
 
 
 def _text_of(part: object) -> str:

@@ -11,11 +11,12 @@ import threading
 import time
 from contextlib import suppress
 from email.utils import mktime_tz, parsedate_tz
+from functools import partial
 from http.client import HTTPException
 from typing import TYPE_CHECKING
 from urllib.error import HTTPError, URLError
 from urllib.parse import urlsplit
-from urllib.request import ProxyHandler, Request, build_opener
+from urllib.request import HTTPRedirectHandler, ProxyHandler, Request, build_opener
 
 from memcore.client import UnavailableError, complaints
 from memcore.errors import MemcoreError
@@ -45,6 +46,13 @@ class _RefusalError(Exception):
         self.body = b""
         with suppress(OSError, HTTPException, ValueError), error:
             self.body = error.read(_LONGEST_REFUSAL)
+
+
+class _NoRedirects(HTTPRedirectHandler):
+    """Only the address that the user chose is ever asked."""
+
+    def redirect_request(self, *_: object, **__: object) -> None:
+        return None
 
 
 def check(endpoint: Endpoint) -> None:
@@ -77,17 +85,22 @@ def post(
     body: object,
     seconds: float,
     on_wait: Callable[[float], object] | None = None,
+    longest: int = _LONGEST_ANSWER,
+    quotes: bool = True,
 ) -> Any:
-    """The JSON that `path` answers. A busy endpoint is tried again, if `seconds` leave the time."""
+    """The JSON that `path` answers. A busy endpoint is tried again, if `seconds` leave the time.
+
+    At most `longest` bytes are read. With `quotes`, an error has the server's own complaint.
+    """
     deadline = time.monotonic() + seconds
     request = _request(endpoint, path, body)
     tries = 0
     while True:
         tries += 1
         try:
-            return _exchange(request, max(0.001, deadline - time.monotonic()))
+            return _exchange(request, max(0.001, deadline - time.monotonic()), longest)
         except _RefusalError as refusal:
-            status, said = refusal.status, _said(refusal, request)
+            status, said = refusal.status, _said(refusal, request) if quotes else ""
             # An account that has run out gets a 429 too, and no wait mends that.
             is_spent = b"insufficient_quota" in refusal.body
             if status not in _BUSY or is_spent:
@@ -109,7 +122,7 @@ def _said(refusal: _RefusalError, request: Request) -> str:
 
 
 def _request(endpoint: Endpoint, path: str, body: object) -> Request:
-    base = endpoint["url"].rstrip("/").removesuffix("/chat/completions")
+    base = endpoint["url"].rstrip("/").removesuffix("/chat/completions").removesuffix("/embeddings")
     request = Request(base + path, json.dumps(body).encode(), {"Content-Type": "application/json"})
     if variable := endpoint.get("key_env"):
         key = os.environ.get(variable, "").strip()
@@ -131,10 +144,11 @@ def _wait_asked(header: str | None) -> float | None:
         return None
 
 
-def _exchange(request: Request, seconds: float) -> Any:
+def _exchange(request: Request, seconds: float, longest: int) -> Any:
     """In a thread, since a socket's timeout bounds neither a name's look-up nor a slow trickle."""
     outcomes: queue.SimpleQueue[bytes | Exception] = queue.SimpleQueue()
-    threading.Thread(target=lambda: outcomes.put(_fetch(request, seconds)), daemon=True).start()
+    fetch = partial(_fetch, request, seconds, longest)
+    threading.Thread(target=lambda: outcomes.put(fetch()), daemon=True).start()
     deadline = time.monotonic() + seconds
     while (left := deadline - time.monotonic()) > 0:
         try:
@@ -147,16 +161,16 @@ def _exchange(request: Request, seconds: float) -> Any:
             return json.loads(outcome)
         except (ValueError, RecursionError):
             raise MemcoreError("source.bad_answer") from None
-    raise MemcoreError("client.timed_out", seconds=round(seconds))
+    raise MemcoreError("client.timed_out", seconds=f"{round(seconds, 1):g}")
 
 
-def _fetch(request: Request, seconds: float) -> bytes | Exception:
+def _fetch(request: Request, seconds: float, longest: int) -> bytes | Exception:
     try:
         # A proxy that is set for other machines must not be handed a local model's key and text.
         is_local = _is_loopback(urlsplit(request.full_url).hostname or "")
-        opener = build_opener(ProxyHandler({} if is_local else None))
+        opener = build_opener(ProxyHandler({} if is_local else None), _NoRedirects)
         with opener.open(request, timeout=seconds + 1) as response:
-            data: bytes = response.read(_LONGEST_ANSWER)
+            data: bytes = response.read(longest)
             return data
     except HTTPError as error:
         return _RefusalError(error)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 
 from memcore.errors import BusyError, MemcoreError
 from memcore.model import changes
@@ -11,7 +12,7 @@ from memcore.recall.index import writer as index_writer
 from memcore.storage import deploy
 from memcore.storage.store import Store
 from memcore.util import files
-from memcore.util.lock import locked
+from memcore.util.lock import afterwards, locked
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -72,9 +73,27 @@ def changing(caller: Caller, scope: Scope, registry: Registry | None = None) -> 
         if store.reshuffled:  # something was purged, and SQLite keeps text in its free pages
             index_writer.discard(scope)
             files.remove(caller.home.term_file)
+            _forget_vectors(store)
         index_writer.save_with_index(store, caller.hurried)
         if caller.journal is not None and not store.reshuffled:
             caller.journal += store.changed_entries()
+        if scope.name != "global" and not store.reshuffled:
+            afterwards(partial(_embed, caller, store))
+
+
+def _forget_vectors(store: Store) -> None:
+    from memcore.recall.models import vector_file
+
+    if vector_file.paths_of(store.scope):
+        vector_file.keep_only(store.scope, store.entries())
+
+
+def _embed(caller: Caller, store: Store) -> None:
+    with suppress(Exception):  # the write is done, and must be acknowledged
+        if caller.has_model("embedder"):
+            from memcore.recall.models import filling
+
+            filling.after_write(caller, store, partial(holding, caller, store.scope))
 
 
 def _is_open_to_agents(store: Store) -> bool:

@@ -44,3 +44,8 @@ class Purged(_Lifting):
     purged: list[str]  # ids
     cleaned: list[str]  # paths
     out_of_reach: list[str]  # sentences
+
+
+class Embedded(TypedDict):
+    entries: int  # that want a vector
+    embedded: int  # of those, the ones that have just got theirs

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 
 from memcore.errors import MemcoreError
 from memcore.messages import say
@@ -14,11 +15,12 @@ from memcore.storage.store import no_such_entry
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from contextlib import AbstractContextManager
 
     from memcore.projects.project import Project
     from memcore.storage.home import Home, Scope
-    from memcore.storage.types import Settings
+    from memcore.storage.types import Role, Settings
 
 
 class Caller:
@@ -41,6 +43,8 @@ class Caller:
         self.lock_seconds = 1.0 if hurried else None
         # If it is a list, each entry that is changed is added to it: as it was, and as it is.
         self.journal: list[tuple[Entry | None, Entry]] | None = None
+        self.models: dict[Role, Callable[..., object]] = {}  # they take the endpoints' place
+        self.started = time.perf_counter()
         self._names_global_scope = False
 
     # What it may do
@@ -67,12 +71,15 @@ class Caller:
         if scope != "global" or self.reaches_home:
             return self
         widened = Caller(self.home, self.cwd, self.name, self.agent, self.hurried)
+        widened.models = self.models
         widened._names_global_scope = True
         return widened
 
     def as_owner(self) -> Caller:
         """For memcore's own housekeeping, which nobody asked for."""
-        return Caller(self.home, self.cwd, hurried=self.hurried)
+        owner = Caller(self.home, self.cwd, hurried=self.hurried)
+        owner.models, owner.started = self.models, self.started
+        return owner
 
     def require_reach(self, scope: Scope) -> None:
         if scope.name == "global" and not self.reaches_home:
@@ -124,6 +131,9 @@ class Caller:
     def settings(self, project: Project | None = None) -> Settings:
         """The global settings, with this project's over them."""
         return settings.read(self.home.redlines) | settings.read(self.project_scope(project))
+
+    def has_model(self, role: Role) -> bool:
+        return role in self.models or role in settings.read(self.home.redlines)
 
     def recall_scopes(self, project: Project) -> list[Scope]:
         """The stores that recall may draw on: this project's, and those shared with it."""

@@ -133,7 +133,8 @@ class Features:
         def fit(clause: int) -> float:
             return answered[clause] ** 2 / (self._asked_by_clause[clause] + _LONG_PADDING)
 
-        return max(answered, key=fit)
+        # One that is only close in meaning answers no clause.
+        return max(answered or self._asked_by_clause, key=fit)
 
     def _terseness(self, evidence: _Evidence) -> float:
         if not self._is_terse:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
     from memcore.model.entry import Entry
     from memcore.recall.index.reader import Shelf
+    from memcore.recall.models.meaning import Meaning
     from memcore.recall.query import Word
     from memcore.recall.rank import Hit
     from memcore.recall.types import Verdict, Weighing
@@ -29,10 +30,14 @@ POSSIBLE = 0.03  # and one at least this likely is sent as a lead.
 HOPELESS = -20.0  # the log-odds of an entry that shares no telling word with the prompt
 _SPARE_CANDIDATES = 7  # for leads, and because the likeliest are not always the best ranked
 _SPARE_PLACES = 4  # of those, the ones that no lead needs
+_SPARE_BY_MEANING = 8  # With vectors, the gate is further from the ranking.
 _MOST_LOOKED_AT = 200
 
 
 class Candidate:
+    closeness: float | None = None  # in meaning, if an embedder has measured it
+    is_chosen = False  # by a judge
+
     def __init__(self, entry: Entry, hit: Hit, score: float, features: dict[str, float]) -> None:
         self.entry = entry
         self.hit = hit
@@ -44,10 +49,12 @@ class Candidate:
         self.file: str | None = None  # in which the host has its text
 
     def probability(self, strictness: float = 0) -> float:
+        if self.is_chosen:
+            return 1
         return 1 / (1 + exp(min(50, strictness - self.relevance)))
 
     def as_json(self) -> Weighing:
-        return {
+        weighing: Weighing = {
             "id": self.entry.id,
             "text": self.entry.text,
             "score": round(self.score, 2),
@@ -57,6 +64,9 @@ class Candidate:
             "verdict": self.verdict,
             "file": self.file,
         }
+        if self.closeness is not None:
+            weighing["closeness"] = round(self.closeness, 2)
+        return weighing
 
     def _matched_words(self) -> list[str]:
         """The prompt's words that it earned points for, the most first, and how each matched."""
@@ -93,6 +103,7 @@ def candidates(
     top_k: int,
     standing: Container[str] = (),
     sift: Callable[[Candidate], bool] | None = None,
+    meaning: Meaning | None = None,
 ) -> list[Candidate]:
     """The best-ranked entries of one store, less the redlines and the ids that are sent anyway.
 
@@ -100,8 +111,8 @@ def candidates(
     """
     ranking = Ranking(shelf, words)
     features = Features(ranking, is_question)
-    ranked = ranking.hits()
-    wanted = top_k + _SPARE_CANDIDATES
+    ranked = meaning.hits(ranking) if meaning else ranking.hits()
+    wanted = top_k + _SPARE_CANDIDATES + (_SPARE_BY_MEANING if meaning else 0)
     found: list[Candidate] = []
     passed_over: list[Candidate] = []
     for _ in range(0, _MOST_LOOKED_AT, wanted):
@@ -118,6 +129,8 @@ def candidates(
             if not (entry.is_redline or entry.id in standing):
                 values = features.of(hit, entry.text, cues.get(hit.position, []), len(found))
                 candidate = Candidate(entry, hit, hit.score / features.unit, values)
+                if meaning:
+                    meaning.weigh(candidate)
                 (passed_over if sift and not sift(candidate) else found).append(candidate)
         is_short = len(found) < wanted and len(passed_over) - were_passed_over > _SPARE_PLACES
         if sum(not candidate.verdict for candidate in found) >= top_k and not is_short:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from memcore.projects.caller import Caller
     from memcore.recall.gate import Candidate
     from memcore.recall.index.reader import Shelf
+    from memcore.recall.models.asking import Models
     from memcore.recall.origins import Check, Origins
     from memcore.recall.origins.loaded import HostFiles
     from memcore.recall.preferences import Preferences
@@ -61,9 +62,10 @@ class Pipeline(Groundwork):
         self._brought: list[Entry] = []
         self._preferences: Preferences | None = None
         self._candidates: list[Candidate] = []
+        self._models: Models | None = None
 
     def result(self) -> Replay:
-        return Replay(
+        replay = Replay(
             text=self.block.render(),
             redlines=self.redlines,
             preferences=self._preferences,
@@ -74,6 +76,9 @@ class Pipeline(Groundwork):
             notices=self.notices,
             errors=self.errors,
         )
+        if self._models:
+            replay.models = self._models.notes
+        return replay
 
     def _with_verdict(self, verdict: Verdict) -> list[Entry]:
         return [candidate.entry for candidate in self._candidates if candidate.verdict == verdict]
@@ -179,11 +184,22 @@ class Pipeline(Groundwork):
             self.session.note_prompt(prompt)
         words = query.parse(prompt)
         is_question = query.is_direct_question(prompt)
+        has_model = self.caller.models or not self.settings.keys().isdisjoint(settings.ROLES)
+        if has_model and words and policy["top_k"]:
+            with self.step():
+                from memcore.recall.models.asking import Models
+
+                self._models = Models(self.caller, self.errors.append)
+                self._models.read(prompt, words, scopes)
         for scope in scopes:
             if scope.store != self._unavailable:
                 with self.step(), self._telling_if_unreadable(scope):
                     look = partial(self._look, scope, words, is_question, policy)
                     self._candidates += index.consult(scope, look, self._hurried)
+        if self._models:
+            with self.step():
+                for chosen in self._models.judge(prompt, self._candidates):
+                    self._sift(0, chosen)  # it may have been too weak to be looked at
         if self._preferences:
             self._preferences.send(self.block, self.session)
         self._brought = list(filter(self.block.add_if_room, map(self.marked, self._brought)))
@@ -210,7 +226,9 @@ class Pipeline(Groundwork):
         if scope.name == "project" and self.watches_files:
             self._watched = shelf.one_of_each_file(_FILES_WATCHED)
         sift = partial(self._sift, policy["strictness"])
-        return gate.candidates(shelf, words, is_question, policy["top_k"], sent_anyway, sift)
+        top_k = policy["top_k"]
+        find = partial(gate.candidates, shelf, words, is_question, top_k, sent_anyway, sift)
+        return self._models.consult(scope, find) if self._models else find()
 
     def _choose_preferences(self, shelf: Shelf) -> set[str]:
         if self.is_for_subagent:

@@ -305,9 +305,9 @@ class Ranking:
             offers += [(worth * following, after, ""), (worth * preceding, before, "")]
         return offers
 
-    def hits(self) -> Iterator[Hit]:
+    def hits(self, among: int | None = None) -> Iterator[Hit]:
         """Best first. Length is taken into account within each batch of the highest sums."""
-        ordered = self.tally.best_first(self.direct)
+        ordered = self.tally.best_first(self.direct if among is None else among)
         size = FIRST_BATCH
         while batch := dict(islice(ordered, size)):
             hits = []

@@ -38,6 +38,7 @@ class Replay:
         self.notices = notices  # for the user
         self.errors = errors  # of the steps that failed and were skipped
         self.reasons: dict[str, str] = {}  # for a tool call: why each id was recalled
+        self.models: list[str] = []  # what the optional models did, in sentences
         # Explaining takes more work than recall, so it waits until someone asks.
         self.explain: Callable[[], list[Explanation]] = list
         self._standing = preferences
@@ -69,4 +70,6 @@ class Replay:
             result["reasons"] = self.reasons
         if explain:
             result["candidates"] = self.explanations()
+        if explain and self.models:
+            result["models"] = self.models
         return result

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import heapq
+from functools import partial
 from itertools import chain, islice
 
 from memcore.errors import MemcoreError
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
     from memcore.model.types import ScopeName
     from memcore.projects.caller import Caller
+    from memcore.recall.models.asking import Models
+    from memcore.recall.models.meaning import Meaning
     from memcore.storage.home import Scope
 
     Scored = tuple[float, Entry]
@@ -51,16 +54,21 @@ def listing(
 
 
 def _ranked(
-    shelf: index.Shelf, words: list[query.Word], wanted: Filter, limit: int
+    shelf: index.Shelf,
+    words: list[query.Word],
+    wanted: Filter,
+    limit: int,
+    meaning: Meaning | None = None,
 ) -> list[Scored]:
-    hits = Ranking(shelf, words).hits()
+    ranking = Ranking(shelf, words)
+    hits = meaning.hits(ranking) if meaning else ranking.hits()
     found: list[Scored] = []
     size = limit
     while len(found) < limit and (batch := list(islice(hits, size))):
         entries = shelf.entries([hit.position for hit in batch])
         for hit in batch:
             if wanted.admits(entries[hit.position]):
-                found.append((hit.score, entries[hit.position]))
+                found.append((meaning.score(hit) if meaning else hit.score, entries[hit.position]))
         size *= 4
     return found[:limit]
 
@@ -70,22 +78,36 @@ def _best(scored: list[Scored], limit: int) -> list[Entry]:
     return [entry for _, entry in scored[:limit]]
 
 
-def search(caller: Caller, text: str, limit: int, wanted: Filter, warn: Warn) -> list[Entry]:
+def _models_for(caller: Caller, text: str, words: list[query.Word], warn: Warn) -> Models | None:
+    if not caller.has_model("embedder"):
+        return None
+    from memcore.recall.models.asking import Models
+
+    models = Models(caller, warn)
+    models.read(text, words, caller.scopes())
+    return models
+
+
+def search(
+    caller: Caller, text: str, limit: int, wanted: Filter, warn: Warn, by_meaning: bool = True
+) -> list[Entry]:
     if not isinstance(text, str) or not isinstance(limit, int) or limit < 1:
         raise MemcoreError("recall.bad_search")
     words = query.parse(text)
+    models = _models_for(caller, text, words, warn) if by_meaning else None
 
-    def look(shelf: index.Shelf) -> list[Scored]:
+    def look(scope: Scope, shelf: index.Shelf) -> list[Scored]:
         if shelf.damage and shelf.active:
             warn(shelf.damage)
-        return _ranked(shelf, words, wanted, min(limit, shelf.size))
+        rank = partial(_ranked, shelf, words, wanted, min(limit, shelf.size))
+        return models.consult(scope, rank) if models and shelf.active else rank()
 
     found = []
     for scope in caller.scopes():
         for active in wanted.shelves():
             is_in_sight = active or scope.name != "global" or caller.reaches_home
             if is_in_sight and scope.has_store():
-                found += index.consult(scope, look, caller.hurried, active)
+                found += index.consult(scope, partial(look, scope), caller.hurried, active)
     return _best(found, limit)
 
 

@@ -22,6 +22,7 @@ Verdict = Literal[
     "just sent",
     "expired",
     "host has it",
+    "declined",
     # Only an explanation has these.
     "retired",
     "proposed",
@@ -57,7 +58,11 @@ class RecordHeader(TypedDict):
     handed_over: float  # when another process was started to read it
 
 
-class Weighing(TypedDict):
+class _Compared(TypedDict, total=False):
+    closeness: float  # in meaning, if an embedder has measured it
+
+
+class Weighing(_Compared):
     id: str
     text: str
     score: float
@@ -93,6 +98,7 @@ class _Replayed(TypedDict):
 class ReplayJson(_Replayed, total=False):
     candidates: list[Explanation]
     reasons: dict[str, str]
+    models: list[str]
 
 
 class _Deletion(TypedDict, total=False):

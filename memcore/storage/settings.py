@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
 
     from memcore.storage.home import Scope
-    from memcore.storage.types import Policy, Setting, Settings
+    from memcore.storage.types import Policy, Role, Setting, Settings
 
 # name -> default, least, most
 POLICY: dict[str, tuple[float, float, float]] = {
@@ -21,10 +21,13 @@ POLICY: dict[str, tuple[float, float, float]] = {
 # name -> its choices, the default first
 SWITCHES = {"actions": ("on", "off"), "handoff": ("on", "off"), "learn": ("off", "auto")}
 DEFAULTS: dict[str, float | str] = {name: row[0] for name, row in (POLICY | SWITCHES).items()}
+ROLES: tuple[Role, ...] = ("embedder", "judge")  # of the optional models
 REMOTES = ("remote", "earlier_remotes")
 _TYPES = {
     "paused": bool,
     "extractor": dict,
+    "embedder": dict,
+    "judge": dict,
     "remote": str,
     "earlier_remotes": list,
     "audited_at": str,

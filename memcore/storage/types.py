@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TypedDict
+from typing import Literal, TypedDict
+
+Role = Literal["embedder", "judge"]
 
 
 class Setting(TypedDict):
@@ -16,6 +18,14 @@ class Endpoint(TypedDict):
     url: str
     model: str
     key_env: str | None  # the name of the variable that holds its key
+
+
+class Failure(TypedDict):
+    """Of an optional model's endpoint."""
+
+    at: int  # seconds since 1970
+    pause: int  # seconds for which it is skipped
+    error: str
 
 
 class _Command(TypedDict):
@@ -34,6 +44,8 @@ class OneShot(_Command, total=False):
 class Settings(TypedDict, total=False):
     paused: bool
     extractor: Endpoint
+    embedder: Endpoint
+    judge: Endpoint
     remote: str
     earlier_remotes: list[str]
     audited_at: str  # of the redlines, which every audit covers

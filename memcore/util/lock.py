@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import _thread
 import os
 import sys
 import time
@@ -12,9 +13,10 @@ from memcore.util import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
 
 PATIENCE = 30.0
+_put_off: dict[int, list[Callable[[], object]]] = {}  # for each thread that holds a lock
 
 if sys.platform == "win32":
     import msvcrt
@@ -35,10 +37,28 @@ else:
 
 @contextmanager
 def locked(path: str, seconds: float | None = None) -> Iterator[None]:
-    """Hold the lock that guards `path`.
+    """Hold the lock that guards `path`."""
+    thread = _thread.get_ident()
+    is_outermost = thread not in _put_off
+    work = _put_off.setdefault(thread, [])
+    try:
+        with _holding(path, seconds):
+            yield
+    finally:
+        if is_outermost:
+            del _put_off[thread]
+    for action in work if is_outermost else ():
+        action()
 
-    The lock file stays: were it deleted, two holders could lock two files.
-    """
+
+def afterwards(action: Callable[[], object]) -> None:
+    """Put slow work off until this thread, which holds a lock, has let go of them all."""
+    _put_off[_thread.get_ident()].append(action)
+
+
+@contextmanager
+def _holding(path: str, seconds: float | None) -> Iterator[None]:
+    """The lock file stays: were it deleted, two holders could lock two files."""
     try:
         descriptor = files.private(path + ".lock", os.O_RDWR | os.O_CREAT)
     except OSError as error:

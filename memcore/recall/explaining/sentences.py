@@ -8,6 +8,7 @@ from memcore.messages import say
 from memcore.model.validation import MAX_CUE
 from memcore.recall import alike, gate
 from memcore.recall.groundwork import is_disabled
+from memcore.recall.models.meaning import CLOSE
 from memcore.storage import settings
 from memcore.util import clock, display
 
@@ -57,6 +58,7 @@ class Sentences:
             "date": clock.local(entry.expires_at) if entry.expires_at else "",
         }
         reasons = [say(f"why.{situation}", **values), *(_how_it_matched(match) if match else ())]
+        reasons += _what_models_found(match) if match else ()
         remedy = _SHARED_REMEDY if action == "cue" else situation
         return {
             "reason": say("why.between_sentences").join(reasons),
@@ -108,6 +110,11 @@ class Sentences:
         if action == "resume":
             return ["resume"] if situation == "paused" else ["resume", "--global"]
         return [action, entry.id] if action else None
+
+
+def _what_models_found(match: Candidate) -> list[str]:
+    found = [say("why.match.meaning")] if (match.closeness or 0) >= CLOSE else []
+    return [*found, say("why.chosen")] if match.is_chosen else found
 
 
 def _how_it_matched(match: Candidate) -> list[str]:

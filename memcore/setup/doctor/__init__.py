@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from memcore.messages import say
-from memcore.setup.doctor import delivery, imports, installation, stores
+from memcore.setup.doctor import delivery, imports, installation, models, stores
 from memcore.setup.doctor.examination import Examination
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ _CHECKS = {
     "hosts": delivery.check_hosts,
     "log": delivery.check_log,
     "learning": delivery.check_learning,
+    "models": models.check_models,
 }
 _LABELS = {
     "home": "doctor.check_home",
@@ -43,6 +44,9 @@ _LABELS = {
     "hosts": "doctor.check_hosts",
     "log": "doctor.check_log",
     "learning": "doctor.check_learning",
+    "models": "models.all",
+    "embedder": "models.embedder",
+    "judge": "models.judge",
 }
 
 

@@ -134,8 +134,10 @@ class Conversation(Material):
 
 def _related(caller: Caller, passages: list[Passage]) -> list[Entry]:
     """Each message's best first. Rejected and retired ones tell the model what not to propose."""
+    # By words alone: the user agrees to send the conversation to one model, and to no embedder.
+    wanted, most = Filter(all=True), _RELATED_TO_A_MESSAGE
     rankings = [
-        search.search(caller, passage.text, _RELATED_TO_A_MESSAGE, Filter(all=True), lambda _: None)
+        search.search(caller, passage.text, most, wanted, lambda _: None, by_meaning=False)
         for passage in _users_first(passages)
     ]
     entries = {entry.id: entry for entry in chain(*zip_longest(*rankings)) if entry}

@@ -1,0 +1,60 @@
+"""Checks the optional models' endpoints. The embedder is sent one fixed sentence."""
+
+from __future__ import annotations
+
+import time
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from memcore.errors import MemcoreError
+from memcore.messages import say
+from memcore.recall.models import failures, vector_file
+from memcore.recall.models.asking import Models, endpoint_of
+from memcore.recall.models.filling import wanting_vectors
+from memcore.storage import settings
+from memcore.storage.store import Store
+
+if TYPE_CHECKING:
+    from memcore.setup.doctor.examination import Examination
+    from memcore.storage.types import Failure
+
+_SECONDS = 5.0
+
+
+def check_models(exam: Examination) -> None:
+    for role in settings.ROLES:
+        if not (endpoint := endpoint_of(exam.caller, role)):
+            continue
+        exam.ok(role, say("models.in_use", **endpoint))
+        mend = say("models.mend", command=exam.home.command(role, "--off"))
+        if failure := failures.last(exam.home, role):
+            exam.note(role, _told(failure), mend)
+        if role == "embedder":
+            _check_vectors(exam, mend)
+
+
+def _told(failure: Failure) -> str:
+    at, until = (
+        time.strftime("%Y-%m-%d %H:%M", time.localtime(failure["at"] + later))
+        for later in (0, failure["pause"])
+    )
+    code = "models.last_failure" if failures.is_recent(failure) else "models.earlier_failure"
+    return say(code, time=at, until=until, error=failure["error"])
+
+
+def _check_vectors(exam: Examination, mend: str) -> None:
+    models = Models(exam.caller, lambda _: None, _SECONDS)
+    models.quotes_server = True
+    try:
+        [probe] = models.embed([])
+    except MemcoreError as error:
+        exam.note("embedder", say("models.fails_now", error=error), mend)
+        return
+    count = 0
+    for scope in exam.caller.recall_scopes(exam.caller.project()):
+        lacking = wanting_vectors(Store(scope).entries())
+        with suppress(*vector_file.DAMAGE), vector_file.opened(scope, probe) as file:
+            lacking = file.lacking(lacking) if file else lacking
+        count += len(lacking)
+    if count:
+        exam.note("embedder", say("models.lacking", count=count), exam.command_here("embed"))
