@@ -57,6 +57,7 @@ def _take_settings(source: Scope, target: Scope, from_backup: bool) -> None:
         return
     # Injection never goes off by the way, and no project takes on another's remote or audit.
     left_out = ["paused"] if from_backup else ["paused", _AUDITED, *settings.REMOTES]
+    left_out += settings.ROLES  # No file decides where prompts are sent.
     for name, value in settings.read(source).items():
         if name not in left_out:
             settings.write(target, name, value)

@@ -80,6 +80,12 @@ class TestSetting:
         assert memory.preview(PROMPT).text == ordinary
         assert endpoint.texts + endpoint.embedded == []
 
+    def test_a_backup_cannot(self, world, memory, ordinary, endpoint, role):
+        memory.set_endpoint(role, endpoint.url, "small")
+        elsewhere = world.memory(home=world.folder("other-home"))
+        elsewhere.restore_backup(memory.create_backup(world.root / "all.zip")["path"])
+        assert elsewhere.endpoint(role) is None
+
     def test_it_can_be_switched_off(self, world, endpoint, role):
         world.ok(role, "--url", endpoint.url, "--model", "small")
         assert world.ok(role, "--off") is None
