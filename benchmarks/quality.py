@@ -95,6 +95,16 @@ def measure_selectivity(projects, **options):
     return labelled.selectivity(outcomes)
 
 
+def measure_in_small_projects(projects):
+    """Each prompt has a project of its own: four entries picked by chance, and what it needs."""
+    chance = random.Random(2)
+    return labelled.selectivity(
+        labelled.small_project(data["memories"], query, chance, [4]).outcome(query)
+        for data in projects
+        for query in data["queries"]
+    )
+
+
 def direct_questions(sets):
     """The same questions, with their answers among ever more entries."""
     [direct] = sets["direct"]
@@ -169,6 +179,7 @@ def show_tables(sets):
             others = {other: own for other, own in sets.items() if other != name}
             padding = labelled.other_entries(others, 1000)
             rows[f"{name}, 1000 more"] = measure_selectivity(projects, padding=padding)
+            rows[f"{name}, about 5"] = measure_in_small_projects(projects)
     labelled.show_table(labelled.COLUMNS, rows)
 
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from mock_endpoint import MockEndpoint
 from mock_hosts import MockHosts
-from support import Machine, World, git
+from support import UNHURRIED_HOOK, Machine, World, git
 
 settings.register_profile(
     "seeded",
@@ -85,6 +85,15 @@ def endpoint(memory, monkeypatch):
         memory.set_extractor(server.url, "small")
         yield server
         server.shutdown()
+
+
+@pytest.fixture
+def patience_with_models(monkeypatch):
+    """So that a busy machine makes no healthy endpoint late, here or in the hook."""
+    monkeypatch.setattr("memcore.recall.models.asking.BUDGET", 30)
+    monkeypatch.setattr("memcore.recall.models.filling._SECONDS_FOR_A_WRITE", 60)
+    longer = "; import memcore.recall.models.asking as asking; asking.BUDGET = 30; main("
+    monkeypatch.setattr("support.UNHURRIED_HOOK", UNHURRIED_HOOK.replace("; main(", longer))
 
 
 @pytest.fixture

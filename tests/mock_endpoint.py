@@ -14,7 +14,7 @@ class Status(NamedTuple):
     retry_after: Optional[str] = None
     body: object = None
     location: Optional[str] = None
-    drips: bool = False  # the body comes a byte at a time, and takes minutes
+    drips: bool = False  # the body comes a byte at a time, for half a minute
 
 
 # Words that the mock embedder takes to mean the same.
@@ -89,7 +89,7 @@ class Handler(BaseHTTPRequestHandler):
             if status.location:
                 self.send_header("Location", status.location)
             self.end_headers()
-            for _ in range(1200 if status.drips else 0):
+            for _ in range(300 if status.drips else 0):
                 self.wfile.write(b" ")
                 time.sleep(0.1)
             self.wfile.write(json.dumps(body).encode())

@@ -18,10 +18,7 @@ PROMPT = "Who takes the beagle outside?"
 
 
 @pytest.fixture
-def server(world, monkeypatch):
-    # Other tests are running too, and these are not about speed.
-    monkeypatch.setattr("memcore.recall.models.asking.BUDGET", 30)
-    monkeypatch.setattr("memcore.recall.models.filling._SECONDS_FOR_A_WRITE", 60)
+def server(world, patience_with_models):
     world.memory().capture_many({"text": text} for text in NOTES)
     with running(Path(os.environ["MEMCORE_TOOLS"])) as started:
         yield started

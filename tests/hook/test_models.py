@@ -7,9 +7,11 @@ import time
 
 import pytest
 from mock_endpoint import Status, embeddings, vectors_of
-from support import ids
+from support import UNHURRIED_HOOK, ids
 
 from memcore import MemcoreError, Memory
+
+pytestmark = pytest.mark.usefixtures("patience_with_models")
 
 FELINE = "The feline is fed at dawn"
 STAGING = "Staging listens on port 6543"
@@ -44,13 +46,6 @@ def never():
     released = threading.Event()
     yield lambda _: released.wait(60) and Status(500)
     released.set()
-
-
-@pytest.fixture(autouse=True)
-def unhurried(monkeypatch):
-    """So that a busy machine makes no healthy endpoint late, in this process."""
-    monkeypatch.setattr("memcore.recall.models.asking.BUDGET", 30)
-    monkeypatch.setattr("memcore.recall.models.filling._SECONDS_FOR_A_WRITE", 60)
 
 
 def findings(world, check):
@@ -188,10 +183,11 @@ def test_slow_models_share_one_budget(memory, ordinary, embedder, judge, never, 
     assert "judge was not asked, because the time" in replay.models[1]
 
 
-def test_the_hook_outlasts_a_silent_endpoint_and_then_skips_it(world, embedder, never):
+def test_the_hook_outlasts_a_silent_endpoint_and_then_skips_it(world, embedder, never, monkeypatch):
+    monkeypatch.setattr("support.UNHURRIED_HOOK", UNHURRIED_HOOK)  # with the real budget
     embedder.embed = never
     assert [STAGING in world.hook(PROMPT).text for _ in range(2)] == [True, True]
-    assert len(embedder.embedded) == 1
+    assert [bool(run["error"]) for run in world.ok("log")] == [False, True]
     embedder.embed = LIES["error"]  # so that doctor's own request need not be waited for
     assert "is skipped until" in findings(world, "embedder")
 
