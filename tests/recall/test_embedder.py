@@ -71,6 +71,10 @@ def test_search_finds_it_first(smart):
     assert smart.search(KITTEN)[0].text == FELINE
 
 
+def test_a_models_tool_call_uses_it_too(smart):
+    assert FELINE in smart.call_tool("memory_retrieve", {"query": KITTEN})
+
+
 def test_the_only_entry_of_a_project_is_found_by_meaning_and_not_by_default(world):
     memory = world.memory(embedder=vectors_of)
     memory.capture(FELINE)
