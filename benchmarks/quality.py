@@ -1,9 +1,10 @@
 """Recall quality through the public library, beside bm25s and SQLite FTS5.
 
     pip install bm25s PyStemmer jieba
-    python3 benchmarks/quality.py [FOLDER_OF_SETS] [--large]
+    python3 benchmarks/quality.py [FOLDER_OF_SETS] [--large] [--embedder MODEL]
 
-The sets in benchmarks/data are always included.
+The sets in benchmarks/data are always included. `--embedder` names a model of the package
+sentence-transformers.
 """
 
 import argparse
@@ -17,6 +18,7 @@ from statistics import mean
 
 import bm25s
 import common
+import embedders
 import jieba
 import labelled
 import Stemmer
@@ -93,6 +95,16 @@ def measure_selectivity(projects, **options):
     return labelled.selectivity(outcomes)
 
 
+def measure_in_small_projects(projects):
+    """Each prompt has a project of its own: four entries picked by chance, and what it needs."""
+    chance = random.Random(2)
+    return labelled.selectivity(
+        labelled.small_project(data["memories"], query, chance, [4]).outcome(query)
+        for data in projects
+        for query in data["queries"]
+    )
+
+
 def direct_questions(sets):
     """The same questions, with their answers among ever more entries."""
     [direct] = sets["direct"]
@@ -167,6 +179,7 @@ def show_tables(sets):
             others = {other: own for other, own in sets.items() if other != name}
             padding = labelled.other_entries(others, 1000)
             rows[f"{name}, 1000 more"] = measure_selectivity(projects, padding=padding)
+            rows[f"{name}, about 5"] = measure_in_small_projects(projects)
     labelled.show_table(labelled.COLUMNS, rows)
 
 
@@ -187,7 +200,9 @@ def main():
     parser.add_argument(
         "--large", action="store_true", help="instead, what bounded work costs at 100,000 entries"
     )
+    parser.add_argument("--embedder", type=embedders.Embedder, metavar="MODEL")
     options = parser.parse_args()
+    Project.embedder = options.embedder
     sets = labelled.read_sets(options.folder)
     if options.large:
         show_cost_of_bounding(sets)
