@@ -10,7 +10,6 @@ from real_hosts import on
 from support import finished, texts
 from transcript_rows import Transcript
 
-
 RULE = "Never ship from a laptop"
 SAID = "From now on 金额 are in cents"
 LEARNED = "Amounts (金额) are in cents"
