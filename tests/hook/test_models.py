@@ -229,3 +229,12 @@ def test_doctor_counts_the_entries_without_a_vector(world, memory, ordinary, end
 
 def test_embed_without_an_embedder_says_how_to_set_one(world):
     assert "no embedder is set" in world.run("embed").err
+
+
+def test_a_text_that_the_endpoint_refuses_holds_up_no_other(world, memory, embedder):
+    answer = embedder.embed
+    embedder.embed = lambda texts: Status(400) if "POISON" in " ".join(texts) else answer(texts)
+    memory.capture("POISON is in this one")
+    memory.capture("The zeppelin is moored in hangar nine")
+    assert "zeppelin" in memory.search("airship")[0].text
+    assert world.ok("embed") == {"entries": 5, "embedded": 0}

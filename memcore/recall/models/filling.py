@@ -91,9 +91,21 @@ class Filling:
             if not self.goes_on():
                 break
             if batch := self._still_there(entries[start : start + _BATCH]):
-                embedded = self._embed([texts.of_entry(entry.text) for entry in batch])
-                made += self._save(batch, embedded, references)
+                made += self._make(batch, references)
         return made
+
+    def _make(self, batch: list[Entry], references: list[bytes]) -> int:
+        """A text that the endpoint refuses stays without a vector, and holds up no other."""
+        try:
+            embedded = self._embed([texts.of_entry(entry.text) for entry in batch])
+        except MemcoreError as error:
+            if error.code != "source.http_error":
+                raise
+            self._embed([])  # which raises if it refuses everything
+            half = len(batch) // 2
+            halves = (batch[:half], batch[half:]) if half else ()
+            return sum(self._make(part, references) for part in halves if self.goes_on())
+        return self._save(batch, embedded, references)
 
     def _embed(self, some: list[str]) -> list[bytes]:
         probe, *embedded = self.models.embed(some)
