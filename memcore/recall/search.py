@@ -94,7 +94,8 @@ def search(
     if not isinstance(text, str) or not isinstance(limit, int) or limit < 1:
         raise MemcoreError("recall.bad_search")
     words = query.parse(text)
-    models = _models_for(caller, text, words, warn) if by_meaning else None
+    may_ask = by_meaning and True in wanted.shelves()  # only active entries have vectors
+    models = _models_for(caller, text, words, warn) if may_ask else None
 
     def look(scope: Scope, shelf: index.Shelf) -> list[Scored]:
         if shelf.damage and shelf.active:

@@ -238,3 +238,13 @@ def test_a_text_that_the_endpoint_refuses_holds_up_no_other(world, memory, embed
     memory.capture("The zeppelin is moored in hangar nine")
     assert "zeppelin" in memory.search("airship")[0].text
     assert world.ok("embed") == {"entries": 5, "embedded": 0}
+
+
+def test_a_prompt_that_is_all_credential_is_recalled_by_its_words(world, memory, embedder):
+    assert STAGING in world.hook("staging port fails with DB_PASS=Xk9mP2qL").text
+    assert embedder.embedded == []
+
+
+def test_a_search_in_the_chat_asks_once(world, embedder):
+    assert FELINE in world.hook("+search kitten").message
+    assert len(embedder.embedded) == 1

@@ -107,15 +107,15 @@ class Models:
         scopes = [scope for scope in scopes if vector_file.paths_of(scope)]
         if not scopes:
             self.notes.append(say("models.no_vectors", command=self.caller.home.command("embed")))
-        elif all(word.generic for word in words):
+        elif all(word.generic for word in words) or not (some := texts.to_embed_for(prompt)):
             self.notes.append(say("models.no_topic"))
         else:
-            self._asked = self.attempt("embedder", partial(self._read, prompt, scopes)) or []
+            self._asked = self.attempt("embedder", partial(self._read, some, scopes)) or []
             if self._asked:
                 self.notes.append(say("models.compared"))
 
-    def _read(self, prompt: str, scopes: list[Scope]) -> list[bytes]:
-        asked = self.embed(texts.to_embed_for(prompt))
+    def _read(self, some: list[str], scopes: list[Scope]) -> list[bytes]:
+        asked = self.embed(some)
         for scope in scopes:
             with vector_file.opened(scope, asked[0]) as file:
                 if file:

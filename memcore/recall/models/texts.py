@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from memcore.recall import query
-from memcore.transcripts import without_credentials
+from memcore.transcripts.redaction import LEFT_OUT, without_credentials
 from memcore.util import display
 
 # In bytes. No tokenizer makes more than the 512 tokens of a small embedder from this.
@@ -65,7 +65,7 @@ def of_prompt(prompt: str) -> str:
 
 def to_embed_for(prompt: str) -> list[str]:
     """The prompt, and its telling words alone, which its manner of asking cannot drown out."""
-    prompt = of_prompt(prompt)
+    prompt = of_prompt(prompt).replace(LEFT_OUT, " ").strip()  # whose words are not the user's
     words = sorted(query.parse(prompt), key=lambda word: min(word.clauses))
     keywords = " ".join(word.text for word in words if not word.generic)
     return [_ends(text, _LONGEST_SHOWN) for text in (prompt, keywords) if text]
