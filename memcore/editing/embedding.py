@@ -48,6 +48,7 @@ def embed_all(caller: Caller, everywhere: bool) -> Embedded:
     """It also drops the vectors that are needless or damaged. A failure raises."""
     if everywhere:
         caller.require_owner()
+        caller.require_user("choose_model")
     if not caller.has_model("embedder"):
         raise MemcoreError("models.no_embedder", command=caller.home.command("embedder", "--help"))
     models = Models(caller, lambda _: None)

@@ -248,3 +248,14 @@ def test_a_prompt_that_is_all_credential_is_recalled_by_its_words(world, memory,
 def test_a_search_in_the_chat_asks_once(world, embedder):
     assert FELINE in world.hook("+search kitten").message
     assert len(embedder.embedded) == 1
+
+
+def test_a_paused_project_sends_no_save_and_no_search(world, memory, embedder):
+    memory.pause()
+    memory.capture("The layoffs are in March")
+    memory.search("merger")
+    assert embedder.embedded == []
+
+
+def test_an_agent_cannot_send_the_other_projects(world, embedder):
+    assert world.run("embed", "--global", agent=True).status == 1

@@ -11,6 +11,7 @@ from memcore.errors import MemcoreError, describe
 from memcore.messages import say
 from memcore.model.entry import Entry
 from memcore.recall import gate
+from memcore.recall.groundwork import is_disabled
 from memcore.recall.models import failures, texts, vector_file, vectors
 from memcore.recall.models.meaning import Meaning
 from memcore.storage import settings
@@ -61,6 +62,9 @@ class Models:
         """The answer, or None. An endpoint that fails is skipped for a while."""
         home, is_remote = self.caller.home, role not in self.caller.models
         name = say(f"models.{role}")
+        if is_remote and (is_disabled() or self.caller.settings().get("paused")):
+            self.notes.append(say("models.paused", name=name))
+            return None
         last = failures.last(home, role) if is_remote else None
         if last and failures.is_recent(last):
             self.notes.append(say("models.skipped", name=name, error=last["error"]))
