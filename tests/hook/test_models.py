@@ -259,3 +259,9 @@ def test_a_paused_project_sends_no_save_and_no_search(world, memory, embedder):
 
 def test_an_agent_cannot_send_the_other_projects(world, embedder):
     assert world.run("embed", "--global", agent=True).status == 1
+
+
+def test_doctor_is_not_content_with_an_embedder_that_fails(world, embedder):
+    embedder.embed = lambda texts: Status(500)
+    found = world.run("doctor", "--json").json["findings"]
+    assert "problem" in [finding["status"] for finding in found if finding["check"] == "embedder"]

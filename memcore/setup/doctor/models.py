@@ -48,7 +48,7 @@ def _check_vectors(exam: Examination, mend: str) -> None:
     try:
         [probe] = models.embed([])
     except MemcoreError as error:
-        exam.note("embedder", say("models.fails_now", error=error), mend)
+        exam.problem("embedder", say("models.fails_now", error=error), mend)
         return
     count = 0
     for scope in exam.caller.recall_scopes(exam.caller.project()):
