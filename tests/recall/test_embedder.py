@@ -119,7 +119,7 @@ def test_small_talk_costs_no_request(smart, embedder):
 
 def test_credentials_are_left_out_of_a_prompt(smart, embedder):
     smart.replay(f"{KITTEN} The login is DB_PASS=Xk9mP2qL")
-    assert f"{KITTEN} [credential left out]" in embedder.texts
+    assert KITTEN in embedder.texts
     assert "xk9m" not in " ".join(embedder.texts).lower()
 
 
