@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import unicodedata
 
 from memcore.errors import MemcoreError
 from memcore.projects import folders
@@ -24,6 +23,8 @@ _LONGEST_NAME = 200
 
 
 def checked_name(name: object) -> str:
+    import unicodedata
+
     if not isinstance(name, str):
         raise MemcoreError("project.bad_name", longest=_LONGEST_NAME)
     name = unicodedata.normalize("NFC", name.strip())

@@ -40,6 +40,8 @@ else:
 FORMAT = 2  # the newest that this memcore reads
 _OPENING = b'{"checksum": "%08x", '
 _OPENING_SIZE = len(_OPENING % 0)
+_SEPARATOR = b",\n"
+_SCANS_BEFORE_SPLITTING = 6  # To split a file into lines takes about as long as these.
 _SCANS_BEFORE_A_TABLE = 24
 _to_json = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -68,7 +70,11 @@ def document(
 def _body(header: JsonObject, lines: list[bytes], ending: bytes = b"") -> bytes:
     """A whole document but for its opening brace."""
     first_line = encode({**header, "entries": []})[1:-2]
-    return b"".join((first_line, b"\n", b",\n".join(lines), b"\n]", ending, b"}\n"))
+    return b"".join((first_line, b"\n", _SEPARATOR.join(lines), b"\n]", ending, b"}\n"))
+
+
+def _needle(field: str, value: str) -> bytes:
+    return b'"%s": %s' % (field.encode(), encode(value))
 
 
 class RecordFile(_OfRows[Row]):
@@ -85,7 +91,8 @@ class RecordFile(_OfRows[Row]):
         self.damage = ""  # what is wrong with the file
         self.dirty = False
         self.reshuffled = False  # positions have moved since the file was read
-        self._lines: list[bytes] = []
+        self._unsplit = b""  # the records as they were read, until their lines are needed
+        self._split: list[bytes] = []
         self._ending = b""  # the fields that follow the records, which most readers do not need
         self._replaced: dict[int, bytes | None] = {}  # position -> its line when read, or None
         self._tables: dict[str, dict[str, list[int]]] = {}
@@ -124,8 +131,7 @@ class RecordFile(_OfRows[Row]):
         start, end = data.index(b"\n"), data.rindex(b"\n]")
         self._take_header(json.loads(data[:start] + b"]}"))
         self._ending = data[end + 2 : -2]
-        if end > start + 1:
-            self._lines = data[start + 1 : end].split(b",\n")
+        self._unsplit = data[start + 1 : end]
 
     def _load_unchecked(self, data: bytes) -> None:
         from memcore.storage import salvage
@@ -144,8 +150,31 @@ class RecordFile(_OfRows[Row]):
 
     def _take_records(self, records: list[JsonObject], checksum: str) -> None:
         """Take in records that memcore did not write as they stand."""
-        self._lines = list(map(encode, records))
+        self._replace_lines(records)
         self._salvaged = len(records)
+
+    def _replace_lines(self, records: Iterable[object]) -> None:
+        self._split = list(map(encode, records))
+        self._unsplit = b""
+
+    @property
+    def _lines(self) -> list[bytes]:
+        if self._unsplit:
+            self._split = self._unsplit.split(_SEPARATOR)
+            self._unsplit = b""
+        return self._split
+
+    def _lines_with(self, needle: bytes) -> list[bytes]:
+        data = self._unsplit
+        if not data:
+            return [line for line in self._split if line.find(needle) >= 0]
+        lines = []
+        end = 0
+        while end < len(data) and (found := data.find(needle, end)) >= 0:
+            start = data.rfind(b"\n", 0, found) + 1
+            end = data.find(b"\n", found) + 1 or len(data)
+            lines.append(data[start:end].removesuffix(_SEPARATOR))
+        return lines
 
     def damage_notice(self) -> str:
         if not self.damage:
@@ -163,7 +192,7 @@ class RecordFile(_OfRows[Row]):
         return len(self._lines)
 
     def _decode(self, lines: list[bytes]) -> list[Row]:
-        records: list[Row] = json.loads(b"[%s]" % b",".join(lines))
+        records: list[Row] = json.loads(b"[%s]" % b",".join(lines)) if lines else []
         return records
 
     def records(self, start: int = 0) -> list[Row]:
@@ -173,14 +202,14 @@ class RecordFile(_OfRows[Row]):
         return self._decode([self._lines[position]])[0]
 
     def find(self, field: str, value: str) -> list[Row]:
-        positions = self.positions(field, value)
-        if not positions:
-            return []
-        return self._decode([self._lines[position] for position in positions])
+        if self._unsplit and self._scans < _SCANS_BEFORE_SPLITTING:
+            self._scans += 1
+            likely = self._decode(self._lines_with(_needle(field, value)))
+            return [record for record in likely if record.get(field) == value]
+        return self._decode([self._lines[position] for position in self.positions(field, value)])
 
     def having(self, field: str) -> list[Row]:
-        needle = b'"%s": ' % field.encode()
-        likely = [line for line in self._lines if line.find(needle) > 0]
+        likely = self._lines_with(b'"%s": ' % field.encode())
         return [record for record in self._decode(likely) if field in record]
 
     def positions(self, field: str, value: str) -> list[int]:
@@ -194,7 +223,7 @@ class RecordFile(_OfRows[Row]):
         return self._search(field, value)
 
     def _search(self, field: str, value: str) -> list[int]:
-        needle = b'"%s": %s' % (field.encode(), encode(value))
+        needle = _needle(field, value)
         likely = [position for position, line in enumerate(self._lines) if line.find(needle) > 0]
         return [position for position in likely if self.at(position).get(field) == value]
 
@@ -230,7 +259,7 @@ class RecordFile(_OfRows[Row]):
             self._enter(field, record, position)
 
     def rewrite(self, records: Iterable[Row]) -> None:
-        self._lines = list(map(encode, records))
+        self._replace_lines(records)
         self._tables.clear()
         self.dirty = self.reshuffled = True
 

@@ -209,8 +209,7 @@ class Store(RecordFile[Entry]):
 
     def quoting(self, text: str) -> list[Entry]:
         """The entries that have a text anywhere in any of their fields."""
-        needle = encode(text)[1:-1]
-        return self._decode([line for line in self._lines if needle in line])
+        return self._decode(self._lines_with(encode(text)[1:-1]))
 
     def uids(self) -> set[str]:
         found = re.findall(rb'"uid": "([^"]+)"', b"".join(self._lines))
