@@ -36,7 +36,10 @@ def with_memory(memory: Memory) -> RunConfig:
         instructions = "\n\n".join(filter(None, [call.model_data.instructions, replay.text]))
         return ModelInputData(input=call.model_data.input, instructions=instructions)
 
-    return RunConfig(call_model_input_filter=inject)
+    # By default the SDK ends the run with an exception if the model makes up a tool's name.
+    return RunConfig(
+        call_model_input_filter=inject, tool_not_found_behavior="return_error_to_model"
+    )
 
 
 def memory_tools(memory: Memory) -> list[FunctionTool]:

@@ -162,6 +162,13 @@ def test_an_examples_model_is_told_of_a_bad_call(name, openai_model, arguments):
     assert last_result(openai_model).startswith("Refused: ")
 
 
+@for_each_example
+def test_an_examples_model_is_told_of_an_unknown_tool(name, openai_model):
+    openai_model.script = [Step("memory_forget", {"id": "p1"})]
+    ask(name, "first", PROMPT)
+    assert "tool" in last_result(openai_model).lower()
+
+
 def test_langgraphs_model_cannot_pass_another_users_config(openai_model):
     Memory(project="second").capture(FACT)
     openai_model.script = [Step("memory_list", {"config": {"configurable": {"user": "second"}}})]
