@@ -81,8 +81,7 @@ class Call:
             entries = memory.with_versions(memory.search(query, _SEARCHED, all=True))
             entries.sort(key=lambda entry: (entry.created_at, entry.number))
         else:
-            entries = [entry for entry in memory.search(query, _SEARCHED) if entry.in_force]
-            del entries[_RETRIEVED:]
+            entries = memory.search(query, _RETRIEVED, status="active")
         yield from self._records(entries, _LONGEST_RETRIEVED)
 
     def _records(self, entries: list[Entry], longest: int | None) -> Iterator[str]:
@@ -96,9 +95,10 @@ class Call:
     def listing(self, kind: str | None = None) -> Iterator[str]:
         redlines = []
         if kind in (None, "redline"):
-            redlines = block.redlines_among(self.memory.list(kind="redline"))
-        newest = self.memory.list(limit=len(redlines) + _LISTED + 1, newest_first=True, kind=kind)
-        others = [entry for entry in newest if entry.in_force and not entry.is_redline]
+            redlines = self.memory.list(kind="redline", status="active")
+        limit = len(redlines) + _LISTED + 1
+        newest = self.memory.list(limit=limit, newest_first=True, kind=kind, status="active")
+        others = [entry for entry in newest if not entry.is_redline]
         if redlines:
             yield "Redlines (the user's standing rules):"
             for redline in redlines:

@@ -213,3 +213,19 @@ def test_a_refusal_names_what_the_model_can_change(alice):
     alice.capture(FACT)
     assert "no argument 'limit'" in alice.call_tool("memory_list", {"limit": 5})
     assert "memory_list" in alice.call_tool("memory_supersede", {"id": "p99"})
+
+
+def bury_under_expired_entries(memory):
+    memory.capture(FACT)
+    expired = [{"text": f"Staging port {n}", "expires_at": "2001-01-01"} for n in range(60)]
+    memory.capture_many(expired)
+
+
+def test_expired_entries_do_not_crowd_the_others_out_of_a_list(alice):
+    bury_under_expired_entries(alice)
+    assert FACT in alice.call_tool("memory_list", {})
+
+
+def test_expired_entries_do_not_crowd_the_others_out_of_a_search(alice):
+    bury_under_expired_entries(alice)
+    assert FACT in alice.call_tool("memory_retrieve", {"query": "staging port"})
