@@ -188,6 +188,11 @@ def test_search_finds_a_retired_entry_and_restore_brings_it_back(chat, memory):
     assert "p1 is in force again" in chat("+restore p1").message
 
 
+def test_search_finds_an_expired_entry(chat, memory):
+    memory.capture(OLD, expires_at="2001-01-01")
+    assert f"p1 (expired) {OLD}" in chat("+search venue").message
+
+
 def test_the_record_of_a_conversation_holds_no_text(world, chat, agent):
     agent.capture("zebra proposal", propose=True)
     chat("zebra prompt")

@@ -60,12 +60,15 @@ def search_entries(chat: Chat, words: str) -> None:
     if not words:
         raise MemcoreError("chat.no_words")
 
-    def best(status: str, limit: int) -> list[Entry]:
-        return search.search(chat.caller, words, limit, Filter(status=status), chat.lines.append)
-
-    # A retired entry is found too, since nothing else in a chat gives its id.
-    found = best("active", _MOST_FOUND)
-    found += best("proposed", _MOST_FOUND_INACTIVE) + best("retired", _MOST_FOUND_INACTIVE)
+    caller = chat.caller
+    found = search.search(caller, words, _MOST_FOUND, Filter(status="active"), chat.lines.append)
+    # Those out of force are found too, since nothing else in a chat may give their ids.
+    # The first search has warned of any damage, and has had the one answer of the embedder.
+    for status in ("proposed", "expired", "retired"):
+        wanted = Filter(status=status)
+        found += search.search(
+            caller, words, _MOST_FOUND_INACTIVE, wanted, lambda _: None, by_meaning=False
+        )
     heading = "chat.heading_found" if found else "chat.nothing_found"
     chat.say(heading, project=chat.caller.project().label)
     show(chat, found, limit=400)
