@@ -70,6 +70,19 @@ def test_a_missing_hook_is_told(world, way):
     assert "hook before a tool" in WAYS[way](world)
 
 
+def test_a_missing_hook_is_told_in_a_chats_audit(world, chat):
+    proposed(world)
+    chat("+audit")
+    assert "hook before a tool" in chat("+yes").message
+
+
+@pytest.mark.parametrize("command", ["+restore g1", "+reword g2 Never stop any stack"])
+def test_a_missing_hook_is_told_when_a_chat_puts_a_block_in_force(memory, chat, command):
+    memory.capture(**FIELDS)
+    memory.supersede("g1", "Leave the stack running")
+    assert "hook before a tool" in chat(command).message
+
+
 def test_an_older_install_is_told_and_a_current_one_is_not(world):
     world.ok("install", "codebuddy")
     assert world.ok(*SAVE)["warnings"] == []

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from memcore.editing.quoting import LONGEST_GIST, gist
 from memcore.errors import MemcoreError
+from memcore.hosts import guard
 from memcore.hosts.windows import Window
 from memcore.messages import say
 from memcore.model import blocking
@@ -117,7 +118,7 @@ class Chat:
         self.say_what_is_blocked(receipt.entry, receipt.lifted)
         for old in receipt.replaced:
             self.say_of(old, "chat.retired")
-        self.lines += receipt.warnings
+        self.lines += guard.warn_if_missing(self.caller.home, receipt).warnings
 
     def gist(self, entry: Entry, limit: int | None = None) -> str:
         self.quotes_inactive |= entry.status != "active"

@@ -7,7 +7,6 @@ from functools import partial
 from memcore.editing import lifecycle, receipts
 from memcore.hook.chat import syntax
 from memcore.hook.chat.conversation import about
-from memcore.hosts import guard
 from memcore.storage.store import Store
 from memcore.util import display
 
@@ -25,7 +24,7 @@ _LONGEST_NOTE = 1000
 
 def approve(chat: Chat, text: str) -> None:
     def act(entry_id: str, _note: str | None) -> Receipt:
-        return guard.warn_if_missing(chat.caller.home, lifecycle.approve(chat.caller, entry_id))
+        return lifecycle.approve(chat.caller, entry_id)
 
     for entry in _for_each_id(chat, text, act, allows_reason=False):
         say_approved(chat, entry)
