@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support import ids, texts
+from support import ids, posix_only, texts
 
 from memcore import Memory
 
@@ -46,6 +46,13 @@ def test_a_prompt_that_the_model_scheduled_is_not_carried_out(world, memory, hos
     assert (
         "Retired g1" in world.hook("+retire g1 obsolete", host, transcript_path=transcript).message
     )
+
+
+@posix_only
+def test_a_transcript_that_has_gone_does_not_stop_a_command(world):
+    transcript = world.file("chats/now.jsonl", "")
+    transcript.with_name("earlier.jsonl").symlink_to("deleted")
+    assert "Saved p1" in world.hook("+remember Lunch is at 1", transcript_path=transcript).message
 
 
 def test_a_command_that_the_model_only_suggested_is_the_users_once_typed(world, memory):

@@ -66,9 +66,16 @@ def _transcripts(own: str) -> list[str]:
     own_folder = glob.escape(os.path.splitext(own)[0])
     subagents = glob.glob(os.path.join(own_folder, "**", "*.jsonl"), recursive=True)
     beside = glob.glob(os.path.join(glob.escape(os.path.dirname(own)), "*.jsonl"))
-    recent = [path for path in beside if os.path.getmtime(path) > time.time() - _JOB_LIFE]
-    recent.sort(key=os.path.getmtime)
+    recent = [path for path in beside if _written_at(path) > time.time() - _JOB_LIFE]
+    recent.sort(key=_written_at)
     return list(dict.fromkeys([own, *subagents, *recent[-_OTHER_CONVERSATIONS:]]))
+
+
+def _written_at(path: str) -> float:
+    try:
+        return os.path.getmtime(path)
+    except FileNotFoundError:  # a host clears out old transcripts as it runs
+        return 0
 
 
 def _rows_naming(path: str, tools: list[str]) -> Iterator[object]:
