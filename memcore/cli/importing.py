@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from typing import TYPE_CHECKING
 
-from memcore.cli import gone, layout
+from memcore.cli import gone, layout, models
 from memcore.cli.command_declaration import argument, command, flag
 from memcore.errors import MemcoreError
 from memcore.messages import say
@@ -149,12 +149,10 @@ def _flushed(call: Invocation, result: Flushed) -> Iterator[str]:
     yield from layout.extracted(call, result["proposals"], result["skipped"])
 
 
-@command(argument("--url"), argument("--model"), argument("--key-env", "NAME"), flag("--off"))
+@command(*models.ENDPOINT)
 def run_source_extractor(call: Invocation) -> None:
     options = call.options
-    if options.url or options.model or options.key_env:
-        if options.off or not (options.url and options.model):
-            call.usage_error("usage.extractor")
+    if models.names_an_endpoint(call):
         call.memory.set_extractor(options.url, options.model, options.key_env)
     elif options.off:
         call.memory.set_extractor(None)

@@ -11,24 +11,32 @@ if TYPE_CHECKING:
     from memcore.cli.invocation import Invocation
     from memcore.storage.types import Role
 
-_ENDPOINT = (argument("--url"), argument("--model"), argument("--key-env", "NAME"), flag("--off"))
+ENDPOINT = (argument("--url"), argument("--model"), argument("--key-env", "NAME"), flag("--off"))
 
 
-@command(*_ENDPOINT)
+@command(*ENDPOINT)
 def run_embedder(call: Invocation) -> None:
     _show_or_set(call, "embedder")
 
 
-@command(*_ENDPOINT)
+@command(*ENDPOINT)
 def run_judge(call: Invocation) -> None:
     _show_or_set(call, "judge")
 
 
+def names_an_endpoint(call: Invocation) -> bool:
+    """A part of one, or one beside `--off`, is bad usage."""
+    options = call.options
+    if not (options.url or options.model or options.key_env):
+        return False
+    if options.off or not (options.url and options.model):
+        call.usage_error("usage.extractor")
+    return True
+
+
 def _show_or_set(call: Invocation, role: Role) -> None:
     options = call.options
-    if options.url or options.model or options.key_env:
-        if options.off or not (options.url and options.model):
-            call.usage_error("usage.extractor")
+    if names_an_endpoint(call):
         call.memory.set_endpoint(role, options.url, options.model, options.key_env)
     elif options.off:
         call.memory.set_endpoint(role, None)
