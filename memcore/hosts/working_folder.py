@@ -27,8 +27,7 @@ def of_agent_shell() -> str | None:
     here = identity.resolve(Registry(home.registry), ".")
     if here.repository or here.name:
         return None
-    is_inside = (here.folder or "").startswith(os.path.join(folders.real(start), ""))
-    return start if is_inside else None
+    return start if folders.is_inside(here.folder or "", folders.real(start)) else None
 
 
 def of_tool_call(memory: Memory, host: Adapter, handle: str | None) -> str:

@@ -41,7 +41,7 @@ def carry_out(chat: Chat, command: Command, typed: UserInput, event: Event) -> N
         if command.name in READING:
             COMMANDS[command.name](chat, text)
         else:
-            with undoing.on_record(chat, f"{command.name} {text}", chat.transcript):
+            with undoing.on_record(chat, f"{command.name} {text}"):
                 COMMANDS[command.name](chat, text)
         if syntax.parse(command.rest):
             chat.say("chat.only_the_first")

@@ -42,15 +42,15 @@ _NOW = {
 
 
 @contextmanager
-def on_record(chat: Chat, words: str, transcript: str) -> Iterator[None]:
+def on_record(chat: Chat, words: str) -> Iterator[None]:
     """Note what a command changes, even if it fails half way."""
     if not chat.session:
         yield
         return
     last = chat.state.get("undo", {})
     record: Undo = {"words": zlib.crc32(words.encode("utf-8", "replace")), "heard": 0}
-    if os.path.isfile(transcript):
-        record["heard"] = os.path.getsize(transcript)
+    if os.path.isfile(chat.transcript):
+        record["heard"] = os.path.getsize(chat.transcript)
     chat.is_repeat = last.get("words") == record["words"] and last.get("what") != "nothing"
     chat.is_resent = chat.is_repeat and 0 < record["heard"] == last.get("heard")
     # Should time run out, `+undo` must not take back the command before this one.
