@@ -10,8 +10,9 @@ FOLDERS = ("memcore", "adapters", "hooks", "seeds", "plugin", ".claude-plugin", 
 
 
 def copy_to(folder):
-    for name in FOLDERS:
-        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+    ignore = shutil.ignore_patterns("__pycache__")
+    for name in FOLDERS:  # Wine lacks the system call of the default copy function
+        shutil.copytree(ROOT / name, folder / name, ignore=ignore, copy_function=shutil.copy)
     for name in ("pyproject.toml", "README.md", ".gitignore", ".gitattributes"):
         shutil.copy(ROOT / name, folder)
     return folder

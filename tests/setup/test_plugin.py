@@ -39,10 +39,15 @@ class Plugin:
         return self.fire("UserPromptSubmit", {"prompt": text}, **options)
 
     def tools(self, host="claude"):
+        return self.ask_server({"method": "tools/list"}, host)["tools"]
+
+    def ask_server(self, request, host, **variables):
         server = self.manifest(host)["mcpServers"]["memcore"]
         command = server["command"].replace("${CLAUDE_PLUGIN_ROOT}", str(self.root))
-        request = b'{"jsonrpc": "2.0", "id": 1, "method": "tools/list"}\n'
-        return finished([command, *server["args"]], request).json["result"]["tools"]
+        if os.name == "nt":  # a host tries the extensions in PATHEXT
+            command = os.path.normpath(f"{command}.cmd")
+        line = json.dumps({"jsonrpc": "2.0", "id": 1, **request}).encode() + b"\n"
+        return finished([command, *server["args"]], line, **variables).json["result"]
 
 
 @pytest.fixture
@@ -181,6 +186,22 @@ def test_workbuddy_is_told_from_codebuddy(world, plugin):
     folder = str(world.folder("user/.workbuddy"))
     assert "with handle" in plugin.prompt(host="codebuddy", CODEBUDDY_CONFIG_DIR=folder)
     assert world.ok("log")[0]["host"] == "workbuddy"
+
+
+@pytest.mark.parametrize(
+    ("settings", "is_workbuddy"),
+    [(None, False), (".codebuddy", False), (".workbuddy", True), ("elsewhere", True)],
+)
+def test_the_server_sets_up_the_home_and_tells_workbuddy_from_codebuddy(
+    world, settings, is_workbuddy
+):
+    variables = {"WORKBUDDY_CONFIG_DIR": str(world.user / "elsewhere")}
+    variables["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
+    if settings:
+        variables["CODEBUDDY_CONFIG_DIR"] = str(world.user / settings)
+    call = {"method": "tools/call", "params": {"name": "memory_list"}}
+    [answer] = Plugin(world).ask_server(call, "codebuddy", **variables)["content"]
+    assert ("handle" if is_workbuddy else SEED) in answer["text"]
 
 
 @posix_only
