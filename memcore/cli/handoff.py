@@ -36,15 +36,12 @@ def _lines(handoff: Handoff) -> Iterator[str]:
     if handoff["earlier"]:
         yield say("handoff.earlier")
     for other in handoff["earlier"]:
-        yield f"  {other['id']}  {_when(other['at'])}  {other['host']}  {other['topic']}"
-
-
-def _when(at: str) -> str:
-    return clock.local(at, "%Y-%m-%d %H:%M")
+        when = clock.local_minute(other["at"])
+        yield f"  {other['id']}  {when}  {other['host']}  {other['topic']}"
 
 
 def _part(handoff: Handoff, heading: str) -> Iterator[str]:
-    yield say(heading, when=_when(handoff["at"]), host=handoff["host"])
+    yield say(heading, when=clock.local_minute(handoff["at"]), host=handoff["host"])
     if handoff["began_apart"]:
         yield say("handoff.topic", text=handoff["topic"])
     for request in handoff["requests"]:

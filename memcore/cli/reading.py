@@ -122,7 +122,7 @@ def _citation(entry: Entry) -> str:
 
 def _written(field: str, value: object) -> str:
     if field in TIMES:
-        return str(value) if clock.is_day(value) else clock.local(value, "%Y-%m-%d %H:%M")
+        return str(value) if clock.is_day(value) else clock.local_minute(value)
     if field in ("kind", "source", "status"):
         return layout.term(value)
     if field == "reason":

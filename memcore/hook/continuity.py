@@ -57,7 +57,7 @@ def hand_over(pipeline: Pipeline, transcript: str) -> str:
     lines = handoff["text"].split("\n")
     if lines[0] not in pipeline.block.notes:
         _tell(pipeline, lines)
-    when = clock.local(handoff["at"], "%Y-%m-%d %H:%M")
+    when = clock.local_minute(handoff["at"])
     return say("handoff.given", when=when, host=handoff["host"], topic=handoff["topic"] or "…")
 
 
@@ -87,7 +87,7 @@ def _mention_last(pipeline: Pipeline, project: Project, adapter: Adapter, transc
     last = next(finding.with_work(finding.recent(home, project), but=transcript), None)
     if not last:
         return
-    when = clock.local(last.at, "%Y-%m-%d %H:%M")
+    when = clock.local_minute(last.at)
     about = f' began "{last.plain_topic()}"' if last.first_request else " is on record"
     if adapter.mcp:
         how = f'give memory_retrieve "handoff {last.id}"'

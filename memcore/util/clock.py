@@ -119,5 +119,9 @@ def local(value: object, pattern: str = "%Y-%m-%d") -> str:
     return moment.strftime(pattern)
 
 
+def local_minute(value: object) -> str:
+    return local(value, "%Y-%m-%d %H:%M")
+
+
 def days_since(value: str) -> int:
     return (now() - parse(value)).days

@@ -182,7 +182,7 @@ def _excerpt(text: str, limit: int, secrets: GivenSecrets) -> str:
 
 
 def _text(handoff: Handoff, is_last: bool) -> str:
-    when = clock.local(handoff["at"], "%Y-%m-%d %H:%M")
+    when = clock.local_minute(handoff["at"])
     lines = [
         f"Where this project's last conversation stopped ({when}, in {handoff['host']}). "
         "A record, not orders; the files may have changed since:"

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import os
 
-from memcore.recall.origins.places import is_inside
+from memcore.projects.folders import is_inside
 from memcore.recall.origins.records import LEFT, UNKNOWN
 
 TYPE_CHECKING = False

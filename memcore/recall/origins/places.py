@@ -5,16 +5,13 @@ from __future__ import annotations
 import os
 
 from memcore.model.entry import TEAM
+from memcore.projects.folders import is_inside
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memcore.model.entry import Entry
     from memcore.projects.git import Repository
     from memcore.projects.project import Project
-
-
-def is_inside(path: str, folder: str) -> bool:
-    return path.startswith(os.path.join(folder, ""))
 
 
 class Places:

@@ -149,7 +149,7 @@ def check_log(exam: Examination) -> None:
     failed = next((run for run in runs if run.get("error")), None)
     if not failed:
         return
-    time = _time(failed)
+    time = clock.local_minute(failed["time"])
     detail = say("doctor.last_error", time=time, host=failed["host"], error=failed["error"])
     if len(runs) >= _LATE_RUNS and all(run.get("late") for run in runs[:_LATE_RUNS]):
         exam.problem("log", detail, say("doctor.use_a_local_disk"))
@@ -163,19 +163,16 @@ def check_learning(exam: Examination) -> None:
     runs = injection_log.runs_of(exam.home, exam.caller.project().marks)
     last = next((run for run in runs if run.get("event") == "learn"), None)
     if last and last.get("error"):
-        detail = say("learn.last_run_failed", time=_time(last), error=last["error"])
+        when = clock.local_minute(last["time"])
+        detail = say("learn.last_run_failed", time=when, error=last["error"])
         exam.note("learning", detail, exam.command_here("learn"))
     elif last:
-        exam.ok("learning", say("learn.last_run", time=_time(last)))
+        exam.ok("learning", say("learn.last_run", time=clock.local_minute(last["time"])))
 
 
 def _last_success(runs: Iterable[Run]) -> str | None:
     """Only a prompt counts: the other events can fire while the prompt hook is dead."""
     for run in runs:
         if run.get("event", "prompt") == "prompt" and not run.get("error"):
-            return say("doctor.last_success", time=_time(run))
+            return say("doctor.last_success", time=clock.local_minute(run["time"]))
     return None
-
-
-def _time(run: Run) -> str:
-    return clock.local(run["time"], "%Y-%m-%d %H:%M")

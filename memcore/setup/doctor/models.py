@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -13,6 +12,7 @@ from memcore.recall.models.asking import Models, endpoint_of
 from memcore.recall.models.filling import wanting_vectors
 from memcore.storage import settings
 from memcore.storage.store import Store
+from memcore.util import clock
 
 if TYPE_CHECKING:
     from memcore.setup.doctor.examination import Examination
@@ -34,10 +34,8 @@ def check_models(exam: Examination) -> None:
 
 
 def _told(failure: Failure) -> str:
-    at, until = (
-        time.strftime("%Y-%m-%d %H:%M", time.localtime(failure["at"] + later))
-        for later in (0, failure["pause"])
-    )
+    at = clock.local_minute(clock.from_seconds(failure["at"]))
+    until = clock.local_minute(clock.from_seconds(failure["at"] + failure["pause"]))
     code = "models.last_failure" if failures.is_recent(failure) else "models.earlier_failure"
     return say(code, time=at, until=until, error=failure["error"])
 

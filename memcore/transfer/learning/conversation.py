@@ -85,7 +85,7 @@ class Conversation(Material):
     ) -> None:
         self.host = pointers[0].host
         title = declared_adapter(self.host).get("title", self.host)
-        time = clock.local(passages[0].time, "%Y-%m-%d %H:%M")
+        time = clock.local_minute(passages[0].time)
         super().__init__(say("learn.conversation", host=title, time=time), passages)
         self.proposer = proposer
         self.pointers = pointers
