@@ -12,6 +12,7 @@ from memcore.editing.writing import external_uid
 from memcore.errors import MemcoreError
 from memcore.messages import say
 from memcore.model import blocking, changes
+from memcore.model.entry import Entry
 from memcore.model.lists import CUES
 from memcore.projects.registry import Registry
 from memcore.storage import scrub, settings, versions
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
     from memcore.editing.types import Purged
-    from memcore.model.entry import Entry
     from memcore.projects.caller import Caller
     from memcore.storage.home import Home, Scope
 
@@ -93,17 +93,39 @@ def together(caller: Caller, own: Store, target: Entry, going: list[Entry]) -> P
 
 
 def _purge_elsewhere(caller: Caller, scope: Scope, going: list[Entry]) -> list[str]:
+    if scope.name != "project":
+        return _scrub_projects(caller, scope, going)
     cleaned = []
-    if scope.name != "project":  # it may have been extracted from any project's source
-        for other in caller.home.scopes():
-            if other.name == "project":
-                cleaned += scrub.beside(other, going)
-        return cleaned
     originals = {twin.uid for twin in going if not twin.copied}
     purged_in = {twin.uid: {scope.id} for twin in going}
     for other, copies in _copies(caller, purged_in, originals):
         cleaned += _purge_from(caller, other, copies)
     return cleaned
+
+
+def _scrub_projects(caller: Caller, scope: Scope, gone: list[Entry]) -> list[str]:
+    """An entry that projects share may have been extracted from any project's source."""
+    registry = caller.registry()
+    without_ids = [Entry(entry, id="") for entry in gone]
+    cleaned = []
+    for other in caller.home.scopes():
+        if other.name != "project":
+            continue
+        # In the cases of another workspace's projects, the same ids name other entries.
+        workspace = registry.project(other.id).get("workspace")
+        has_other_ids = scope.name == "workspace" and workspace not in (None, scope.id)
+        cleaned += scrub.beside(other, without_ids if has_other_ids else gone)
+    return cleaned
+
+
+def after_merge(caller: Caller, scope: Scope, gone: list[Entry]) -> None:
+    """Finish the purge of the entries that a merge has taken out of a store, once that is saved."""
+    if not gone:
+        return
+    scrub.beside(scope, gone)
+    if scope.name != "project":
+        _scrub_projects(caller, scope, gone)
+    purge_conversations.drop(caller, scope)
 
 
 def follow_copies(caller: Caller) -> list[Entry]:

@@ -13,10 +13,12 @@ from memcore.util import files
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memcore.model.entry import Entry
+    from memcore.model.types import JsonObject
     from memcore.storage.home import Scope
     from memcore.storage.types import Case, RawSource
 
 MARK = "[purged]"
+DIGEST_LENGTH = 16  # of a source's text, in the evidence that cites it
 _COPIED_FILES = ("memory_store", "sources", "cases")
 _ENCODINGS = ("utf-8", "gb18030", "utf-16-le")
 
@@ -72,16 +74,33 @@ def _blanked(text: str, gone: list[Entry]) -> str:
 
 
 def _clean_sources(path: str, gone: list[Entry]) -> bool:
-    cited = [entry.evidence.get("source") for entry in gone if entry.evidence]
+    citations = [entry["evidence"] for entry in gone if "source" in (entry.evidence or ())]
     with RecordFile["RawSource"].editing(path) as log:
         for source in log.records():
             # A source that an entry cites may hold it in other words, so all of that goes.
-            if source["id"] in cited:
+            if _is_cited(source, citations):
                 source["text"] = MARK
             else:
                 source["text"] = _blanked(str(source.get("text", "")), gone)
             log.put(source)
         return log.dirty
+
+
+def _is_cited(source: RawSource, citations: list[JsonObject]) -> bool:
+    """By its digest, since another log can use the same id, and a merge can give it a new one."""
+    from memcore.storage.repair import uid_of
+
+    if not citations:
+        return False
+    text = str(source.get("text", ""))
+    digest = uid_of(text)[:DIGEST_LENGTH]
+    for evidence in citations:
+        only_the_id_tells = "digest" not in evidence or MARK in text
+        if evidence.get("digest") == digest:
+            return True
+        if only_the_id_tells and evidence["source"] == source["id"]:
+            return True
+    return False
 
 
 def _clean_cases(path: str, gone: list[Entry]) -> bool:

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from support import needs_git, texts
+from support import needs_git, sync, texts
 
 from memcore import MemcoreError, Memory
 from memcore.util import lock
@@ -225,3 +225,74 @@ def test_a_tenant_hears_of_its_own_migrated_copies():
     receipt = Memory(project="new").purge_project()
     assert any("migrate" in place for place in receipt["out_of_reach"])
     assert Memory(project="never seen").purge_project()["purged"] == []
+
+
+SAID = "We buy the quokka firm in spring"
+UNRELATED = "Decision: invoices go out monthly"
+
+
+def extracted(memory, **fields):
+    memory.add_source("standup", SAID)
+    memory.flush_sources(lambda said: [{"text": TEXT, **fields}] if said == SAID else [])
+
+
+def test_a_purge_spares_another_projects_source_with_the_same_id(world, memory):
+    Memory(world.folder("other")).add_source("standup", UNRELATED)
+    extracted(memory, kind="redline")
+    memory.purge("g1")
+    assert UNRELATED.encode() in world.everything_stored()
+    assert b"uokka" not in world.everything_stored()
+
+
+def test_a_purge_spares_another_machines_source_with_the_same_id(machine):
+    a, b = machine("a"), machine("b")
+    b.memory.add_source("standup", UNRELATED)
+    extracted(a.memory)
+    sync(a, b)
+    a.memory.purge("p1")
+    sync(a, b)
+    assert UNRELATED.encode() in b.everything_stored()
+
+
+def test_a_purge_finds_the_source_that_an_anchor_gave_another_id(world, memory):
+    shop = Memory(world.folder("shop"))
+    shop.anchor("shop")
+    shop.add_source("standup", UNRELATED)
+    extracted(memory)
+    memory.anchor("shop")
+    memory.purge("p1")
+    assert b"uokka" not in world.everything_stored()
+    assert UNRELATED.encode() in world.everything_stored()
+
+
+def test_a_purge_empties_a_cited_source_that_an_earlier_purge_has_changed(world, memory):
+    extracted(memory)
+    memory.purge(memory.capture("in spring").entry.id)
+    memory.purge("p1")
+    assert b"uokka" not in world.everything_stored()
+
+
+@pytest.mark.parametrize("carrier", ["sync", "export"])
+def test_a_purge_that_arrives_takes_a_redline_out_of_its_source(world, machine, carrier):
+    a, b = machine("a"), machine("b")
+    extracted(a.memory, kind="redline")
+    sync(a, b)
+    b.memory.purge("g1")
+    if carrier == "sync":
+        sync(b, a)
+    else:
+        a.ok("import", world.file("export.json", b.run("export").out))
+    assert b"uokka" not in a.everything_stored()
+
+
+def test_a_purge_spares_the_cases_of_another_workspace(world):
+    for name in ("one", "two"):
+        folder = world.folder(name)
+        member = Memory(folder)
+        member.anchor(name)
+        member.set_workspace(name)
+        member.capture(f"Workspace {name} ships on Friday", scope="workspace")
+        member.add_case("when do we ship", expect=["w1"])
+    Memory(world.folder("one")).purge("w1")
+    assert Memory(world.folder("one")).cases() == []
+    assert len(Memory(world.folder("two")).cases()) == 1

@@ -188,6 +188,14 @@ def test_a_purged_entry_does_not_come_back(memory, earlier):
     assert "clock" not in str(memory.handoff())
 
 
+def test_nor_does_one_that_an_imported_export_has_purged(world, memory, earlier):
+    uid = memory.capture("The safe is behind the clock").entry.uid
+    earlier.turn("Where is the safe?", "It is behind the clock")
+    world.ok("import", world.file("export.json", {"format": 2, "purged": [uid], "entries": []}))
+    assert memory.list() == []
+    assert "clock" not in str(memory.handoff())
+
+
 @pytest.mark.parametrize("secret", ["Hunter2!x9", "marmalades"])
 def test_credentials_are_left_out(world, secret):
     told = f"Deploy it. The password is {secret}. Hurry"

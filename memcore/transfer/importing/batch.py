@@ -84,7 +84,7 @@ def run(
         tell(say("importing.writing"))
         # Before the stores are saved: a batch that names entries which never arrived does no harm.
         batch_id = writer.record_batch()
-    writer.scrub_purged()
+    writer.finish_purges()
     batch_id = writer.settle_gone(retire_gone, batch_id, reports)
     return _import_report(batch_id, writer, reports)
 

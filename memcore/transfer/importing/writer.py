@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from memcore.editing import lifting
+from memcore.editing import lifting, purge
 from memcore.editing.transaction import changing, scope_to_write
 from memcore.errors import MemcoreError
 from memcore.model import changes
-from memcore.storage import scrub
 from memcore.storage.record_file import RecordFile
 from memcore.storage.store import Store
 from memcore.transfer.importing import exports, history
@@ -126,12 +125,12 @@ class Writer:
             return None
         return history.record(self.caller, changed, self._source_ids)
 
-    def scrub_purged(self) -> None:
-        """Once the stores are saved, take what was purged out of the files beside them."""
+    def finish_purges(self) -> None:
+        """Once the stores are saved."""
         if self.dry_run:
             return
         for scope, purged in self._purged:
-            scrub.beside(scope, purged)
+            purge.after_merge(self.caller, scope, purged)
 
     def settle_gone(
         self,

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -11,6 +10,7 @@ from memcore.errors import MemcoreError
 from memcore.model import validation
 from memcore.storage import scrub
 from memcore.storage.record_file import RecordFile
+from memcore.storage.repair import uid_of
 from memcore.util import clock
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ MAX_SOURCE = 1 << 20
 
 
 def digest(text: str) -> str:
-    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:16]
+    return uid_of(text)[: scrub.DIGEST_LENGTH]
 
 
 def read(scope: Scope) -> RecordFile[RawSource]:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from memcore.editing import anchor, purge, purge_conversations, purge_project
+from memcore.editing import anchor, purge, purge_project
 from memcore.editing.transaction import changing
 from memcore.errors import MemcoreError
 from memcore.messages import say
-from memcore.storage import merge, scrub
+from memcore.storage import merge
 from memcore.storage.snapshot import Snapshot
 from memcore.storage.store import Store
 from memcore.transfer.sync import dissents
@@ -104,9 +104,7 @@ class Exchange:
             with changing(self.caller, pair.scope) as store:
                 outcome = merge.absorb(store, incoming, from_team=from_team)
                 dissents.record(store, outcome, from_team)
-            scrub.beside(pair.scope, outcome.purged)
-            if outcome.purged:
-                purge_conversations.drop(self.caller, pair.scope)
+            purge.after_merge(self.caller, pair.scope, outcome.purged)
         self.reporter.received(pair, store, outcome)
         if outcome.added and pair.scope.id in self._awaiting:
             self.reporter.awaiting(pair)
