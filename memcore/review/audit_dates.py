@@ -45,5 +45,4 @@ def due_after(audited_at: str) -> str:
 
 def next_due(caller: Caller) -> str | None:
     audited_at = last(caller)
-    # A hand edit can leave anything in the settings.
-    return due_after(audited_at) if audited_at and clock.is_stamp(audited_at) else None
+    return due_after(audited_at) if audited_at else None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from memcore.errors import MemcoreError
 from memcore.storage.record_file import RecordFile
+from memcore.util import clock
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ SWITCHES = {"actions": ("on", "off"), "handoff": ("on", "off"), "learn": ("off",
 DEFAULTS: dict[str, float | str] = {name: row[0] for name, row in (POLICY | SWITCHES).items()}
 ROLES: tuple[Role, ...] = ("embedder", "judge")  # of the optional models
 REMOTES = ("remote", "earlier_remotes")
+_TIMES = ("audited_at", "project_audited_at", "tenant_audited_at")
 _TYPES = {
     "paused": bool,
     "extractor": dict,
@@ -30,9 +32,6 @@ _TYPES = {
     "judge": dict,
     "remote": str,
     "earlier_remotes": list,
-    "audited_at": str,
-    "project_audited_at": str,
-    "tenant_audited_at": str,
 }
 
 
@@ -41,13 +40,23 @@ def file_of(scope: Scope) -> RecordFile[Setting]:
 
 
 def read(scope: Scope | None) -> Settings:
-    """The settings that have a value of the right type."""
+    """The settings that have a usable value. A hand edit can leave anything in them."""
     found: Settings = {}
     for setting in file_of(scope).records() if scope else ():
         name, value = setting["id"], setting.get("value")
-        if isinstance(value, _TYPES.get(name, (int, float, str))):
+        if _is_usable(name, value):
             found[name] = value  # type: ignore[literal-required]
     return found
+
+
+def _is_usable(name: str, value: object) -> bool:
+    if name not in _TIMES:
+        return isinstance(value, _TYPES.get(name, (int, float, str)))
+    try:
+        clock.parse(value)
+    except MemcoreError:
+        return False
+    return isinstance(value, str)
 
 
 def write(scope: Scope, name: str, value: object) -> None:
