@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING
 from memcore.editing import additions, budget
 from memcore.editing.receipts import receipt, with_warnings
 from memcore.editing.transaction import changing
-from memcore.editing.writing import require_active
-from memcore.errors import MemcoreError
-from memcore.messages import name_of, say
+from memcore.editing.writing import require_active, require_fitting_kind
+from memcore.messages import say
 from memcore.model import validation
 from memcore.model.lists import CUES
 
@@ -42,8 +41,7 @@ def amend(caller: Caller, entry_id: str, given: Mapping[str, object]) -> Receipt
 def _news(store: Store, entry: Entry, given: Mapping[str, object]) -> JsonObject:
     # The text is not at issue, and one that was edited by hand might not pass.
     draft = validation.checked({**given, "text": entry.id}, agent=False)
-    if "kind" in draft and (draft["kind"] == "redline") != entry.is_redline:
-        raise MemcoreError("editing.other_kind", id=entry.id, kind=name_of(f"term.{entry.kind}"))
+    require_fitting_kind(draft, entry)
     wanted = {name: draft.get(name) for name, value in given.items() if value is not None}
     wanted["when"] = additions.with_more(store, entry, CUES, draft.get("when")) or entry.when
     return {name: value for name, value in wanted.items() if value != entry.get(name)}

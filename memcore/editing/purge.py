@@ -35,10 +35,7 @@ _HOLD_NO_MEMORY = ("bin", "conversations", "lib", "sessions")
 
 def entry(caller: Caller, entry_id: str) -> Purged:
     caller.require_user("purge")
-    scope, entry_id = caller.locate(entry_id)
-    caller.require_reach(scope)
-    own = Store(scope)
-    target = own.get(entry_id)
+    own, target = _to_purge(caller, entry_id)
     # A proposal or an old version with the same text goes too, but no other active entry.
     same_text = own.where("text", target.text)
     going = [twin for twin in same_text if twin.status != "active" or twin == target]
@@ -52,19 +49,20 @@ def wordings(caller: Caller, entry_id: str) -> list[Entry]:
 
 
 def with_versions(caller: Caller, entry_id: str) -> Purged:
-    scope, entry_id = caller.locate(entry_id)
-    caller.require_reach(scope)
-    own = Store(scope)
-    target = own.get(entry_id)
+    own, target = _to_purge(caller, entry_id)
     return together(caller, own, target, versions.deleted_with(own, target))
 
 
 def alone(caller: Caller, entry_id: str) -> Purged:
+    own, target = _to_purge(caller, entry_id)
+    return together(caller, own, target, [target])
+
+
+def _to_purge(caller: Caller, entry_id: str) -> tuple[Store, Entry]:
     scope, entry_id = caller.locate(entry_id)
     caller.require_reach(scope)
     own = Store(scope)
-    target = own.get(entry_id)
-    return together(caller, own, target, [target])
+    return own, own.get(entry_id)
 
 
 def together(caller: Caller, own: Store, target: Entry, going: list[Entry]) -> Purged:

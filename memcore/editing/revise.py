@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 from memcore.editing import advice, budget, capture, writing
 from memcore.editing.receipts import receipt, with_warnings
 from memcore.editing.transaction import changing
-from memcore.errors import MemcoreError
-from memcore.messages import name_of, say
+from memcore.messages import say
 from memcore.model import validation
 
 if TYPE_CHECKING:
@@ -49,8 +48,7 @@ def _with_other_details(
     caller: Caller, store: Store, old: Entry, draft: Draft, emptied: list[str]
 ) -> Receipt:
     """A new version, so that the old one can be restored, and no merge brings back a cue."""
-    if (draft.get("kind", old.kind) == "redline") != old.is_redline:
-        raise MemcoreError("editing.other_kind", id=old.id, kind=name_of(f"term.{old.kind}"))
+    writing.require_fitting_kind(draft, old)
     fields = writing.new_fields(store, draft, old)
     fields.update((name, old[name]) for name in _OF_THE_TEXT if name in old)
     for name in emptied:

@@ -51,8 +51,7 @@ class _Write:
             holders = key_holders(self.store, self.draft.get("key"), self.is_redline)
             return holders[-1] if holders else None
         old = require_active(self.store.get(self.draft["supersedes"]))
-        if "kind" in self.draft and (self.draft["kind"] == "redline") != old.is_redline:
-            raise MemcoreError("editing.other_kind", id=old.id, kind=name_of(f"term.{old.kind}"))
+        require_fitting_kind(self.draft, old)
         return old
 
     def _twin(self) -> Entry | None:
@@ -249,6 +248,12 @@ def require_active(entry: Entry) -> Entry:
     if entry.superseded_by:
         raise MemcoreError("editing.already_replaced", id=entry.id, successor=entry.superseded_by)
     raise MemcoreError("editing.already_retired", id=entry.id)
+
+
+def require_fitting_kind(draft: Draft, old: Entry) -> None:
+    """A redline stays one, and no other entry becomes one."""
+    if "kind" in draft and (draft["kind"] == "redline") != old.is_redline:
+        raise MemcoreError("editing.other_kind", id=old.id, kind=name_of(f"term.{old.kind}"))
 
 
 def external_uid(external_id: str) -> str:
