@@ -10,6 +10,7 @@ from memcore.recall import block, index, pairs
 from memcore.recall.origins import Origins
 from memcore.review import audit_dates, audit_items, changed_figures, rivals
 from memcore.review.audit_dates import days_ago, just_after
+from memcore.review.audit_items import SECTIONS
 from memcore.storage import injection_log
 from memcore.storage.store import Store
 from memcore.util import clock
@@ -24,17 +25,6 @@ if TYPE_CHECKING:
     from memcore.review.types import AuditAgenda, AuditItem, AuditReport, Section
     from memcore.storage.home import Scope
 
-SECTIONS: tuple[Section, ...] = (
-    "redlines",
-    "contested",
-    "proposals",
-    "disputed",
-    "gone",
-    "pairs",
-    "overruled",
-    "expired",
-    "unused",
-)
 PER_SECTION = 20  # but for the redlines, so that an audit stays short; the rest wait their turn
 _NOTES_SHOWN = 3
 # In days:

@@ -10,7 +10,7 @@ from memcore.model import expiry
 from memcore.model.validation import NEVER
 from memcore.recall import search
 from memcore.review import audit_items
-from memcore.review.audit import SECTIONS
+from memcore.review.audit_items import SECTIONS
 from memcore.storage.store import Store
 from memcore.util import clock
 
@@ -113,7 +113,7 @@ def _reviewed(caller: Caller, receipt: Receipt) -> Receipt:
     return receipt
 
 
-def _reword(caller: Caller, entry_id: str, text: str | None, end: str | None = None) -> Receipt:
+def _reword(caller: Caller, entry_id: str, text: str | None, end: str | None) -> Receipt:
     fields = {"text": text or "", "supersedes": entry_id, "reason": REWORDED, "expires_at": end}
     return _reviewed(caller, capture.capture(caller, fields))
 

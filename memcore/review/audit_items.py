@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import zlib
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal, get_args
 
 from memcore.messages import say
 from memcore.model import changes, contested
@@ -16,8 +16,20 @@ if TYPE_CHECKING:
 
     from memcore.model.entry import Entry
     from memcore.projects.caller import Caller
-    from memcore.review.types import AuditItem, Section
+    from memcore.review.types import AuditItem
 
+Section = Literal[
+    "redlines",
+    "contested",
+    "proposals",
+    "disputed",
+    "gone",
+    "pairs",
+    "overruled",
+    "expired",
+    "unused",
+]
+SECTIONS: tuple[Section, ...] = get_args(Section)  # in the order in which they are asked
 _DECIDED_ON = ("uid", "status", "expires_at", "on", "block")  # another text has another uid
 
 

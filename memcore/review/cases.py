@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 @contextmanager
 def _editing(caller: Caller) -> Iterator[RecordFile[Case]]:
     scope = scope_to_write(caller, "project")
-    with holding(caller, scope) as scope, RecordFile["Case"].editing(scope.cases) as saved:
+    with holding(caller, scope), RecordFile["Case"].editing(scope.cases) as saved:
         yield saved
 
 

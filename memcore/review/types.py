@@ -4,23 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal, TypedDict
 
+from memcore.review.audit_items import Section as Section
 from memcore.storage.types import Case, Run
 
 if TYPE_CHECKING:
     from memcore.model.entry import Entry
     from memcore.model.types import Kind, State, Status
 
-Section = Literal[
-    "redlines",
-    "contested",
-    "proposals",
-    "disputed",
-    "gone",
-    "pairs",
-    "overruled",
-    "expired",
-    "unused",
-]
 Answer = Literal["keep", "reword", "retire"]
 Fate = Literal["kept", "reworded", "retired", "rejected"]  # an approved proposal is kept
 
