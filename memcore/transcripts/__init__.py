@@ -6,8 +6,6 @@ start anywhere in a file. Import reads through `whole`, which knows the hosts' o
 
 from __future__ import annotations
 
-import os
-
 from memcore.transcripts import formats, rows
 from memcore.transcripts.redaction import without_credentials
 from memcore.transcripts.turns import Message, Turns
@@ -27,7 +25,7 @@ def read(path: str, start: int = 0, stop: int | None = None) -> Iterator[Message
     Chat commands are left out with their answers, since they hold the text of entries that may
     have been purged since. Credentials are still in: see `without_credentials`.
     """
-    if os.path.basename(os.path.dirname(path)) == "subagents":  # CodeBuddy marks only some rows
+    if formats.is_in_a_subagents_folder(path):
         return
     turns = Turns(is_midway=start > 0)
     for number, (row, end) in enumerate(rows.between(path, start, stop), 1):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,6 +42,11 @@ def is_hosts_own(row: JsonObject) -> bool:
     if "projectHash" in row:
         return "sessionId" in row and "messages" not in row
     return "type" in row and ("parentUuid" in row or "providerData" in row)
+
+
+def is_in_a_subagents_folder(path: str) -> bool:
+    """CodeBuddy marks only some of a subagent's rows."""
+    return os.path.basename(os.path.dirname(path)) == "subagents"
 
 
 def opens_a_subagents_file(row: JsonObject) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from typing import TYPE_CHECKING
 
 from memcore import transcripts
@@ -11,6 +10,7 @@ from memcore.messages import say
 from memcore.model import wrappers
 from memcore.transcripts import rows as transcript_rows
 from memcore.transcripts import whole
+from memcore.transcripts.formats import is_in_a_subagents_folder
 from memcore.transcripts.given_secrets import GivenSecrets
 from memcore.transfer.importing import row_dates, row_status, turn_rows
 from memcore.transfer.importing.contents import Contents
@@ -72,8 +72,7 @@ def read_transcript(path: str) -> Contents:
                 yield len(lines) - 1, row
 
     rows = each_row()
-    is_a_subagents = os.path.basename(os.path.dirname(path)) == "subagents"
-    messages = [] if is_a_subagents else whole.messages(rows)
+    messages = [] if is_in_a_subagents_folder(path) else whole.messages(rows)
     for _ in rows:  # the rest of a subagent's file is reported too
         pass
     return _from_a_host(contents, messages, lines)

@@ -13,6 +13,7 @@ from memcore.recall.origins import records
 from memcore.recall.origins.places import Places
 from memcore.storage.store import Store
 from memcore.transfer.importing import following, history, reasons
+from memcore.transfer.importing.drafts import tops_in
 from memcore.transfer.importing.standing import Reading
 
 if TYPE_CHECKING:
@@ -168,14 +169,10 @@ class Departures:
 
 def _tops(entry: Entry, path: str) -> set[str]:
     """The files that included the entry's, in the checkout where that is at `path`."""
-    evidence = entry["evidence"]
-    if "via" not in evidence:
-        return set()
-    others = evidence.get("also_via")
     tops = set()
-    for top in [evidence["via"], *(others if isinstance(others, list) else ())]:
+    for top in tops_in(entry.evidence):
         with suppress(ValueError):  # evidence can have come from another machine
-            way = os.path.relpath(str(top), str(evidence["file"]))
+            way = os.path.relpath(top, str(entry["evidence"]["file"]))
             tops.add(os.path.normpath(os.path.join(path, way)))
     return tops
 

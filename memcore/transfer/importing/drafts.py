@@ -67,6 +67,14 @@ def _place(project: Project, path: str) -> str | None:
     return f"{origin}:{inside}"
 
 
+def tops_in(evidence: JsonObject | None) -> list[str]:
+    """The files that included the one that an entry came from."""
+    if not evidence or "via" not in evidence:
+        return []
+    others = evidence.get("also_via")
+    return list(map(str, [evidence["via"], *(others if isinstance(others, list) else ())]))
+
+
 def file_names(evidence: JsonObject | None) -> set[str]:
     """The names of the file that an entry came from."""
     if not evidence:

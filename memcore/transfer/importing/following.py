@@ -10,6 +10,7 @@ from memcore.messages import say
 from memcore.model.lists import TRIGGERS
 from memcore.transfer.importing import labels, references
 from memcore.transfer.importing.contents import Reach
+from memcore.transfer.importing.formats import NOTES_FORMATS
 from memcore.transfer.importing.places import PLACES
 
 if TYPE_CHECKING:
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
     from memcore.transfer.importing.references import Reference
 
 MAX_DEPTH = 5  # as in Claude Code
-NOTES_FORMATS = ("markdown", "text", "adr")
 _FOLLOWED_FORMATS = (*NOTES_FORMATS, "unknown")  # a file that cannot be read is reported as such
 
 

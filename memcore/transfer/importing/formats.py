@@ -44,7 +44,7 @@ BY_EXTENSION: dict[str, Format] = {
     ".txt": "text",
     ".log": "text",
 }
-_NOTES_FORMATS: tuple[Format, ...] = ("markdown", "text", "adr")
+NOTES_FORMATS: tuple[Format, ...] = ("markdown", "text", "adr")
 _ROW_READERS: dict[Format, Callable[[Contents, Rows], None]] = {
     "jsonl": records.read,
     "json": records.read,
@@ -55,7 +55,7 @@ _ROW_READERS: dict[Format, Callable[[Contents, Rows], None]] = {
     "openie": graphs.read_openie,
     "chat": chats.read_rows,
 }
-FORMATS: tuple[Format, ...] = (*_NOTES_FORMATS, "memcore", *_ROW_READERS)
+FORMATS: tuple[Format, ...] = (*NOTES_FORMATS, "memcore", *_ROW_READERS)
 
 _Syntax = Literal["notes", "chat lines", "csv", "json"]
 _JSON_OPENING = re.compile(r'\s*(?:\[\s{0,99})?\{\s{0,99}"')
@@ -107,11 +107,16 @@ def _decoded(path: str, encoding: str | None) -> str:
         raise MemcoreError("importing.unknown_encoding", encoding=encoding) from None
     if "\0" in text:
         raise MemcoreError("importing.nul_bytes")
+    return with_plain_lines(text)
+
+
+def with_plain_lines(text: str) -> str:
+    """Without a byte order mark, and with one sort of line end."""
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _syntax(text: str, by_name: Format | None, format: Format | None) -> _Syntax:
-    if format in _NOTES_FORMATS:
+    if format in NOTES_FORMATS:
         return "notes"
     if format == "csv" or (by_name == "csv" and format in (None, "chat")):
         return "csv"

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from memcore.errors import MemcoreError
 from memcore.model.entry import plain_id
-from memcore.projects.registry import Registry
 from memcore.storage.record_file import RecordFile
 from memcore.transfer.importing import reasons
 from memcore.util import clock
@@ -71,8 +70,7 @@ def find(caller: Caller, batch_id: str) -> BatchRow:
 
 def project_of(caller: Caller, row: BatchRow) -> Scope:
     """Where a batch's entries are now: its project may have been anchored into another since."""
-    registry = Registry(caller.home.registry)
-    return caller.home.project(registry.successor(row["project"] or "none"))
+    return caller.home.project(caller.registry().successor(row["project"] or "none"))
 
 
 def take_back(store: Store, changes: StoreChanges) -> tuple[int, int]:

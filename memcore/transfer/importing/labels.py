@@ -68,6 +68,7 @@ _CONDITIONS = {
     "excludeagent": "not to the agent",
 }
 _CONDITION_LENGTH = 1100
+_SCOPE = re.compile(r"(?:\n\(applies(?: to|:) .*\))+\Z")
 _ALL_FILES = ("**", "**/*", "*")
 
 
@@ -155,6 +156,11 @@ def _mode(front: dict[str, str]) -> str:
 def has_file_scope(text: str) -> bool:
     """Whether `applicability` has ended the text with the files that it is for."""
     return text.rpartition("\n")[2].startswith("(applies to ")
+
+
+def without_scope(text: str) -> str:
+    """Less the last lines that `applicability` has given it."""
+    return _SCOPE.sub("", text)
 
 
 def governed_folder(path: str, project_folder: str) -> str | None:

@@ -64,7 +64,7 @@ def prepare_all(
         return _read(caller, project, path, format, encoding)
 
     files = [read(path, format) for path in paths]
-    if any(file.contents.format in following.NOTES_FORMATS or not file.status for file in files):
+    if any(file.contents.format in formats.NOTES_FORMATS or not file.status for file in files):
         files = following.with_includes(files, _earlier_tops(caller), project.root, read)
     for file in files:
         _check(caller, project, file)
@@ -107,10 +107,8 @@ def _earlier_tops(caller: Caller) -> list[str]:
     scope = caller.project_scope()
     tops: set[str] = set()
     for entry in Store(scope).quoting("via") if scope else ():
-        evidence = entry.evidence or {}
-        others = evidence.get("also_via")
-        if "via" in evidence and entry.status != "retired":
-            tops.update(map(str, [evidence["via"], *(others if isinstance(others, list) else ())]))
+        if entry.status != "retired":
+            tops.update(drafts.tops_in(entry.evidence))
     root = caller.project().root
     # Evidence can have come from another machine.
     return sorted(top for top in tops if root and discover.is_inside(os.path.normpath(top), root))

@@ -9,13 +9,14 @@ import re
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
+from memcore.transfer.importing import labels
+
 if TYPE_CHECKING:
     from memcore.model.entry import Entry
     from memcore.transfer.importing.contents import Piece
     from memcore.transfer.importing.drafts import Drafts
 
 _MARKER = re.compile(r"^\s*(?:[-*+•·●>]\s|\d{1,3}[.)、])|\s")
-_SCOPE = re.compile(r"(?:\n\(applies(?: to|:) .*\))+$")
 _LEAD_IN_LINES = 3  # how far a piece may lie below the line that leads into it
 
 
@@ -56,7 +57,7 @@ def _unchanged_lines(entry: Entry, lines: list[str]) -> range:
     first, last = span
     cells = [_bare(cell) for line in lines[first - 1 : last] for cell in line.split("|")]
     cells = list(filter(None, cells))
-    text = _bare(_SCOPE.sub("", entry.text)).replace("|", "")
+    text = _bare(labels.without_scope(entry.text)).replace("|", "")
     if first > 0 and cells and text.endswith(cells[-1]) and all(cell in text for cell in cells):
         return range(first, min(last, len(lines)) + 1)
     return range(0)

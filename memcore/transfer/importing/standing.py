@@ -15,7 +15,7 @@ from memcore.recall.origins import groups, records
 from memcore.recall.origins.records import DIGEST_LENGTH, LEFT, UNKNOWN, Record, Task
 from memcore.storage.home import Home
 from memcore.storage.repair import uid_of
-from memcore.transfer.importing import formats, passages
+from memcore.transfer.importing import formats, labels, passages
 from memcore.transfer.importing.renames import Renames
 from memcore.util import clock, files
 from memcore.util.gc_pause import without_cycle_collection
@@ -30,10 +30,8 @@ if TYPE_CHECKING:
 QUICK_BYTES = 128 << 10
 QUICK_ENTRIES = 2000
 _TICK = 0.02  # seconds, within which two writes can leave a file with the same times
-_NOTES = ("markdown", "text", "adr")
 _CODE = re.compile(r"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|`[^`\n]*`|<!--.*?-->")
 _IMPORT = re.compile(r"(?<!\S)@([^\s\0\\]{1,300}\.[A-Za-z]{1,9})(?!\S)")
-_SCOPE = re.compile(r"(?:\n\(applies(?: to|:) .*\))+\Z")
 _MOST_IMPORTS = 20
 _MOST_UNTOLD = 500
 _CONDITION = re.compile(r"(?im)^(?:paths ?:|(?:alwaysapply|enabled) ?:\W*false)")
@@ -49,13 +47,14 @@ class Reading:
         self.contents = (
             contents if contents and not (contents.messages or contents.export) else None
         )
+        self.is_notes = bool(self.contents and self.contents.format in formats.NOTES_FORMATS)
         self.pieces = self.contents.pieces if self.contents else []
         data = b""
         with suppress(MemcoreError):
             data, _ = files.read(path, formats.MAX_FILE) or (b"", None)
         self._line_ends = [1, *accumulate(map(len, data.splitlines(keepends=True)))]
         text = data.decode(encoding or "utf-8", "replace") if self.contents else ""
-        self.text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        self.text = formats.with_plain_lines(text)
 
     @classmethod
     def of(cls, path: str, root: str, entries: list[Entry]) -> Reading:
@@ -86,8 +85,7 @@ class Reading:
         }
 
     def _words(self, text: str) -> str:
-        is_notes = self.contents and self.contents.format in _NOTES
-        return passages.bare(text) if is_notes else "".join(text.split())
+        return passages.bare(text) if self.is_notes else "".join(text.split())
 
     @cached_property
     def _by_words(self) -> dict[str, Piece]:
@@ -117,7 +115,7 @@ class Reading:
             return UNKNOWN
         texts = [entry.text]
         if "via" in evidence and not self.contents.reach.last_line:
-            texts.append(_SCOPE.sub("", entry.text))  # the scope is the including file's
+            texts.append(labels.without_scope(entry.text))  # which is the including file's
         for text in dict.fromkeys(texts):
             if line := self._last_line_of(text):
                 return self._end_of(line)
@@ -126,7 +124,7 @@ class Reading:
     def _last_line_of(self, text: str) -> int | None:
         if piece := self._by_words.get(self._words(text)):
             return piece.lines[1]
-        if not (self.contents and self._renames and self.contents.format in _NOTES):
+        if not (self.is_notes and self._renames):
             return None
         for piece in self._renames.pieces_for(text):
             if piece.status != "retired":
@@ -155,7 +153,7 @@ class Reading:
 
     def _imports(self) -> list[str]:
         """The files that it names as `@file`, in the plain way that every host follows."""
-        if not (self.contents and self.contents.format in _NOTES and "@" in self.text):
+        if not (self.is_notes and "@" in self.text):
             return []
         names = dict.fromkeys(_IMPORT.findall(_CODE.sub("`", self.text)))
         folder = os.path.dirname(self.path)

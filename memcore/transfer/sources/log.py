@@ -35,7 +35,7 @@ def read(scope: Scope) -> RecordFile[RawSource]:
 
 @contextmanager
 def editing(caller: Caller, scope: Scope) -> Iterator[RecordFile[RawSource]]:
-    with holding(caller, scope) as scope, RecordFile["RawSource"].editing(scope.sources) as log:
+    with holding(caller, scope), RecordFile["RawSource"].editing(scope.sources) as log:
         yield log
 
 

@@ -102,7 +102,7 @@ def _as_config_file(settings: list[tuple[str, str]]) -> bytes:
 
 
 class Carrier:
-    def __init__(self, scratch: str, remote: str, repository: str | None = None) -> None:
+    def __init__(self, scratch: str, remote: str, repository: str | None) -> None:
         """`repository` is a folder whose own git settings count too."""
         self.remote = remote
         self.folder = os.path.join(scratch, "repository")

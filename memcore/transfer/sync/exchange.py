@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
 from memcore.editing import anchor, purge, purge_project
@@ -19,8 +20,11 @@ from memcore.util import progress
 from memcore.util.gc_pause import without_cycle_collection
 
 if TYPE_CHECKING:
+    from contextlib import AbstractContextManager
+
     from memcore.projects.caller import Caller
     from memcore.projects.registry import Registry
+    from memcore.storage.home import Scope
     from memcore.transfer.sync.pairing import Pair, Pairing
     from memcore.transfer.sync.reporting import Reporter
     from memcore.transfer.types import ChosenRemote
@@ -96,18 +100,18 @@ class Exchange:
         if not (incoming.entries or incoming.purged or pair.scope.has_store()):
             return
         from_team = any(file.is_teams for file in pair.files)
-        if self.dry_run:
-            store = Store(pair.scope)
+        with self._opened(pair.scope) as store:
             outcome = merge.absorb(store, incoming, from_team=from_team)
             dissents.record(store, outcome, from_team)
-        else:
-            with changing(self.caller, pair.scope) as store:
-                outcome = merge.absorb(store, incoming, from_team=from_team)
-                dissents.record(store, outcome, from_team)
+        if not self.dry_run:
             purge.after_merge(self.caller, pair.scope, outcome.purged)
         self.reporter.received(pair, store, outcome)
         if outcome.added and pair.scope.id in self._awaiting:
             self.reporter.awaiting(pair)
+
+    def _opened(self, scope: Scope) -> AbstractContextManager[Store]:
+        """A dry run locks and saves nothing."""
+        return nullcontext(Store(scope)) if self.dry_run else changing(self.caller, scope)
 
     def _send(self, pair: Pair) -> None:
         store = Store(pair.scope)
