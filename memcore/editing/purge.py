@@ -1,4 +1,4 @@
-"""Deletes an entry for good. What is left of it is its uid, so that no merge brings it back."""
+"""Deletes an entry for good. Its uid is kept, so that no merge brings it back."""
 
 from __future__ import annotations
 
