@@ -61,7 +61,7 @@ def _ranked(
     meaning: Meaning | None = None,
 ) -> list[Scored]:
     ranking = Ranking(shelf, words)
-    hits = meaning.hits(ranking) if meaning else ranking.hits()
+    hits = meaning.found_by_search(ranking) if meaning else ranking.hits()
     found: list[Scored] = []
     size = limit
     while len(found) < limit and (batch := list(islice(hits, size))):

@@ -71,6 +71,11 @@ def test_search_finds_it_first(smart):
     assert smart.search(KITTEN)[0].text == FELINE
 
 
+def test_a_search_seldom_finds_an_entry_that_is_close_by_chance(smart):
+    found = [smart.search(f"xyzzy{letter}") for letter in "abcdefghijklmnopqrstuvwxyz"]
+    assert sum(map(len, found)) <= 6  # of 130 pairs
+
+
 def test_a_models_tool_call_uses_it_too(smart):
     assert FELINE in smart.call_tool("memory_retrieve", {"query": KITTEN})
 

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from memcore.recall.rank import Hit, Ranking
 
 CLOSE = 1.0  # From here on, an entry need not share a word with the prompt.
+CLEARLY_CLOSE = 2.0  # A search has no gate to drop the entries that are close by chance.
 _SAMPLED = 160  # A store with more vectors is searched through its sketch,
 _SHORTLISTED = 160  # and this many of those that it finds get an exact cosine.
 _NEAREST = 24
@@ -90,7 +91,7 @@ class Meaning:
 
     # For the ranker
 
-    def hits(self, ranking: Ranking) -> Iterator[Hit]:
+    def hits(self, ranking: Ranking, least: float = CLOSE) -> Iterator[Hit]:
         """The best by words together with the closest, by `score`. The other matches follow."""
         shelf = ranking.shelf
         by_words = ranking.hits()
@@ -102,10 +103,13 @@ class Meaning:
         self._best_score = best[0].score if best else 0.0
         self._unit = ranking.idf(1)
         self._store_size = log(shelf.size + len(self._file.references))
-        close = {one for one in nearest - taken if self._closeness.get(one, 0) >= CLOSE}
+        close = {one for one in nearest - taken if self._closeness.get(one, 0) >= least}
         best += ranking.hits(among=bitmaps.of(close))
         yield from sorted(best, key=self.score, reverse=True)
         yield from (hit for hit in by_words if hit.position not in close)
+
+    def found_by_search(self, ranking: Ranking) -> Iterator[Hit]:
+        return self.hits(ranking, CLEARLY_CLOSE)
 
     def score(self, hit: Hit) -> float:
         """An entry without a vector counts as an average one."""
