@@ -77,7 +77,7 @@ def changing(caller: Caller, scope: Scope, registry: Registry | None = None) -> 
         index_writer.save_with_index(store, caller.hurried)
         if caller.journal is not None and not store.reshuffled:
             caller.journal += store.changed_entries()
-        if scope.name != "global" and not store.reshuffled:
+        if scope.name != "global":
             afterwards(partial(_embed, caller, store))
 
 

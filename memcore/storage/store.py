@@ -111,6 +111,10 @@ class Store(RecordFile[Entry]):
     def changed_positions(self) -> list[int]:
         return list(self._replaced)
 
+    @property
+    def has_new_entries(self) -> bool:
+        return None in self._replaced.values()
+
     def changed_entries(self) -> Iterator[tuple[Entry | None, Entry]]:
         """Each entry that has been added or changed since the file was read: as it was, and is."""
         for position, line in self._replaced.items():

@@ -34,7 +34,8 @@ def wanting_vectors(entries: Iterable[Entry]) -> list[Entry]:
 
 def after_write(caller: Caller, store: Store, hold: Hold) -> None:
     """No lock is held by now. What is not done here is left for a later write, or for `embed`."""
-    changes = list(store.changed_entries())
+    # A purge moves the lines, so the entries that a sync brings with it are known only as newest.
+    changes = [] if store.reshuffled else list(store.changed_entries())
     if left := [after.number for before, after in changes if before and after.status != "active"]:
         with hold():
             vector_file.remove(store.scope, left)
@@ -43,7 +44,7 @@ def after_write(caller: Caller, store: Store, hold: Hold) -> None:
         for before, after in changes
         if not before or (before.text, before.status) != (after.text, after.status)
     )
-    if not new:
+    if not (new or (store.reshuffled and store.has_new_entries)):
         return
     newest = wanting_vectors(map(store.at, range(store.size)[-_CAUGHT_UP:]))
     entries = list({entry.id: entry for entry in new + newest}.values())
