@@ -57,6 +57,7 @@ class MockEndpoint(ThreadingHTTPServer):
         self.answer = lambda text: memories()
         self.embed = lambda texts: embeddings(vectors_of(texts))
         self.texts = []  # of the requests
+        self.bodies = []  # of those requests
         self.embedded = []  # the texts of each request for vectors
         self.fetched = []  # the paths of any GET
         self.waits = []  # of the client
@@ -79,6 +80,7 @@ class Handler(BaseHTTPRequestHandler):
         else:
             text = request["messages"][-1]["content"]
             self.server.texts.append(text)
+            self.server.bodies.append(request)
             reply = self.server.script.pop(0) if self.server.script else self.server.answer(text)
         status = reply if isinstance(reply, Status) else Status(200)
         body = status.body or {"choices": [{"message": {"content": reply}}]}

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import json
+import time
+from functools import partial
 from typing import TYPE_CHECKING
 
+from memcore.client import UnavailableError
 from memcore.client.chat import completion_of, text_in
 from memcore.client.endpoint import post
 from memcore.client.replies import items_in
@@ -43,7 +46,27 @@ def judge(
     notes = [{"id": entry.id, "date": entry.date, "text": entry.text} for entry in entries]
     text = json.dumps({"request": prompt, "notes": notes}, ensure_ascii=False)
     body = completion_of(endpoint, _INSTRUCTIONS, text)
-    answer = post(
-        endpoint, "/chat/completions", body, seconds, longest=_LONGEST_CHOICE, quotes=quotes
-    )
+    deadline = time.monotonic() + seconds
+    ask = partial(post, endpoint, "/chat/completions", longest=_LONGEST_CHOICE, quotes=quotes)
+    try:
+        answer = ask(body | _constraints([entry.id for entry in entries]), seconds)
+    except MemcoreError as error:
+        if isinstance(error, UnavailableError) or error.code != "source.http_error":
+            raise
+        # Some hosted models refuse a schema, or a temperature.
+        answer = ask(body, deadline - time.monotonic())
     return [item.get("id", item.get("text")) for item in items_in(text_in(answer), "ids")]
+
+
+def _constraints(ids: list[str]) -> dict[str, object]:
+    """Without a schema, a small model answers in prose, and at length."""
+    chosen = {"type": "array", "items": {"type": "string", "enum": ids}, "maxItems": len(ids)}
+    schema = {
+        "type": "object",
+        "properties": {"ids": chosen},
+        "required": ["ids"],
+        "additionalProperties": False,
+    }
+    named_schema = {"name": "choice", "strict": True, "schema": schema}
+    response_format = {"type": "json_schema", "json_schema": named_schema}
+    return {"response_format": response_format, "temperature": 0}
