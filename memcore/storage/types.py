@@ -26,6 +26,7 @@ class Failure(TypedDict):
     at: int  # seconds since 1970
     pause: int  # seconds for which it is skipped
     error: str
+    only_for: str  # the tag of the one project that skips it, or "" if all do
 
 
 class _Command(TypedDict):

@@ -261,7 +261,45 @@ def test_an_agent_cannot_send_the_other_projects(world, embedder):
     assert world.run("embed", "--global", agent=True).status == 1
 
 
-def test_doctor_is_not_content_with_an_embedder_that_fails(world, embedder):
-    embedder.embed = lambda texts: Status(500)
+@pytest.mark.parametrize("role", ["embedder", "judge"])
+@pytest.mark.parametrize("works", [True, False])
+def test_doctor_tries_each_model(world, embedder, judge, role, works):
+    judge.answer = lambda _: '{"ids": ["p1"]}'
+    if not works:
+        judge.answer = judge.embed = lambda _: Status(404, body={"error": "no such model"})
     found = world.run("doctor", "--json").json["findings"]
-    assert "problem" in [finding["status"] for finding in found if finding["check"] == "embedder"]
+    problems = [it["detail"] for it in found if (it["check"], it["status"]) == (role, "problem")]
+    assert ["no such model" in detail for detail in problems] == ([] if works else [True])
+
+
+def test_the_judge_is_held_to_the_offered_ids_by_a_schema(memory, judge):
+    memory.preview(PROMPT)
+    schema = judge.bodies[0]["response_format"]["json_schema"]["schema"]
+    assert schema["properties"]["ids"]["items"]["enum"] == ["p2"]
+
+
+def test_a_judge_that_refuses_a_schema_is_asked_without_one(memory, judge):
+    judge.script = [Status(400), '{"ids": []}']
+    assert STAGING not in memory.preview(PROMPT).text
+    assert judge.bodies[1].keys() == {"model", "messages"}
+
+
+def test_one_tenants_old_vectors_do_not_switch_the_embedder_off_for_another(embedder):
+    ann, bob = Memory(project="ann"), Memory(project="bob")
+    for tenant in (ann, bob):
+        tenant.capture(FELINE)
+    embedder.embed = LIES["model"]
+    ann.embed()
+    assert "embed --global" in bob.replay(PROMPT).models[0]
+    assert FELINE in ann.replay(PROMPT).text
+    assert "skipped" in bob.replay(PROMPT).models[0]
+
+
+def test_entries_that_arrive_together_with_a_purge_get_vectors(world, memory, embedder):
+    elsewhere = world.memory(home=world.folder("other-home"))
+    elsewhere.restore_backup(memory.create_backup(world.root / "first.zip")["path"])
+    elsewhere.capture("The zeppelin is moored in hangar nine")
+    elsewhere.purge("p3")
+    (world.root / "export.json").write_bytes(elsewhere.export())
+    memory.import_files(world.root / "export.json")
+    assert memory.embed() == {"entries": 3, "embedded": 0}

@@ -24,13 +24,17 @@ if TYPE_CHECKING:
     from memcore.projects.caller import Caller
     from memcore.recall.query import Word
     from memcore.storage.home import Scope
-    from memcore.storage.types import Endpoint, Role
+    from memcore.storage.types import Endpoint, Failure, Role
 
     T = TypeVar("T")
 
 BUDGET = 1.2  # seconds for all the requests of one prompt, of the 1.8 that the hook has
 _LEAST_TIME = 0.1  # With less left, a late answer would be no fault of the endpoint's.
 _MOST_OFFERED = 12
+
+
+class _OtherModelError(MemcoreError):
+    """The embedder's vectors fit none of those that the project has."""
 
 
 def endpoint_of(caller: Caller, role: Role) -> Endpoint | None:
@@ -65,7 +69,7 @@ class Models:
         if is_remote and (is_disabled() or self.caller.settings().get("paused")):
             self.notes.append(say("models.paused", name=name))
             return None
-        last = failures.last(home, role) if is_remote else None
+        last = self._last_failure(role) if is_remote else None
         if last and failures.is_recent(last):
             self.notes.append(say("models.skipped", name=name, error=last["error"]))
             return None
@@ -77,11 +81,19 @@ class Models:
         except Exception as error:
             self._fail(name, error)
             if is_remote:
-                failures.record(home, role, describe(error))
+                # After a change of model, other projects may have their new vectors already.
+                only_for = self.caller.project().tag if isinstance(error, _OtherModelError) else ""
+                failures.record(home, role, describe(error), only_for)
             return None
         if last:
             failures.forget(home, role)
         return answer
+
+    def _last_failure(self, role: Role) -> Failure | None:
+        last = failures.last(self.caller.home, role)
+        if last and last["only_for"] and last["only_for"] != self.caller.project().tag:
+            return None
+        return last
 
     def _fail(self, name: str, error: Exception) -> None:
         self.notes.append(say("models.failed", name=name, error=describe(error)))
@@ -124,7 +136,8 @@ class Models:
             with vector_file.opened(scope, asked[0]) as file:
                 if file:
                     return asked
-        raise MemcoreError("models.other_model", command=self.caller.home.command("embed"))
+        command = self.caller.home.command("embed", "--global")
+        raise _OtherModelError("models.other_model", command=command)
 
     def consult(self, scope: Scope, action: Callable[[Meaning | None], T]) -> T:
         """Run `action` with the prompt's closeness to a store's entries, or else without it."""
@@ -150,7 +163,7 @@ class Models:
             self.notes.append(say("models.nothing_to_judge"))
             return []
         entries = [candidate.entry for candidate in offered]
-        chosen = self.attempt("judge", partial(self._choice, prompt, entries))
+        chosen = self.attempt("judge", partial(self.choice, prompt, entries))
         if chosen is None:
             return []
         for candidate in undecided:
@@ -160,7 +173,8 @@ class Models:
         self.notes.append(say("models.judged", count=len(chosen), offered=len(offered)))
         return [candidate for candidate in offered if candidate.is_chosen]
 
-    def _choice(self, prompt: str, entries: list[Entry]) -> set[str]:
+    def choice(self, prompt: str, entries: list[Entry]) -> set[str]:
+        """The ids of the entries that the judge chooses. A failure raises."""
         shown = [Entry(deepcopy(dict(entry)), text=texts.of_entry(entry.text)) for entry in entries]
         prompt = texts.of_prompt(prompt)
         named = _ids_in((self.caller.models.get("judge") or self._remote("judge"))(prompt, shown))

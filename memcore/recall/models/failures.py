@@ -26,7 +26,9 @@ def last(home: Home, role: Role) -> Failure | None:
     """None once the endpoint has answered again."""
     try:
         found = json.loads(files.content(_path(home, role)))
-        return {"at": int(found["at"]), "pause": int(found["pause"]), "error": str(found["error"])}
+        at, pause = int(found["at"]), int(found["pause"])
+        error, only_for = str(found["error"]), str(found["only_for"])
+        return {"at": at, "pause": pause, "error": error, "only_for": only_for}
     except (MemcoreError, ValueError, LookupError, TypeError, OverflowError):
         return None
 
@@ -35,10 +37,11 @@ def is_recent(failure: Failure) -> bool:
     return 0 <= time.time() - failure["at"] < failure["pause"]
 
 
-def record(home: Home, role: Role, error: str) -> None:
+def record(home: Home, role: Role, error: str, only_for: str) -> None:
     before = last(home, role)
     pause = min(_LONGEST_PAUSE, 2 * before["pause"]) if before else _FIRST_PAUSE
-    failure: Failure = {"at": int(time.time()), "pause": pause, "error": error}
+    now = int(time.time())
+    failure: Failure = {"at": now, "pause": pause, "error": error, "only_for": only_for}
     with suppress(MemcoreError):
         files.replace(_path(home, role), json.dumps(failure).encode(), is_copy=True)
 

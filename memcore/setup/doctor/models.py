@@ -1,4 +1,4 @@
-"""Checks the optional models' endpoints. The embedder is sent one fixed sentence."""
+"""Checks the optional models' endpoints. They are sent only fixed sentences."""
 
 from __future__ import annotations
 
@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from memcore.errors import MemcoreError
 from memcore.messages import say
-from memcore.recall.models import failures, vector_file
+from memcore.model.entry import Entry
+from memcore.recall.models import failures, texts, vector_file
 from memcore.recall.models.asking import Models, endpoint_of
 from memcore.recall.models.filling import wanting_vectors
 from memcore.storage import settings
@@ -27,10 +28,19 @@ def check_models(exam: Examination) -> None:
             continue
         exam.ok(role, say("models.in_use", **endpoint))
         mend = say("models.mend", command=exam.home.command(role, "--off"))
-        if failure := failures.last(exam.home, role):
+        failure = failures.last(exam.home, role)
+        if failure and not failure["only_for"]:  # that one shows as missing vectors
             exam.note(role, _told(failure), mend)
-        if role == "embedder":
-            _check_vectors(exam, mend)
+        # A judge that needs longer than a prompt has is of no use.
+        models = Models(exam.caller, lambda _: None, _SECONDS if role == "embedder" else None)
+        models.quotes_server = True
+        try:
+            if role == "judge":
+                _ask_judge(models)
+            else:
+                _check_vectors(exam, models)
+        except MemcoreError as error:
+            exam.problem(role, say("models.fails_now", error=error), mend)
 
 
 def _told(failure: Failure) -> str:
@@ -40,14 +50,13 @@ def _told(failure: Failure) -> str:
     return say(code, time=at, until=until, error=failure["error"])
 
 
-def _check_vectors(exam: Examination, mend: str) -> None:
-    models = Models(exam.caller, lambda _: None, _SECONDS)
-    models.quotes_server = True
-    try:
-        [probe] = models.embed([])
-    except MemcoreError as error:
-        exam.problem("embedder", say("models.fails_now", error=error), mend)
-        return
+def _ask_judge(models: Models) -> None:
+    note = Entry(id="p1", text=texts.PROBE, created_at=clock.stamp())
+    models.choice("How many ferries left the harbour?", [note])
+
+
+def _check_vectors(exam: Examination, models: Models) -> None:
+    [probe] = models.embed([])
     count = 0
     for scope in exam.caller.recall_scopes(exam.caller.project()):
         lacking = wanting_vectors(Store(scope).entries())
