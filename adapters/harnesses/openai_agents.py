@@ -1,6 +1,6 @@
 """memcore with the OpenAI Agents SDK, and an async server with a memory for each of its users.
 
-memory = Memory(project=user_id)
+memory = Memory(project=f"user-{user_id}")
 agent = Agent(name="assistant", tools=memory_tools(memory))
 await Runner.run(agent, prompt, run_config=with_memory(memory))
 

@@ -1,7 +1,7 @@
 """memcore in a loop of your own, with OpenAI's Chat Completions API or one that is like it.
 
 complete = functools.partial(OpenAI().chat.completions.create, model=name)
-turn(Memory(project=user_id), complete, history, prompt)
+turn(Memory(project=f"user-{user_id}"), complete, history, prompt)
 """
 
 from memcore import Memory
