@@ -116,6 +116,13 @@ def _scrub_projects(caller: Caller, scope: Scope, gone: list[Entry]) -> list[str
     return cleaned
 
 
+def within_sync(store: Store, gone: list[Entry]) -> None:
+    """What the user has purged singly on another machine, an agent may only propose here too."""
+    purged_singly = set(store.purged_with_copies)
+    if entries := [entry for entry in gone if entry.uid in purged_singly]:
+        _mark_wordings(store, entries)
+
+
 def after_merge(caller: Caller, scope: Scope, gone: list[Entry]) -> None:
     """Finish the purge of the entries that a merge has taken out of a store, once that is saved."""
     if not gone:
@@ -184,10 +191,14 @@ def _purge_from(caller: Caller, scope: Scope, entries: list[Entry]) -> list[str]
 def drop(store: Store, entries: list[Entry], with_copies: Iterable[str] = ()) -> None:
     """Take entries out of an open store, and bar each way by which they could come back."""
     uids = {entry.uid for entry in entries}
-    marks = {decisions.wording_mark(entry.text) for entry in entries}
-    store.header["purged_wordings"] = sorted(marks.union(store.header.get("purged_wordings", ())))
+    _mark_wordings(store, entries)
     ways_back = _absent_versions(store, uids) | _other_ways_back(store, entries)
     store.purge(uids | ways_back, with_copies)
+
+
+def _mark_wordings(store: Store, entries: list[Entry]) -> None:
+    marks = {decisions.wording_mark(entry.text) for entry in entries}
+    store.header["purged_wordings"] = sorted(marks.union(store.header.get("purged_wordings", ())))
 
 
 def _absent_versions(store: Store, uids: set[str]) -> set[str]:

@@ -285,6 +285,15 @@ def test_a_purge_that_arrives_takes_a_redline_out_of_its_source(world, machine, 
     assert b"uokka" not in a.everything_stored()
 
 
+def test_an_agent_only_proposes_a_text_that_was_purged_on_another_machine(machine):
+    a, b = machine("a"), machine("b")
+    a.memory.capture(TEXT)
+    sync(a, b)
+    b.memory.purge("p1")
+    sync(b, a)
+    assert Memory(a.folder, a.home, actor="agent").capture(TEXT).entry.status == "proposed"
+
+
 def test_a_purge_spares_the_cases_of_another_workspace(world):
     for name in ("one", "two"):
         folder = world.folder(name)

@@ -102,6 +102,7 @@ class Exchange:
         from_team = any(file.is_teams for file in pair.files)
         with self._opened(pair.scope) as store:
             outcome = merge.absorb(store, incoming, from_team=from_team)
+            purge.within_sync(store, outcome.purged)
             dissents.record(store, outcome, from_team)
         if not self.dry_run:
             purge.after_merge(self.caller, pair.scope, outcome.purged)
