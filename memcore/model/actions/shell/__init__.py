@@ -25,22 +25,24 @@ class Shell:
         self.commands: list[list[str]] = []
         self.spellings: list[Spelling] = []
         self.only_reads = True
-        self._earlier_folders: list[str] = []
+        self._last_folder = places.folder  # where `cd -` leads
+        self._pushed_folders: list[str] = []
 
     def follow(self, line: str, depth: int = 0, *, windows: bool = False) -> None:
         self._subshell(parse(line, windows=windows), depth)
 
     def _subshell(self, commands: list[Command], depth: int) -> None:
-        folder = self.places.folder
+        before = self.places.folder, self._last_folder, list(self._pushed_folders)
         for command in commands:
-            self._subshell(command.inner, depth)
+            if command.inner:
+                self._subshell(command.inner, depth)
             edits.write(command.written, self.places)
             for path in command.read:
                 self.places.read(path)
             if command.words:
                 piped = command.piped_from.output() if command.piped_from else ""
                 self._run(command.words, command.input or piped, depth)
-        self.places.folder = folder
+        self.places.folder, self._last_folder, self._pushed_folders = before
 
     def _run(self, words: list[str], fed: str, depth: int) -> list[str]:
         """Notes a command, and returns its words without the mere text."""
@@ -120,12 +122,17 @@ class Shell:
         self.places.folder = folder
 
     def _change_folder(self, call: Call) -> None:
-        if call.name == "popd" or call.rest == ["-"]:
-            if self._earlier_folders:
-                self.places.folder = self._earlier_folders.pop()
+        if call.name == "popd":
+            if not self._pushed_folders:
+                return
+            target = self._pushed_folders.pop()
+        elif "-" in call.rest:
+            target = self._last_folder
         else:
-            self._earlier_folders.append(self.places.folder)
-            self.places.folder = self.places.name(["~", *operands(call.arguments)][-1])
+            target = self.places.name(["~", *operands(call.arguments)][-1])
+        if call.name == "pushd":
+            self._pushed_folders.append(self.places.folder)
+        self._last_folder, self.places.folder = self.places.folder, target
 
 
 def _without_sentences(words: list[str]) -> list[str]:

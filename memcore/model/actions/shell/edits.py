@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _NO_FILES = ("/dev/null", "/dev/stdout", "/dev/stderr", "/dev/tty", "$null", "nul", "-")
 _OUTPUT_OPTIONS = {"curl": "-o --output", "wget": "-O --output-document", "sort": "-o --output"}
+_BEFORE_FINDS_FOLDERS = ("-H", "-L", "-P", "-E", "-X", "-x", "-s", "--")  # GNU's and BSD's
 _MOST_STARS = 3  # Each can multiply the folders to be listed.
 _MOST_FOUND = 1000
 
@@ -137,8 +138,9 @@ def _find(call: Call, places: Places) -> None:
 
 
 def _starts(find: Call) -> list[str]:
-    count = next((n for n, word in enumerate(find.rest) if word[:1] in "-(!"), len(find.rest))
-    return find.rest[:count] or ["."]
+    words = [word for word in find.rest if word not in _BEFORE_FINDS_FOLDERS]
+    count = next((n for n, word in enumerate(words) if word[:1] in "-(!"), len(words))
+    return words[:count] or ["."]
 
 
 def run_by_find(call: Call) -> list[str]:
