@@ -170,3 +170,18 @@ def test_a_plain_opening_holds_no_credential():
 )
 def test_a_plain_opening_keeps_prose(text, kept):
     assert plain.opening(text) == kept
+
+
+@pytest.mark.parametrize("text", ["shipping_pin is tiger", "mapping-pin 1984 tiger"])
+def test_a_clue_counts_after_a_word_that_only_holds_its_letters(text):
+    assert "tiger" not in plain.opening(text)
+
+
+@pytest.mark.parametrize("text", ["The safe opens with 4821", "The vault opens with Tiger2024x"])
+def test_what_opens_a_lock_is_a_password(text):
+    assert credentials.find(text) == "password"
+
+
+@pytest.mark.parametrize("text", ["The window opens with 1280 by 720", "It opens with Chrome120"])
+def test_other_things_open_with_no_password(text):
+    assert credentials.find(text) is None

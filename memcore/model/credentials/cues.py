@@ -7,16 +7,19 @@ def any_of(*patterns: str) -> str:
     return f"(?:{'|'.join(patterns)})"
 
 
-# Any text that matches a cue has one of its clues, which are far cheaper to look for.
+# A cue is tried only on a text that has one of its clues, which are far cheaper to look for.
 _PASSWORD_CLUES = (
     "pass pw pin psk cvv material identified code combination lock 密 口令 授权码 验证码"
 )
 _KEY_CLUES = "key secret token auth cred cookie sess seed sk 钥 鑰 令牌 凭"
-PASSWORD_CLUES = _PASSWORD_CLUES.split()
+# "Opens with" is no clue by itself, since a window or a chapter does that too.
+_OPENED_BY_A_SECRET = ("door opens", "gate opens", "safe opens", "vault opens")
+PASSWORD_CLUES = [*_PASSWORD_CLUES.split(), *_OPENED_BY_A_SECRET]
 KEY_CLUES = _KEY_CLUES.split()
 
 _PASS_STARTS = any_of(r"(?<![a-z])", r"(?<=db)|(?<=store)|(?<=key)|(?<=require)|(?<=admin)")
-_LOCKED_THING = r"(?:door|gate|alarm|arm|lock|lockbox|safe|entry|access|keypad|opens with)"
+_LOCKED_THINGS = "door gate alarm arm lock lockbox safe entry access keypad"
+LOCKED_THINGS = _LOCKED_THINGS.split()
 _NOT_AFTER_A_HARMLESS_SORT = (
     r"(?<!public.)(?<!public)(?<!primary.)(?<!foreign.)(?<!cache.)(?<!idempotency.)(?<!host.)"
 )
@@ -27,7 +30,7 @@ PASSWORD = any_of(
     r"(?<![a-z])(?:pw|psk)|(?:bind|root|admin|user)pw|keymaterial",
     rf"(?<!render_){_PASS_STARTS}pass",
     r"(?-i:PIN|CVV)(?: ?码| code| number)?|identified (?:with \w{1,40} )?by",
-    rf"{_LOCKED_THING} (?:code|combination)",
+    any_of(*LOCKED_THINGS, "opens with") + " (?:code|combination)",
     r"(?:unlocks?|opens) with|密码|密碼|口令|授权码|验证码|账密",
 )
 KEY = any_of(

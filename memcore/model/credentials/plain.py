@@ -15,7 +15,6 @@ _CLUES = (*cues.PASSWORD_CLUES, *cues.KEY_CLUES, *_OF_SHAPES)
 # The secret that one of these brings in can be a plain word, or a number. A key cannot.
 _IN_ENGLISH = "pass pw pin psk cvv identified combination secret seed phrase mnemonic opens unlock"
 _OF_PASSWORDS = (*_IN_ENGLISH.split(), *(clue for clue in _CLUES if not clue.isascii()))
-_LOCKED = ("door", "gate", "alarm", "arm", "lock", "lockbox", "safe", "entry", "access", "keypad")
 # After one of these, a word such as "password" is part of a subject's name.
 _SUBJECTS = (
     "reset field form page hash hashing policy check validation rotation manager strength "
@@ -52,7 +51,7 @@ def opening(text: str) -> str:
 def _brings_in_a_password(pieces: list[str], number: int) -> bool:
     """Words and what lies between them take turns, so the next word is two pieces on."""
     piece = pieces[number]
-    if piece.startswith("code") and number > 1 and pieces[number - 2] in _LOCKED:
+    if piece.startswith("code") and number > 1 and pieces[number - 2] in cues.LOCKED_THINGS:
         return True
     following = "".join(pieces[number + 2 : number + 3]).rstrip(".,")
     names_a_subject = piece.isalpha() and following in _SUBJECTS.split()
@@ -66,11 +65,19 @@ def _is_part_of_a_word(letter: str) -> bool:
 
 def has_a_clue(piece: str, clues: tuple[str, ...] = _CLUES) -> bool:
     for clue in clues:
-        position = piece.find(clue)
-        is_within = position > 0 and piece[position - 1].isalpha() and "unlock" not in piece
-        if position >= 0 and not (is_within and clue in _ONLY_AT_A_WORDS_START):
+        if clue not in piece:
+            continue
+        if clue not in _ONLY_AT_A_WORDS_START or "unlock" in piece or _starts_a_word(clue, piece):
             return True
     return False
+
+
+def _starts_a_word(clue: str, piece: str) -> bool:
+    """Any of its places counts, as the second does in "shipping_pin"."""
+    position = piece.find(clue)
+    while position > 0 and piece[position - 1].isalpha():
+        position = piece.find(clue, position + 1)
+    return position >= 0
 
 
 def _is_plain(word: str) -> bool:

@@ -71,7 +71,7 @@ _CLIENT = r"(?:mysql\w{0,9}|mariadb|mongo\w{0,7}|\w+ login|sqlcmd|bcp|mosquitto_
 _OTHER_ARGUMENTS = r"(?:[^\n]{0,120}? )?"
 # After `-p` and a space, a plain word is the name of a database.
 _PASSWORD_OPTION = r"-[pP](?: (?![a-z_]+(?:\s|$))|(?! ))"
-_NOT_A_PORT = r"(?!\d{2,5}\b(?<!\d{6}))"
+_NOT_A_PORT = r"(?!\d{2,5}\b)"
 _CURL_USER = r"""(?:-u|--user) ?["']?[\w.@-]{1,60}"""
 _PGPASS_LINE = rf":5432:[\w*-]{{1,60}}:[\w*-]{{1,60}}:{_VALUE}"
 
