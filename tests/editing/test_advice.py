@@ -97,3 +97,8 @@ def test_a_count_of_something_else_is_no_change(memory):
 def test_a_version_that_names_a_thing_changes_no_figure(memory):
     memory.capture("The UPS API rate limit is 50 requests per minute per account.")
     assert memory.capture("The v1 API is switched off on 2027-06-30.").warnings == []
+
+
+@pytest.mark.parametrize("text", ["試用期是兩週", "站會在週日", "Standup is on Ｍｏｎｄａｙ"])
+def test_the_quick_test_for_a_figure_reads_every_form_of_writing(text):
+    assert revisions.may_have_a_figure(text)

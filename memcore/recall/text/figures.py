@@ -78,7 +78,7 @@ def find(text: str) -> list[Figure]:
 
 def may_be_in(text: str) -> bool:
     """A quick test, for passing over the many texts that have no figure."""
-    if re.search(rf"[\d{_HAN}]|(?:[周週期拜])[日天]", text):
+    if re.search(rf"[\d{_HAN}]|[周期拜][日天]", text):
         return True
     return not _FIGURE_WORDS.isdisjoint(re.findall("[a-z]+", text.lower()))
 

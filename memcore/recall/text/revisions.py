@@ -62,11 +62,7 @@ class Claim:
 
 class Statement:
     def __init__(self, text: str) -> None:
-        text = text[:_MOST_READ]
-        if not text.isascii():
-            import unicodedata
-
-            text = terms.simplified(unicodedata.normalize("NFKC", text))
+        text = _as_read(text)
         found = [figure for figure in figures.find(text) if not _is_a_name(figure, text)]
         starts = [0, *(figure.end for figure in found)]
         ends = [*(figure.start for figure in found), len(text)]
@@ -91,7 +87,16 @@ class Statement:
 
 def may_have_a_figure(text: str) -> bool:
     """Quicker than making a Statement of it."""
-    return figures.may_be_in(text[:_MOST_READ])
+    return figures.may_be_in(_as_read(text))
+
+
+def _as_read(text: str) -> str:
+    text = text[:_MOST_READ]
+    if text.isascii():
+        return text
+    import unicodedata
+
+    return terms.simplified(unicodedata.normalize("NFKC", text))
 
 
 def change(old: Statement, new: Statement) -> tuple[str, str] | None:
