@@ -50,11 +50,12 @@ export function keepingPlace(area, redraw) {
 }
 
 export const chip = (name, look = name) => h(`span.chip.${look}`, say(name));
+export const runFailure = (error) => h("p.notice", say("runFailed"), " ", h("code", error));
 
 // Each column is [the name of its heading, its classes].
 export function table(columns, rows) {
-  const heading = ([name, look]) => h(`th.${look}`, { scope: "col" }, say(name));
-  const cell = (value, index) => h(`td.${columns[index][1]}`, value);
+  const heading = ([name, look = ""]) => h(`th.${look}`, { scope: "col" }, say(name));
+  const cell = (value, index) => h(`td.${columns[index][1] ?? ""}`, value);
   const body = rows.map((row) => h("tr", row.map(cell)));
   return h("table", h("thead", h("tr", columns.map(heading))), h("tbody", body));
 }

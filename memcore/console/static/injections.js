@@ -1,5 +1,5 @@
 // The log: what went out with each prompt and after each tool, and what was refused.
-import { chip, h } from "./dom.js";
+import { chip, h, runFailure } from "./dom.js";
 import { idButton } from "./entry.js";
 import { ask } from "./server.js";
 import { hasWord, localTime, number, say } from "./words.js";
@@ -39,7 +39,7 @@ function runRow(run, entries) {
     "li.run",
     heading(run),
     groups.length ? h("dl", sent) : h("p.soft", say("nothingSent")),
-    run.error && h("p.notice", say("runFailed"), " ", h("code", run.error)),
+    run.error && runFailure(run.error),
   );
 }
 

@@ -2,7 +2,7 @@
 import { address, openDialog, remember, update } from "./address.js";
 import { approve, change, restore } from "./changes.js";
 import { button, handler } from "./controls.js";
-import { chip, h } from "./dom.js";
+import { chip, h, runFailure } from "./dom.js";
 import { idButton, quote } from "./entry.js";
 import { field, input, textarea, valuesOf } from "./forms.js";
 import { resume } from "./project.js";
@@ -82,7 +82,7 @@ function content(replay) {
   const none = h("p.soft", say(about ? "noSuchEntry" : "noCandidates"));
   return [
     notices.map((notice) => h("p.notice", notice)),
-    errors.map((error) => h("p.notice", say("runFailed"), " ", h("code", error))),
+    errors.map(runFailure),
     h("section.card", { id: "block" }, h("h2", say("block")), block),
     h("section.card.stack", { id: "why" }, h("h2", say("why")), reasons.length ? reasons : none),
   ];
