@@ -22,14 +22,16 @@ from memcore import MemcoreError, Memory
 
 WRITE_PATH = {
     "changing",
-    "rewriting",
+    "editing",
     "locked",
     "save",
     "replace",
     "save_with_index",
     "_begin",
     "_sign",
-    "_update_postings",
+    "rebuild",
+    "update",
+    "apply",
     "_add",
     "register",
     "tie",
