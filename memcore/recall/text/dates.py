@@ -12,7 +12,7 @@ def find(chunks: list[str]) -> tuple[int, int, int]:
     year = month = day = 0
     lowered = [chunk.lower() for chunk in chunks]
     for index, chunk in enumerate(lowered):
-        if chunk[:2] == "20" and chunk[:4].isdecimal() and chunk[4:5] in ("", "-"):
+        if _starts_with_a_year(chunk):
             year = int(chunk[:4])
             month, day = _iso_month_and_day(chunk) or (month, day)
         elif chunk in MONTHS and not _is_the_verb_may(chunks, index):
@@ -24,6 +24,11 @@ def find(chunks: list[str]) -> tuple[int, int, int]:
             if chunk == "月" and index + 1 < len(lowered) and _is_small_number(lowered[index + 1]):
                 day = int(lowered[index + 1])
     return year, month, day
+
+
+def _starts_with_a_year(chunk: str) -> bool:
+    digits = chunk.partition("-")[0]
+    return len(digits) == 4 and digits.startswith("20") and digits.isdecimal()
 
 
 def _iso_month_and_day(date: str) -> tuple[int, int] | None:
