@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from memcore.errors import MemcoreError
 from memcore.model import validation
+from memcore.projects.folders import is_inside
 from memcore.storage.repair import uid_of
 from memcore.util import progress
 
@@ -58,7 +59,7 @@ def _evidence(piece: Piece, draft: Draft, path: str, place: str | None) -> JsonO
 def _place(project: Project, path: str) -> str | None:
     """A name for a file of the repository that holds in worktrees and clones, and after a move."""
     repository = project.repository
-    if not repository or not path.startswith(os.path.join(repository.top, "")):
+    if not repository or not is_inside(path, repository.top):
         return None
     origin = repository.origin()
     if project.name and not origin:
