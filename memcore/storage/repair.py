@@ -41,6 +41,11 @@ def uid_of(text: str) -> str:
     return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:24]
 
 
+def digest_of(text: str) -> str:
+    """How evidence names the text that it cites."""
+    return uid_of(text)[:16]
+
+
 def as_new_version(entry: Entry) -> Entry:
     """Give an entry a uid of its own, since its text is not the one that its uid was made for."""
     entry.setdefault("edit_of", entry.uid)

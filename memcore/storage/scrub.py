@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from memcore.storage.types import Case, RawSource
 
 MARK = "[purged]"
-DIGEST_LENGTH = 16  # of a source's text, in the evidence that cites it
 _COPIED_FILES = ("memory_store", "sources", "cases")
 _ENCODINGS = ("utf-8", "gb18030", "utf-16-le")
 
@@ -88,12 +87,12 @@ def _clean_sources(path: str, gone: list[Entry]) -> bool:
 
 def _is_cited(source: RawSource, citations: list[JsonObject]) -> bool:
     """By its digest, since another log can use the same id, and a merge can give it a new one."""
-    from memcore.storage.repair import uid_of
+    from memcore.storage.repair import digest_of
 
     if not citations:
         return False
     text = str(source.get("text", ""))
-    digest = uid_of(text)[:DIGEST_LENGTH]
+    digest = digest_of(text)
     for evidence in citations:
         only_the_id_tells = "digest" not in evidence or MARK in text
         if evidence.get("digest") == digest:

@@ -14,7 +14,7 @@ from memcore.errors import MemcoreError
 from memcore.recall.origins import groups, records
 from memcore.recall.origins.records import DIGEST_LENGTH, LEFT, UNKNOWN, Record, Task
 from memcore.storage.home import Home
-from memcore.storage.repair import uid_of
+from memcore.storage.repair import digest_of, uid_of
 from memcore.transfer.importing import formats, labels, passages
 from memcore.transfer.importing.renames import Renames
 from memcore.util import clock, files
@@ -109,7 +109,7 @@ class Reading:
         if found := self.by_digest.get(records.digest_of(entry)):
             return found
         evidence = entry["evidence"]
-        is_files_text = uid_of(entry.text)[:DIGEST_LENGTH] == evidence["digest"]
+        is_files_text = digest_of(entry.text) == evidence["digest"]
         # One that arrived retired is in force only by the user's decision.
         if not self.contents or not is_files_text or evidence.get("status") == "retired":
             return UNKNOWN

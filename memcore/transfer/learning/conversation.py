@@ -13,10 +13,11 @@ from memcore.recall.filters import Filter
 from memcore.recall.worth_saving import sounds_lasting
 from memcore.storage.conversations import Pointer
 from memcore.storage.home import declared_adapter
+from memcore.storage.repair import digest_of
 from memcore.transcripts import without_credentials
 from memcore.transcripts.given_secrets import GivenSecrets
 from memcore.transfer.learning import cursors
-from memcore.transfer.sources import extractor, log
+from memcore.transfer.sources import extractor
 from memcore.transfer.sources.reading import Material, Passage, as_data
 from memcore.util import clock, display
 
@@ -118,11 +119,11 @@ class Conversation(Material):
             return
         words, passage = found
         # It stays in the source log, which is never synced, and which a purge cleans.
-        source_id = f"said-{log.digest(passage.time + words)}"
+        source_id = f"said-{digest_of(passage.time + words)}"
         quoted: RawSource = {"id": source_id, "text": words, "is_quotation": True}
         evidence = {
             "source": source_id,
-            "digest": log.digest(words),
+            "digest": digest_of(words),
             "host": self.host,
             "said_at": passage.time,
             "said_by": passage.label,

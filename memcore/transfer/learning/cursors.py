@@ -8,7 +8,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from memcore.storage.record_file import RecordFile
-from memcore.transfer.sources.log import digest
+from memcore.storage.repair import digest_of
 
 if TYPE_CHECKING:
     from memcore.model.types import JsonObject
@@ -23,7 +23,7 @@ def path(home: Home) -> str:
 
 
 def _id_of(pointer: Pointer) -> str:
-    return digest(f"{pointer.at} {pointer.start} {pointer.transcript}")
+    return digest_of(f"{pointer.at} {pointer.start} {pointer.transcript}")
 
 
 def of(home: Home, pointers: list[Pointer]) -> list[int]:

@@ -10,6 +10,7 @@ from memcore.errors import MemcoreError, describe
 from memcore.messages import say
 from memcore.model import validation
 from memcore.storage import scrub
+from memcore.storage.repair import digest_of
 from memcore.transfer.sources import extractor, log, marked, reading
 from memcore.transfer.sources.proposing import Proposer
 from memcore.transfer.sources.reading import Material, Passage
@@ -92,7 +93,7 @@ class _Flush:
         return self.result
 
     def add(self, source: RawSource, position: int, found: Iterable[Mapping[str, object]]) -> None:
-        digest = log.digest(source["text"])
+        digest = digest_of(source["text"])
         evidence = {"source": source["id"], "position": position, "digest": digest}
         date = source.get("said_at") or source.get("added_at")
         dated = {"created_at": date} if clock.is_stamp(date) or clock.is_day(date) else {}

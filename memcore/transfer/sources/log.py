@@ -10,7 +10,7 @@ from memcore.errors import MemcoreError
 from memcore.model import validation
 from memcore.storage import scrub
 from memcore.storage.record_file import RecordFile
-from memcore.storage.repair import uid_of
+from memcore.storage.repair import digest_of
 from memcore.util import clock
 
 if TYPE_CHECKING:
@@ -23,10 +23,6 @@ if TYPE_CHECKING:
     from memcore.transfer.types import AddedSource, CitedSource
 
 MAX_SOURCE = 1 << 20
-
-
-def digest(text: str) -> str:
-    return uid_of(text)[: scrub.DIGEST_LENGTH]
 
 
 def read(scope: Scope) -> RecordFile[RawSource]:
@@ -49,7 +45,7 @@ def checked(source_id: str, text: str) -> RawSource:
 def checked_message(text: str, said_at: str | None) -> RawSource:
     """A message of an imported conversation. Its id is made here, and so needs no check."""
     source: RawSource = {
-        "id": f"chat-{digest(text)}",
+        "id": f"chat-{digest_of(text)}",
         "text": validation.checked_text(text, "source", MAX_SOURCE),
     }
     if said_at:
@@ -97,6 +93,6 @@ def cited_by(caller: Caller, entry: Entry) -> CitedSource | None:
     for index in log.positions("id", str(evidence["source"])):
         source = log.at(index)
         # Another machine's log may use the same id.
-        if digest(source.get("text", "")) == evidence.get("digest"):
+        if digest_of(source.get("text", "")) == evidence.get("digest"):
             return {**source, "position": index + 1}
     return None
