@@ -9,10 +9,13 @@ from contextlib import contextmanager, suppress
 
 from memcore.model.entry import scope_of
 from memcore.util import files
+from memcore.util.lock import locked
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Container, Iterable, Iterator
+    from contextlib import AbstractContextManager
+    from typing import Any
 
     from memcore.model.entry import Entry
     from memcore.model.types import ScopeName
@@ -27,6 +30,7 @@ _COMPARED_OF_A_PROMPT = 2000
 _NAME_LENGTH = 12
 _KEPT_OF_A_UID = 6
 _MOST_OPEN_AT_ONCE = 100
+_TABLES = ("sent", "leads", "uids")  # by entry id
 _PATIENCE = 1.5  # seconds
 _TIDY_ONE_IN = 16  # of the new conversations, since a look at the folder takes a millisecond
 
@@ -41,12 +45,35 @@ def _is_state(state: object) -> bool:
     return all(type(state.get(name)) is type(value) for name, value in _empty().items())
 
 
-def _read(path: str) -> SessionState:
-    with suppress(OSError, ValueError), open(path, "rb") as file:
-        state: SessionState = json.loads(file.read())
+def _content(path: str) -> bytes:
+    with suppress(OSError), open(path, "rb") as file:
+        return file.read()
+    return b""
+
+
+def _parse(content: bytes) -> SessionState:
+    with suppress(ValueError):
+        state: SessionState = json.loads(content)
         if _is_state(state):
             return state
     return _empty()
+
+
+def _read(path: str) -> SessionState:
+    return _parse(_content(path))
+
+
+def _take_changes(ours: Any, before: Any, theirs: Any) -> None:
+    """Do to `ours` what another run did to `before`. Where both changed a value, ours stays."""
+    for name in before | theirs:
+        if name in _TABLES:
+            _take_changes(ours[name], before.get(name, {}), theirs.get(name, {}))
+        elif ours.get(name) != before.get(name):
+            continue
+        elif name in theirs:
+            ours[name] = theirs[name]
+        else:
+            ours.pop(name, None)
 
 
 def _paths(home: Home) -> list[str]:
@@ -124,7 +151,8 @@ class Session:
         self.reload()
 
     def reload(self) -> None:
-        self.state = _read(self.path)
+        self._last_seen = _content(self.path)
+        self.state = _parse(self._last_seen)
         self.is_new = not self.state["handle"]
         if self.is_new or (self._folder and self.state["folder"] != self._folder):
             self.state["folder"] = self._folder
@@ -135,13 +163,16 @@ class Session:
 
     @contextmanager
     def exclusively(self) -> Iterator[None]:
-        """Read the record afresh, and save it, while others who use this wait."""
-        from memcore.util.lock import locked
-
-        with locked(self.home.join("sessions", "all"), _PATIENCE):
+        """Read the record afresh, and save it, while others who would save it wait."""
+        with self._locked():
             self.reload()
             yield
-            self.save()
+            self._write()
+
+    def _locked(self) -> AbstractContextManager[None]:
+        # Lock files stay, so conversations share sixteen, by the first digit of their names.
+        folder, name = os.path.split(self.path)
+        return locked(os.path.join(folder, name[0]), _PATIENCE)
 
     def begin_turn(self, project: str) -> None:
         self.state["turn"] += 1
@@ -232,11 +263,24 @@ class Session:
         return True
 
     def save(self) -> None:
+        """A host may run hooks side by side, so what another has saved meanwhile is kept."""
+        with self._locked():
+            self._write()
+
+    def _write(self) -> None:
         # It is disposable, so it is overwritten in place and padded: truncating or renaming makes
         # some file systems flush.
-        with open(files.private(self.path, os.O_WRONLY | os.O_CREAT), "wb") as file:
-            size = os.fstat(file.fileno()).st_size
-            file.write(json.dumps(self.state).encode().ljust(size))
+        with open(files.private(self.path, os.O_RDWR | os.O_CREAT), "r+b") as file:
+            stored = file.read()
+            if stored != self._last_seen:
+                self._catch_up(_parse(stored))
+            self._last_seen = json.dumps(self.state).encode().ljust(len(stored))
+            file.seek(0)
+            file.write(self._last_seen)
         if self.is_new and os.urandom(1)[0] % _TIDY_ONE_IN == 0:
             _drop_oldest(self.home)
         self.is_new = False
+
+    def _catch_up(self, theirs: SessionState) -> None:
+        if theirs["handle"]:  # or the record has been deleted or damaged
+            _take_changes(self.state, _parse(self._last_seen), theirs)

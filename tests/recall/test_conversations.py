@@ -1,6 +1,7 @@
 """What memcore keeps of a conversation from one prompt to the next."""
 
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -76,3 +77,67 @@ def test_an_entry_that_is_edited_by_hand_is_sent_again(world, memory):
     assert "now worded otherwise: p1" in memory.replay("thanks", "one").text
     assert "7654" in memory.replay("and the staging port?", "one").text
     assert "p1" not in memory.replay("so, the staging port?", "one").text
+
+
+def two_runs():
+    """Two hooks of one conversation, each of which has read its record."""
+    return session.Session(Home(), "key", "/app"), session.Session(Home(), "key", "/app")
+
+
+@pytest.mark.parametrize("order", [list, reversed])
+def test_a_compaction_is_not_lost_to_a_prompt_that_runs_beside_it(memory, order):
+    earlier = session.Session(Home(), "key", "/app")
+    earlier.begin_turn("")
+    earlier.mark_sent([memory.capture(FACT).entry], [])
+    earlier.save()
+    compaction, prompt = two_runs()
+    compaction.restart()
+    prompt.begin_turn("")
+    prompt.mark_sent([memory.capture("Invoices are numbered per tenant").entry], [])
+    for run in order([compaction, prompt, prompt]):
+        run.save()
+    earlier.reload()
+    assert not earlier.has_whole("p1")
+    assert earlier.has_whole("p2")
+
+
+def test_runs_side_by_side_keep_what_each_has_sent_and_forgotten(memory):
+    old, first, second = (memory.capture(text).entry for text in (FACT, "Use tabs", "Ship daily"))
+    earlier = session.Session(Home(), "key", "/app")
+    earlier.mark_sent([old], [])
+    earlier.save()
+    one, other = two_runs()
+    one.forget([old.id])
+    one.mark_sent([first], [])
+    other.mark_sent([], [second])
+    one.save()
+    other.save()
+    earlier.reload()
+    assert [earlier.has_seen(entry.id) for entry in (old, first, second)] == [False, True, True]
+
+
+def test_two_offers_made_side_by_side_are_not_blended():
+    earlier = session.Session(Home(), "key", "/app")
+    earlier.offer("relayed", ["p1"])
+    earlier.save()
+    one, other = two_runs()
+    one.offer("deletion", ["p1"])
+    other.offer("relayed", ["p2"])
+    one.save()
+    other.save()
+    earlier.reload()
+    assert (earlier.state["offer"]["what"], earlier.state["offer"]["ids"]) == ("relayed", ["p2"])
+
+
+def test_no_save_is_lost_among_many_at_once(memory):
+    notes = [{"text": f"Service {number} is ours"} for number in range(40)]
+    entries = [receipt.entry for receipt in memory.capture_many(notes)]
+
+    def send(entry):
+        run = session.Session(Home(), "key", "/app")
+        run.mark_sent([entry], [])
+        run.save()
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(send, entries))
+    assert set(session.Session(Home(), "key", "/app").sent) == {entry.id for entry in entries}
