@@ -1,4 +1,4 @@
-"""Rebuild the word data in memcore/recall/text/data.
+"""Rebuild the word data in memcore/recall/text/data, and memcore/util/simplified.txt.
 
     python3 scripts/build_words.py glossary    from scripts/words/; needs only Python
     python3 scripts/build_words.py foreign     the same
@@ -21,6 +21,7 @@ sys.path.insert(0, str(ROOT))
 
 from memcore.recall.text import lexicon, terms  # noqa: E402
 from memcore.recall.text.grammar import STOP  # noqa: E402
+from memcore.util import chinese  # noqa: E402
 
 ENGLISH_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -61,8 +62,8 @@ HUB_NEIGHBOURS = 30
 HUB_COSINE = 0.7
 
 
-def output(name):
-    folder = Path(*sys.argv[2:]) if len(sys.argv) > 2 else Path(lexicon.FOLDER)
+def output(name, usual_folder=lexicon.FOLDER):
+    folder = Path(*sys.argv[2:]) if len(sys.argv) > 2 else Path(usual_folder)
     return folder / name
 
 
@@ -105,7 +106,7 @@ def words_of(phrase):
 def key_of(phrase):
     if phrase.isascii():
         return terms.term("".join(words_of(phrase)))
-    return terms.simplified(phrase)
+    return chinese.simplified(phrase)
 
 
 def forms_of(phrase):
@@ -195,11 +196,12 @@ def simplified():
             if not variant.encode("gb2312", "ignore"):
                 table.setdefault(variant, table.get(standard, standard))
     forms = []
-    for point in range(ord(lexicon.FIRST_CHINESE), ord(lexicon.LAST_CHINESE) + 1):
+    for point in range(ord(chinese.FIRST), ord(chinese.LAST) + 1):
         form = table.get(chr(point), chr(point))
         form = table.get(form, form)  # A few conversions are converted again.
-        forms.append(form if len(form.encode()) == lexicon.CHINESE_BYTES else chr(point))
-    output("simplified.txt").write_bytes("".join(forms).encode())
+        forms.append(form if len(form.encode()) == chinese.CHARACTER_BYTES else chr(point))
+    path = output("simplified.txt", usual_folder=Path(chinese.TABLE).parent)
+    path.write_bytes("".join(forms).encode())
 
 
 def model_file(model, name):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from memcore.recall.text import figures
+from memcore.util.chinese import either_script, simplified
 
 _QUOTED = r'`[^`]*`|"[^"\n]*"|“[^”\n]*”|「[^」\n]*」'
 
@@ -70,7 +71,7 @@ def reference_in(text: str) -> str:
 def day_in(text: str) -> str:
     """The words that count from the day of writing, unless it gives the date or recurs."""
     found = _first(re.sub(_QUOTED, "``", text), _DAYS, _DAYS_ZH)
-    if not found or re.search(_RECURS, text.lower()) or figures.has_date(text):
+    if not found or re.search(_RECURS, text.lower()) or figures.has_date(simplified(text)):
         return ""
     return found[0]
 
@@ -78,5 +79,5 @@ def day_in(text: str) -> str:
 def _first(text: str, english: tuple[str, ...], chinese: tuple[str, ...]) -> re.Match[str] | None:
     # Patterns take milliseconds to compile, so a text without Chinese is spared those.
     return re.search("|".join(english), text, re.IGNORECASE) or (
-        None if text.isascii() else re.search("|".join(chinese), text)
+        None if text.isascii() else either_script("|".join(chinese)).search(text)
     )

@@ -5,6 +5,8 @@ It runs on every prompt, so it compiles no pattern.
 
 from __future__ import annotations
 
+from memcore.util.chinese import simplified
+
 _OPENING = 200  # characters
 _PUNCTUATION = ",.!?;:~，。！？；：、～"
 _LONGEST_BARE_REQUEST = 45  # bytes
@@ -23,7 +25,7 @@ _WHERE_IT_STOPPED = (
     "where we left off|where i left off|where we stopped|where did we leave off|where did we stop|"
     "上次做到哪|上次说到哪|上次聊到哪|上次进行到哪|昨天做到哪"
 )
-_GO_ON = "continue|carry on|keep going|go on|resume|pick up|继续|繼續|接着|接著"
+_GO_ON = "continue|carry on|keep going|go on|resume|pick up|继续|接着|接著"
 _EARLIER = (
     "last time|last session|last conversation|last chat|previous session|previous conversation|"
     "previous chat|from yesterday|yesterday's|上次|上一次|上回|上个对话|上一个对话|之前的对话|昨天"
@@ -34,7 +36,7 @@ _UNFINISHED = (
     "back to what we were|back to what i was|finish what |continue what |pick up what "
 )
 _UNFINISHED_IN_CHINESE = "没做完|没写完|没改完|没弄完|做到一半|写到一半|改到一半"
-_FINISH_IT = "的做完|的写完|的改完|的弄完|完成|收尾|继续|接着"
+_FINISH_IT = "的做完|的写完|的改完|的弄完|完成|收尾|继续|接着|接著"
 _ELSEWHERE = "yesterday|codex|claude|gemini|qwen|codebuddy|workbuddy"
 _ONLY_AT_THE_START = "where were we|where was i|做到哪了|说到哪了"
 _NOT = "don't |do not |not |no need to |never |不要|不用|不必|别|不"
@@ -43,7 +45,7 @@ _SET_ASIDE = "forget |ignore |never mind |别管|不管|不用管|忘掉"
 _LEADS_ON = "the|with|from|where|on|our|my|your|it|that|work|please|now|and|to|then"
 _LEADS_ON_IN_CHINESE = (
     "写|做|改|干|说|讲|聊|弄|搞|看|修|画|查|跑|来|吧|啊|呀|把|帮|往|之前|刚才|前面|未完|那个|我们|"
-    "完成|完善|处理|优化|实现|开发|翻译|整理|测试|执行|分析|讨论|工作|任务|重构|排查|调试|推进|寫"
+    "完成|完善|处理|优化|实现|开发|翻译|整理|测试|执行|分析|讨论|工作|任务|重构|排查|调试|推进"
 )
 
 
@@ -112,7 +114,7 @@ def says_nothing(prompt: str) -> bool:
 
 
 def _plain(prompt: str) -> str:
-    text = prompt[:_OPENING].lower().replace("’", "'")
+    text = simplified(prompt[:_OPENING]).lower().replace("’", "'")
     for mark in _PUNCTUATION:
         text = text.replace(mark, " ")
     return " ".join(text.split())

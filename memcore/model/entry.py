@@ -8,6 +8,7 @@ from __future__ import annotations
 import zlib
 
 from memcore.util import clock
+from memcore.util.chinese import simplified
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -68,12 +69,12 @@ _SCOPES = {prefix: scope for scope, prefix in ID_PREFIXES.items()}
 def source_named(label: object) -> Source | None:
     """The source that a label means, such as `AI` or `【用户】`."""
     bare = str(label).strip().strip("[]【】()（）")
-    return _SOURCES.get(bare.replace(" ", "").lower())
+    return _SOURCES.get(simplified(bare).replace(" ", "").lower())
 
 
 def kind_named(label: object) -> Kind | None:
     """The kind that a name means, in either language."""
-    return _KINDS.get(str(label))
+    return _KINDS.get(simplified(str(label)))
 
 
 def plain_id(typed: object) -> str:

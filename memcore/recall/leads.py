@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from memcore.recall.block import mark
 from memcore.util import display
+from memcore.util.chinese import simplified
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,7 +16,7 @@ _USUAL_OPENING = 88
 _LONGEST_TURN = 48
 _SHORTEST_SENTENCE = 30
 
-_NUMERALS = "0123456789零一二两三四五六七八九十百千万亿"
+_NUMERALS = "0123456789零一二两三四五六七八九十百千万亿兩萬億"
 
 _MOST_SEARCHED = 2000  # characters
 _SENTENCE_ENDS = (". ", "! ", "? ", "; ", " - ", "。", "！", "？", "；")
@@ -48,7 +49,7 @@ def opening(text: str) -> str:
         return text
     start = _start(text, _USUAL_OPENING)
     # A letter whose lower case is longer would shift the positions.
-    searched = text[:_MOST_SEARCHED].replace("İ", "I").lower().replace("’", "'")
+    searched = simplified(text[:_MOST_SEARCHED]).replace("İ", "I").lower().replace("’", "'")
     cut = len(start) - 1  # a Chinese word can lie across the cut
     turn = _first_of(_RETRACTING_WORDS, searched, cut)
     if turn is None:

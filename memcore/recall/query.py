@@ -6,6 +6,7 @@ from memcore.model.wrappers import latest_turn as latest_turn
 from memcore.recall.text import dates, foreign, lexicon, terms, typos
 from memcore.recall.text.grammar import STOP
 from memcore.recall.text.lexicon import FIGURE, GENERIC, RELATED, TERM
+from memcore.util.chinese import simplified
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -327,4 +328,4 @@ def is_direct_question(prompt: str) -> bool:
         return False
     if prompt.endswith(("?", "？")) or prompt.lower().startswith(_QUESTION_OPENINGS):
         return True
-    return any(word in prompt for word in _CHINESE_QUESTION_WORDS)
+    return any(word in simplified(prompt) for word in _CHINESE_QUESTION_WORDS)

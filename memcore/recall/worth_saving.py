@@ -6,6 +6,8 @@ prompt, and so compiles no regular expression.
 
 from __future__ import annotations
 
+from memcore.util.chinese import simplified
+
 
 def _listed(phrases: str) -> tuple[str, ...]:
     """Phrases between bars. In them, `_` is the space that ends or starts a word."""
@@ -15,7 +17,7 @@ def _listed(phrases: str) -> tuple[str, ...]:
 # These count anywhere in what the user typed,
 _SURE = _listed("""
     _remember that_ | _remember this_ | _from now on_ | _going forward_ | _from here on_ |
-    _for future reference_ | 记住 | 記住 | 以后都 | 以後都 | 从现在起 | 从现在开始 | 从今以后 | 今后
+    _for future reference_ | 记住 | 以后都 | 从现在起 | 从现在开始 | 从今以后 | 今后
 """)
 # these anywhere near its start or its end, where a paste is least likely,
 _LIKELY = _listed("""
@@ -31,7 +33,7 @@ _OPENINGS = _listed("""
     always_ | never_ | remember_ | don't_ | do not_ | stop using_ |
     stop adding_ | call me_ | next time_ | in future_ | in the future_ | whenever you_ |
     every time you_ | no we_ | no use_ | no i meant_ | wrong_ |
-    以后 | 以後 | 下次 | 记得 | 叫我 | 不对_ | 不对啊 | 不对吧 | 不对的 | 错了 | 你错了 |
+    以后 | 下次 | 记得 | 叫我 | 不对_ | 不对啊 | 不对吧 | 不对的 | 错了 | 你错了 |
     我喜欢 | 我不喜欢 | 不要 | 别用 | 禁止
 """)
 # They look like the above, but ask or say something else.
@@ -93,7 +95,7 @@ def _chooses(clause: str, following: str) -> bool:
 
 def _plain(lines: list[str]) -> str:
     """In lower case, a clause to a line, with a space on both sides of every English word."""
-    text = "\n".join(lines).lower().replace("’", "'").replace("no, ", "no ")
+    text = simplified("\n".join(lines)).lower().replace("’", "'").replace("no, ", "no ")
     for mark in _CLAUSE_ENDS:
         text = text.replace(mark, "\n")
     text = " " + text.replace("\n", " \n ") + " "

@@ -10,6 +10,7 @@ import re
 from memcore.model import continuing, credentials
 from memcore.model.credentials import cues, looks
 from memcore.transcripts.redaction import LEFT_OUT, without_credentials
+from memcore.util.chinese import simplified
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,7 +41,8 @@ class GivenSecrets:
         before = ""
         for message in messages:
             if message.role == "user":
-                found.update(_answered(before[-_QUESTION:], message.text[:_ANSWER]))
+                question = simplified(before[-_QUESTION:])
+                found.update(_answered(question, message.text[:_ANSWER]))
                 found.update(_stated(message.text[:_JUDGED]))
             before = message.text or before
         self._values = sorted(found, key=len, reverse=True)

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from itertools import groupby
 
+from memcore.util.chinese import simplified
+
 LEFT_OUT = "[credential left out]"
 _PRIVATE_KEY = r"(?s)-----BEGIN [A-Z ]{0,30}PRIVATE KEY.*?(?:-----END [A-Z ]{1,50}-----|\Z)"
 _AFTER_A_SENTENCE = r"(?<=\n)|(?<=[.!?] )|(?<=[。！？])"
@@ -70,7 +72,8 @@ def _is_harmless(clause: str) -> bool:
     from memcore.model.credentials import cues
 
     hanzi = sum("\u4e00" <= letter <= "\u9fff" for letter in clause)
-    if hanzi < _FEWEST_HANZI or re.search(f"(?i){cues.PASSWORD}|{cues.KEY}|{cues.LOGIN}", clause):
+    any_cue = f"(?i){cues.PASSWORD}|{cues.KEY}|{cues.LOGIN}"
+    if hanzi < _FEWEST_HANZI or re.search(any_cue, simplified(clause)):
         return False
     words = re.findall("[!-~０-９Ａ-Ｚａ-ｚ]+", clause)
     return not any(credentials.find(f"密码是 {word}") for word in words)

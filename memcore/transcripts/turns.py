@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import dropwhile
 
 from memcore.model import wrappers
+from memcore.util.chinese import simplified
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ _PROJECT = ("project", "项目")
 # A line that starts with one of these goes on with a command's text, or is a command itself.
 _GOES_ON = (
     *" \t\u3000-*+＋•·|`(（①②③④⑤⑥⑦⑧⑨⑩0123456789",
-    *["unless ", "except ", "but ", "or ", "otherwise ", "除非", "除了", "但", "否则"],
+    *["unless ", "except ", "but ", "or ", "otherwise ", "除非", "除了", "但", "否则", "否則"],
 )
 
 
@@ -105,7 +106,7 @@ def _within(text: str, tag: str) -> str:
 
 def _task_in(command: str) -> str:
     """The request that comes with a chat command, without the text of any entry."""
-    lowered = command.lower()
+    lowered = simplified(command).lower()
     if lowered.startswith(_CONTINUE):
         return command
     for word in _PROJECT:
@@ -113,6 +114,7 @@ def _task_in(command: str) -> str:
             named = command[len(word) :].lstrip(" \t\u3000:：")
             return "".join(named.replace("，", " ", 1).split(maxsplit=1)[1:])
     first, _, below = command.replace("\r\n", "\n").partition("\n")
+    first = simplified(first)
     if first.strip(" :：").lower() in ("remember", "记住"):  # which saves all the rest
         return ""
     if first.rstrip().endswith((":", "：", "、", "\\")) or first.strip() in _SAVING:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from datetime import date, datetime, time, timedelta, timezone
 
 from memcore.errors import MemcoreError
+from memcore.util.chinese import simplified
 
 _ISO = re.compile(r"(?a)\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d{6})?)?(Z|[-+]\d\d:\d\d)?")
 _EPOCH = re.compile(r"(\d{9,10})(?:\d{3}){0,3}(?:\.\d*)?")  # in seconds, or thousandths of them
@@ -48,7 +49,7 @@ def read(written: str) -> date | datetime:
     """A plain day is a `date`. Raises ValueError, or MemcoreError if it can be read two ways."""
     if _ISO.fullmatch(written):  # most are, and this is several times as fast
         return datetime.fromisoformat(written.replace("Z", "+00:00"))
-    text = " ".join(unicodedata.normalize("NFKC", written).lower().split())
+    text = " ".join(simplified(unicodedata.normalize("NFKC", written)).lower().split())
     if epoch := _EPOCH.fullmatch(text):
         return datetime.fromtimestamp(int(epoch[1]), timezone.utc)
     if compact := _COMPACT.fullmatch(text):
@@ -65,7 +66,7 @@ def read(written: str) -> date | datetime:
 
 def span(written: str) -> timedelta | None:
     """A period such as `30d`."""
-    match = re.fullmatch(_SPAN, written)
+    match = re.fullmatch(_SPAN, simplified(written))
     return timedelta(hours=int(match[1]) * _HOURS[match[2]]) if match else None
 
 

@@ -108,10 +108,10 @@ def test_a_moved_folder_is_told_the_chat_command(world, memory):
     ("prompt", "name"),
     [
         *(("+忘掉", "forget"), ("+忘掉那个场地", "forget"), ("+delete p3", "forget")),
-        *(("+ 记住 周二发布", "remember"), ("+記住周二發布", "remember"), ("+刪除 p3", "forget")),
+        *(("+ 记住 周二发布", "remember"), ("+ 記住 週二發布", "remember"), ("+刪掉 p3", "forget")),
         *(("+remeber it is Tuesday", "remember"), ("+ remember the port", "remember")),
         *(("+udno", "undo"), ("+撤消", "undo"), ("+ yes", "yes"), ("+ok", "yes")),
-        *(("+項目 年會", "project"), ("+ retire p1", "retire"), ("+delete", "forget")),
+        *(("+ 項目 年會", "project"), ("+ retire p1", "retire"), ("+delete", "forget")),
     ],
 )
 def test_a_near_miss(prompt, name):

@@ -278,7 +278,7 @@ recall.text.dates recall.text.foreign recall.text.grammar recall.text.lexicon
 recall.text.likeness recall.text.stem recall.text.terms recall.text.typos recall.weights
 recall.worth_saving
 storage storage.home storage.injection_log storage.record_file storage.settings storage.store
-util util.clock util.display util.files util.lock
+util util.chinese util.clock util.display util.files util.lock
 version
 """
 STANDARD_MODULES = (

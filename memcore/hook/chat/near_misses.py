@@ -6,7 +6,7 @@ import re
 
 from memcore.hook.chat import syntax
 from memcore.messages import language, say
-from memcore.recall.text.terms import simplified
+from memcore.util.chinese import simplified
 
 _OTHER_WORDS = {
     "remember": "save memorize memorise 记下 记一下 记得 记着 记录 记忆 保存",
@@ -46,7 +46,7 @@ def notice(typed: str) -> str | None:
 def _reads_as_a_command(typed: str) -> bool:
     """Whether it is a plus sign and a few words, and neither code, a diff, a list nor a number."""
     opening = re.match(_OPENING, typed) if len(typed) <= _LONGEST_ATTEMPT else None
-    if not opening or opening[1] or re.fullmatch(_NUMBER, opening[2]):
+    if not opening or opening[1] or re.fullmatch(_NUMBER, simplified(opening[2])):
         return False
     after = typed[opening.end() :]
     command = syntax.parse(f"+search{after if opening[2].isascii() else ' ' + after}")

@@ -6,7 +6,7 @@ import re
 import unicodedata
 
 from memcore.hook.chat.near_misses import is_one_slip_apart
-from memcore.recall.text.terms import simplified
+from memcore.util.chinese import either_script, simplified
 
 _QUOTED = r'(?s)["“「《](.+?)["”」》](.*)'
 _PUNCTUATION = ",;:.!?，。；：！？、"
@@ -20,6 +20,7 @@ _REQUEST = (
     r"|(?!(?:of|for|in|on|to|and)\s)[a-z]+\s+(?:the|an?|this|these|my|our|me|us|both)\s)"
 )
 _SENTENCE = r"(?i)^[a-z]+ (?:the|an?|this|these|my|our|me|us|both) |一下|怎么|多少|什么|[吗呢吧了]$"
+_TO = r"(?i)^(?:to\s|into\s|->|→|到|至)\s*(?:project\s|项目)?\s*"
 _MOST_WORDS = 4
 _MOST_HANZI = 12
 
@@ -40,6 +41,7 @@ def existing(text: str, names: list[str]) -> tuple[str, str]:
 
 
 def _ends_a_name(after: str) -> bool:
+    after = simplified(after)
     if not after or re.match(_CLAUSE_END, after.lstrip(" \u3000")) or re.match(_REQUEST, after):
         return True
     # In "shop v2" and "年会 筹备", the last word is more likely part of another name.
@@ -49,10 +51,7 @@ def _ends_a_name(after: str) -> bool:
 
 def destination(text: str, names: list[str]) -> tuple[str, str]:
     """The project that an entry is moved to, and the request."""
-    for form in (
-        text,
-        re.sub(r"(?i)^(?:to\s|into\s|->|→|到|至)\s*(?:project\s|项目)?\s*", "", text),
-    ):
+    for form in (text, either_script(_TO).sub("", text)):
         name, request = quoted(form)
         if not name:
             name, request = existing(form, names)
@@ -64,10 +63,11 @@ def destination(text: str, names: list[str]) -> tuple[str, str]:
 def new(text: str) -> tuple[str, str]:
     """A name that is not known, and the request. The name is empty if it would be a sentence."""
     clause = re.split(_CLAUSE_END, text[:1000], maxsplit=1)[0]
-    request = re.search(_REQUEST, clause)
+    request = re.search(_REQUEST, simplified(clause))
     name = clause[: request.start()] if request else clause
     hanzi = len(re.findall(r"[\u4e00-\u9fff]", name))
-    if len(name.split()) > _MOST_WORDS or hanzi > _MOST_HANZI or re.search(_SENTENCE, name):
+    is_a_sentence = re.search(_SENTENCE, simplified(name))
+    if len(name.split()) > _MOST_WORDS or hanzi > _MOST_HANZI or is_a_sentence:
         return "", text
     return name.strip(), _request(text[len(name) :])
 

@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from memcore.errors import MemcoreError
 from memcore.model.entry import plain_id
+from memcore.util.chinese import either_script, simplified
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -104,13 +105,13 @@ class Command:
 
 
 def _name_of(word: str) -> str:
-    word = word.lower()
+    word = simplified(word.lower())
     return next(name for name, chinese in CHINESE.items() if word in (name, chinese))
 
 
 def parse(typed: str) -> Command | None:
     """The command that the text begins with, if it does."""
-    opening = re.match(_OPENING, typed)
+    opening = either_script(_OPENING).match(typed)
     if not opening:
         return None
     first, *lines = typed[opening.end() :].replace("\r\n", "\n").split("\n")
@@ -132,7 +133,8 @@ def parse(typed: str) -> Command | None:
 def _is_request(command: Command, separator: str) -> bool:
     """Whether the words after a bare command are for the model, unlike those of "+undo p3"."""
     is_apart = bool(separator.strip() or (command.language == "zh" and separator))
-    return is_apart and not (starts_with_id(command.text) or re.match(_RESERVATION, command.text))
+    has_a_reservation = re.match(_RESERVATION, simplified(command.text[:20]))
+    return is_apart and not (starts_with_id(command.text) or has_a_reservation)
 
 
 def _is_code(command: Command, after_word: str) -> bool:
@@ -167,7 +169,7 @@ def _may_be_in_diff(line: str) -> bool:
 
 
 def _is_diff_line(line: str) -> bool:
-    opening = re.match(_OPENING, line)
+    opening = either_script(_OPENING).match(line)
     is_command = opening and _name_of(opening[1] or opening[2]) in _TELLING
     return bool(re.match(_DIFF_LINE, line)) and not is_command
 
@@ -197,6 +199,7 @@ def _own_lines(command: Command, lines: list[str]) -> int:
 
 
 def _continues(line: str, in_list: bool) -> bool:
+    line = simplified(line)
     if line[:1] in " \t\u3000" or re.match(f"{_LIST_ITEM}|{_QUALIFIES}", line):
         return True
     return in_list and bool(re.match(_BARE_ITEM, line))
@@ -234,11 +237,12 @@ def ids_and_note(text: str, allows_reason: bool) -> tuple[list[str], str]:
     while listed := re.match(_IDS, text.lstrip(",，") if ids else text):
         found = re.findall(f"(?i){_ID}", listed[1])
         after = listed.string[listed.end() :]
+        read_as = simplified(after)
         ends_clause = not after.strip(" .。,，") or re.match(rf"(?i)\s*[,，]\s*{_ID}", after)
-        if not (ends_clause or (allows_reason and re.match(_REASON_FOR_ALL, after))):
+        if not (ends_clause or (allows_reason and re.match(_REASON_FOR_ALL, read_as))):
             if ids:  # as in "p1, p2 is the right one"
                 break
-            if len(found) > 1 and re.match(_SPEAKS_OF_ONE, after):
+            if len(found) > 1 and re.match(_SPEAKS_OF_ONE, read_as):
                 text = found.pop() + after
                 ids = found
                 break

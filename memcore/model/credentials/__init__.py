@@ -9,6 +9,7 @@ has one of its clues.
 from __future__ import annotations
 
 from memcore.model.credentials import cues, looks, loose, shapes, stated
+from memcore.util.chinese import simplified
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ _HALF_WIDTH = {ord(letter) + _FULL_WIDTH_OFFSET: letter for letter in _ALPHANUME
 def find(text: str) -> Sort | None:
     """What sort of credential the text holds, if any. Never the credential itself."""
     if not text.isascii():
-        text = text.translate(_HALF_WIDTH)
+        text = simplified(text.translate(_HALF_WIDTH))
     lowered = text.lower()
     if sort := shapes.find(text, lowered):
         return sort

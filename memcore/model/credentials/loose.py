@@ -19,7 +19,7 @@ _KEY_CUE = cues.KEY + "(?![a-z])"
 _IN_AN_ADDRESS = r"(?:://|arn:|base64,)[!-~]*$"
 _FEW_WORDS_WITH_NO_CUE = r"(?:(?!key|token|secret|passw|密)[^\n,;，；。]){0,25}"
 _IS_AN_ID = rf"(?i){cues.NAMES_AN_ID}(?![a-z]){_FEW_WORDS_WITH_NO_CUE}$"
-_POINTER = r"\b(?:is|was|to|be|being|now|still|type|try|enter|it's)|password,|[:=：|是为為成子入]"
+_POINTER = r"\b(?:is|was|to|be|being|now|still|type|try|enter|it's)|password,|[:=：|是为成子入]"
 _LEADS_TO_IT = rf"(?i)(?:{_POINTER})[ \t\"'`“*]{{0,4}}$"
 _FEW_WORDS_WITH_NO_OWNER = r"(?:(?!\b(?:for|of|user|tenant)\b).){0,45}"
 _SAYS_KEY_FOLLOWS = (

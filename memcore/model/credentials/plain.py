@@ -8,6 +8,7 @@ from __future__ import annotations
 from itertools import groupby
 
 from memcore.model.credentials import cues
+from memcore.util.chinese import simplified
 
 GAP = "…"
 _OF_SHAPES = ("phrase", "mnemonic", "助记词", "bearer", "basic", "opens")
@@ -21,7 +22,7 @@ _SUBJECTS = (
     "change expiry prompt input screen flow storage scanning data script"
 )
 _LINKS = ("is", "was", "be", "are", "it's", "now")
-_SIGNS = ":=\"'`：是为為“「"
+_SIGNS = ":=\"'`：是为“「"
 _ONLY_AT_A_WORDS_START = ("sk", "pin", "lock")  # and not in "task", "mapping" or "block"
 _LONGEST_WORD = 15
 _LONGEST_NUMBER = 3
@@ -31,7 +32,7 @@ _LONGEST_LABEL = 8
 def opening(text: str) -> str:
     """The text up to where a secret may be brought in, less the words that may be one."""
     pieces = ["".join(letters) for _, letters in groupby(text, _is_part_of_a_word)]
-    lowered = [piece.lower() for piece in pieces]
+    lowered = [simplified(piece.lower()) for piece in pieces]
     passwords = [n for n in range(len(pieces)) if _brings_in_a_password(lowered, n)]
     said = ""
     is_cued = False
@@ -40,7 +41,7 @@ def opening(text: str) -> str:
         is_safe = not is_word or _is_plain(piece) or (not passwords and _is_label(piece))
         said += piece if is_safe else GAP
         is_cued = is_cued or has_a_clue(lowered[number])
-        is_link = lowered[number] in _LINKS or any(sign in piece for sign in _SIGNS)
+        is_link = lowered[number] in _LINKS or any(sign in lowered[number] for sign in _SIGNS)
         is_option = piece.startswith("-") and piece != "-"
         is_wide = is_word and not piece.isascii()
         if is_option or is_wide or number in passwords or (is_cued and is_link):

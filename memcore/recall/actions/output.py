@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from memcore.util.chinese import simplified
+
 _SIGNS = """
 error err! exception fail fatal panic denied refused not_found no_such cannot can't could_not unable
 invalid timed_out timeout abort conflict rejected missing undefined unknown already expired killed
@@ -29,7 +31,7 @@ def _telling_of_failure(lines: list[str]) -> list[str]:
     signs = [sign.replace("_", " ") for sign in _SIGNS.split()]
     found = []
     for line in lines:
-        lowered = f" {line.lower()}"
+        lowered = f" {simplified(line).lower()}"
         for phrase in _HARMLESS:
             lowered = lowered.replace(f" {phrase}", " ")
         if any(sign in lowered for sign in signs):

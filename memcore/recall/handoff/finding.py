@@ -9,6 +9,7 @@ import zlib
 from memcore.model import continuing
 from memcore.storage import conversations
 from memcore.util import clock, display
+from memcore.util.chinese import simplified
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -149,7 +150,7 @@ def _may_be_a_secret(text: str, question: str) -> bool:
         return False
     from memcore.model.credentials import plain
 
-    words = question[-_QUESTION:].lower().split()
+    words = simplified(question[-_QUESTION:]).lower().split()
     return any(plain.has_a_clue(word) for word in words if not word.startswith(_NO_CLUE))
 
 

@@ -3,8 +3,7 @@
 In the tables "glossary" and "language", a row is a term, a figure, and its related forms, each as
 `form:tenths`. In the glossary the figure marks a generic or a steering word. In the language table
 it is the Zipf frequency in tenths. In the table "foreign", a row is the spelling of a function
-word, a mark if English shares it, and its languages. "simplified" has no rows: it is the Simplified
-form of each Chinese character, in the order of Unicode. scripts/build_words.py writes them all.
+word, a mark if English shares it, and its languages. scripts/build_words.py writes them all.
 """
 
 from __future__ import annotations
@@ -24,30 +23,19 @@ TERM, FIGURE, RELATED = range(3)  # the columns of a row
 GENERIC = "g"  # the figures of the glossary
 STEERING = "s"
 SHARED = "e"  # the figure of a foreign word that is also an English or a programming word
-FIRST_CHINESE, LAST_CHINESE = "\u4e00", "\u9fff"
-CHINESE_BYTES = 3  # of each of those characters in UTF-8
 PHRASE_JOINER = "+"  # between the terms of a related form that has several
 _PLAIN_SEARCH_BYTES = 2048  # more than twice the longest row
 
 
 @cache
-def _table(name: str, extension: str = ".tsv") -> mmap.mmap:
-    with open(os.path.join(FOLDER, name + extension), "rb") as file:
+def _table(name: str) -> mmap.mmap:
+    with open(os.path.join(FOLDER, name + ".tsv"), "rb") as file:
         return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
 
 
 def edition() -> int:
     """Changes with the glossary, from which entries get their topics."""
     return len(_table("glossary"))
-
-
-@cache
-def simplified(character: str) -> str:
-    """The Simplified form of a Traditional Chinese character. Any other is returned as it is."""
-    if not FIRST_CHINESE <= character <= LAST_CHINESE:
-        return character
-    start = (ord(character) - ord(FIRST_CHINESE)) * CHINESE_BYTES
-    return _table("simplified", ".txt")[start : start + CHINESE_BYTES].decode()
 
 
 def _first_row(table: mmap.mmap, wanted: bytes) -> int:

@@ -10,6 +10,7 @@ import re
 
 from memcore.recall.text import figures, terms
 from memcore.recall.text.grammar import STOP
+from memcore.util.chinese import simplified
 
 _MOST_READ = 600  # characters; a longer text is seldom about one subject
 _CLAUSE_END = r"[,;，；。！？\n]|[.!?](?:\s|$)"
@@ -96,7 +97,7 @@ def _as_read(text: str) -> str:
         return text
     import unicodedata
 
-    return terms.simplified(unicodedata.normalize("NFKC", text))
+    return simplified(unicodedata.normalize("NFKC", text))
 
 
 def change(old: Statement, new: Statement) -> tuple[str, str] | None:

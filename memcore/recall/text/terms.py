@@ -16,6 +16,7 @@ from itertools import groupby
 from memcore.recall.text import lexicon
 from memcore.recall.text.grammar import BASE_FORMS, STOP
 from memcore.recall.text.stem import stem
+from memcore.util.chinese import simplified
 
 MAX_WORD = 64
 TOPIC = "#"  # the prefix of a topic, such as #payments
@@ -78,10 +79,6 @@ def chunks(text: str) -> list[str]:
             if run := "".join(letters).strip("-_'"):
                 found.append(run)
     return found
-
-
-def simplified(text: str) -> str:
-    return "".join(map(lexicon.simplified, text))
 
 
 def _spelt_out(text: str) -> str:

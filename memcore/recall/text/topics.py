@@ -5,7 +5,8 @@ from __future__ import annotations
 from functools import cache
 
 from memcore.recall.text import lexicon
-from memcore.recall.text.terms import TOPIC, simplified
+from memcore.recall.text.terms import TOPIC
+from memcore.util.chinese import simplified
 
 
 @cache

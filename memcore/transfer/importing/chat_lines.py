@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from memcore.transfer.importing import chats, row_dates
 from memcore.transfer.importing.contents import Contents
+from memcore.util.chinese import either_script
 
 if TYPE_CHECKING:
     from memcore.transfer.importing.types import Rows
@@ -23,12 +24,12 @@ _TIMED = re.compile(
     r"|(\d{4}[-/]\d\d?[-/]\d\d? \d\d?:\d\d(?::\d\d)?) \S{1,30}$"
 )
 # User: text, **Assistant:** text, or a heading that is only the speaker
-_LABELLED = re.compile(
+_LABELLED = either_script(
     r"(?i)(?P<heading>#{1,4} )?(?:\*\*|_)?(?:(?P<user>user|human|you|用户)"
     r"|assistant|ai|chatgpt|claude|gemini|copilot|cursor|codex|助手)(?: said)?"
     r"(?:(?:\*\*)?[:：]|\*\*$|_$|(?(heading)$|(?!)))"
 )
-_ROLE = re.compile(r"(?i)\b(?:user|assistant)[:：>]|(?:用户|助手)[:：]")
+_ROLE = either_script(r"(?i)\b(?:user|assistant)[:：>]|(?:用户|助手)[:：]")
 _TITLE = ("# ", "_", "*Exported", "---", "<!--")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,20}m")
 _SAMPLE_LINES = 200

@@ -10,6 +10,7 @@ from memcore.errors import MemcoreError
 from memcore.transfer.importing import labels, statuses
 from memcore.transfer.importing.sections import Section
 from memcore.util import date_spellings
+from memcore.util.chinese import either_script
 
 if TYPE_CHECKING:
     from memcore.transfer.importing.elements import Element
@@ -17,13 +18,13 @@ if TYPE_CHECKING:
 
 def _heading(names: str) -> re.Pattern[str]:
     """It may have a number before it, and a translation or more words after it."""
-    return re.compile(
+    return either_script(
         rf"(?i)(?:[\W\d_]|[一二三四五六七八九]、){{0,6}}(?:{names})(?: ?[(（][^)）]*[)）])?"
         r"[*_]*(?:[:：](?P<more>.*))?"
     )
 
 
-_DECISION_NAMES = "(?:the )?decision(?: outcome)?|[决決]策(?:结果|内容)?|[决決][定议]"
+_DECISION_NAMES = "(?:the )?decision(?: outcome)?|决策(?:结果|内容)?|决[定议]"
 _DECISION = _heading(_DECISION_NAMES)
 _STAND_IN = _heading("rationale|outcome|resolution|solution|conclusion|chosen.*|结论|理由|解决方案")
 _CONTEXT = _heading("context.{0,30}|背景.{0,9}|上下文")
@@ -38,12 +39,12 @@ _BACKGROUND = _heading(
     "|more information|日期|背景.{0,9}|上下文|问题.{0,4}|决策(?:者|驱动.*)|(?:备选|候选|替代)方案"
     "|考虑过?的.*|各(?:选项|方案).*|.{0,2}(?:后果|影响)|理由|参考.*|相关.*"
 )
-_DECISION_LABEL = re.compile(
+_DECISION_LABEL = either_script(
     rf"(?is)(?:(?P<mark>\*\*|__)(?:{_DECISION_NAMES})(?:[:：](?P=mark)|(?P=mark)[:：])"
     rf"|(?:{_DECISION_NAMES})[:：])\s*(?P<text>.*)"
 )
 _SUCCESSOR_LABEL = re.compile(r"(?i)[*_]*super[sc]eded[ -]by[*_]*:[*_ ]*(?!null|none|n/a)[\w\[]")
-_NAMED = re.compile(r"(?i)(?<![a-z])adr(?![a-z])|decision record\b|[决決]策[记記][录錄]")
+_NAMED = either_script(r"(?i)(?<![a-z])adr(?![a-z])|decision record\b|决策记录")
 _FOLDER = re.compile(r"(?i)adrs?|(?:architecture-)?decisions|decision-records")
 _TEMPLATE = re.compile(r"(?i)(?:m?adr|[\W\d_nx])*(?:template|模板)(?:m?adr|[\W\d_])*\.\w+")
 _IN_FIGURES = re.compile(r"(?<![\w./-])\d\d?([-/.])\d\d?\1\d{4}(?!\d)")

@@ -6,6 +6,8 @@ import unicodedata
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from memcore.util.chinese import simplified
+
 if TYPE_CHECKING:
     from memcore.model.types import JsonObject
 
@@ -69,7 +71,11 @@ _NOTHING = ("", "-", "null", "none", "nil", "nan", "nat", "n/a", "\\n")  # as ta
 
 
 def plain_name(label: object) -> str:
-    """One spelling for `Created At`, `created-at` and their like."""
+    """One spelling for `Created At`, `created-at` and their like, and for both Chinese scripts."""
+    return simplified(_snake_case(label))
+
+
+def _snake_case(label: object) -> str:
     name = unicodedata.normalize("NFKC", str(label)).strip(" \t.。").lower()
     return name.replace(" ", "_").replace("-", "_")
 
@@ -81,6 +87,11 @@ def field_name(label: str) -> str:
         return label
     name = plain_name(label)
     return _KNOWN.get(name.replace("_", ""), name)
+
+
+def group_name(key: str) -> str:
+    """A key above a record can become part of its text, so it keeps its script."""
+    return field_name(key) if key.isascii() else _snake_case(key)
 
 
 def with_plain_names(record: JsonObject) -> JsonObject:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from memcore.errors import MemcoreError
 from memcore.util import clock
+from memcore.util.chinese import either_script
 
 if TYPE_CHECKING:
     from memcore.model.types import Kind
@@ -17,19 +18,19 @@ _SPELT = r"(?:\d\d?\w{0,2}[ -][A-Z][a-z]{2}\w{0,6}|[A-Z][a-z]{2}\w{0,6}\.? \d\d?
 _DATE = re.compile(rf"(?<!\d)(?:\d{{4}}[-/.年]\d\d?[-/.月]\d\d?|{_SPELT})(?!\d)")
 _YEAR = re.compile(r"\d{4}")  # quick to rule out
 _KIND_WORDS: dict[Kind, re.Pattern[str]] = {
-    "redline": re.compile(r"(?i)red ?lines?\b|红线"),
-    "decision": re.compile(r"(?i)decisions?\b|decided|决策|决定"),
-    "lesson": re.compile(
+    "redline": either_script(r"(?i)red ?lines?\b|红线"),
+    "decision": either_script(r"(?i)decisions?\b|decided|决策|决定"),
+    "lesson": either_script(
         r"(?i)lessons?\b|gotchas?|pitfalls?|learnings?|feedback|教训|踩[过到]?的?坑|避坑|经验"
     ),
-    "preference": re.compile(r"(?i)preferences?\b|^user$|偏好|习惯"),
+    "preference": either_script(r"(?i)preferences?\b|^user$|偏好|习惯"),
 }
 _WORD = re.compile(r"[\u2e80-\ud7ff]{1,3}|[^\W\d][^\s\u2e80-\ud7ff]*")
 _ASIDE = re.compile(r"[(（][^)）]*[)）]")
 _BETWEEN_PARTS = re.compile(r"[:：—–]| - ")
 _LABEL_WORDS = 4
 _OPENING_LABEL = re.compile("([^:：]{0,23})[:：]")
-_DIARY = re.compile(rf"(?i)^\W*(?:{_DATE.pattern})|\b(?:daily|diary|journal)\b|日[记报]|周报")
+_DIARY = either_script(rf"(?i)^\W*(?:{_DATE.pattern})|\b(?:daily|diary|journal)\b|日[记报]|周报")
 _AGENT_FILE = re.compile(
     r"(?:claude|agents?|gemini|qwen|codebuddy)(?:\.local|\.override)?\.md|\.(?:cursor|windsurf)rules"
 )

@@ -9,6 +9,7 @@ import re
 from typing import TYPE_CHECKING
 
 from memcore.transfer.importing.elements import LIST_KINDS, ends_with_a_colon, is_a_sentence
+from memcore.util.chinese import either_script
 
 if TYPE_CHECKING:
     from memcore.transfer.importing.elements import Element
@@ -23,17 +24,17 @@ _NO = (
     r"|anti-?patterns?|mistakes|deprecated|obsolete|rejected|no longer|out of scope|non-goals"
 )
 _YES = r"always|dos?|must|should|good|correct|right|allowed|required|prefer(?:red)?|instead"
-_NO_UNSPACED = "禁止|严禁|嚴禁|禁用|不要|不得|不准|不许|不能|不可|不应|不允许|[请請切]勿|避免|绝不"
+_NO_UNSPACED = "禁止|严禁|禁用|不要|不得|不准|不许|不能|不可|不应|不允许|[请切]勿|避免|绝不"
 _NO_UNSPACED += "|错误|反例|反模式|不推荐|[废弃][弃用]|いけない|금지|[❌🚫⛔✗✘❎👎]"
 _YES_UNSPACED = "必须|务必|应该|允许|推荐|正确|正例|[✅✓✔👍]"
 _FILLER = (
     "things|what|you|please|strictly|absolutely|ever|to|do|use|this|these|any|of|the|following"
     "|list|actions?|examples?|patterns?|practices?|rules|code|common"
 )
-_FILLER_UNSPACED = "绝对|严格|一律|以下|事[项項情]?|行为|操作|[做写]法?|示例|清单|规则|遵守|的|사항"
-_PROHIBITION = re.compile(rf"(?i)(?<![a-z])(?:{_NO})(?![a-z])|{_NO_UNSPACED}")
-_STANCE = re.compile(rf"(?i)(?<![a-z])(?:{_NO}|{_YES})(?![a-z])|{_NO_UNSPACED}|{_YES_UNSPACED}")
-_BESIDE_A_STANCE = re.compile(rf"(?i)(?<![a-z])(?:{_FILLER})(?![a-z])|{_FILLER_UNSPACED}|[\W_]")
+_FILLER_UNSPACED = "绝对|严格|一律|以下|事[项情]?|行为|操作|[做写]法?|示例|清单|规则|遵守|的|사항"
+_PROHIBITION = either_script(rf"(?i)(?<![a-z])(?:{_NO})(?![a-z])|{_NO_UNSPACED}")
+_STANCE = either_script(rf"(?i)(?<![a-z])(?:{_NO}|{_YES})(?![a-z])|{_NO_UNSPACED}|{_YES_UNSPACED}")
+_BESIDE_A_STANCE = either_script(rf"(?i)(?<![a-z])(?:{_FILLER})(?![a-z])|{_FILLER_UNSPACED}|[\W_]")
 _STANCE_OPENING = re.compile(rf"(?i)[^a-z]|{_NO}|{_YES}|{_FILLER}")
 _MARKED = re.compile(
     r"[^\w*\[【<]{0,4}(?:(\*{1,3}|_{1,3})[^*_]+\1|\[[^\]]+\]|【[^】]+】"
@@ -47,11 +48,11 @@ _TITLE_CASE = re.compile(
 _POINTER = re.compile(r"(?i)\b(?:following|follows|below|(?:of|do) these)\b|以下|下列|下面|如下")
 _POINTS_DOWN = re.compile(rf"{_POINTER.pattern}|^\W*(?:things|these)\b")
 _FILLED_LABEL = re.compile(r"[^:：\n]{1,80}(?::[*_]{0,3}\s|：[*_]{0,3})\s*(?=[^\s*_]|[*_]+\w)")
-_CONDITION = re.compile(
+_CONDITION = either_script(
     r"(?i)(?:when|whenever|if|before|after|for|only|in|on|during)\b|当|如果|仅|在|对于|.*\bthese\b"
 )
 # A paragraph that goes on from the one before it.
-_CONTINUATION = re.compile(
+_CONTINUATION = either_script(
     r"(?i)[*_\s]{0,4}(?:(?:why|reason|rationale|how to apply|examples?|exceptions?|a"
     r"|answer|原因|理由|为什么|例外|答|示例)[*_]{0,2}[:：]"
     r"|(?:because|otherwise|that is|that's|this is|this keeps|this way|this avoids|this prevents"
@@ -61,7 +62,7 @@ _CONTINUATION = re.compile(
     r"|这?包括|例如|比如|因为|否则|这样|这是|它|[他她]们|因此|所以|此时|: |[\"“「])"
 )
 # It limits what came before. "Exceptions are logged" does not.
-_QUALIFIER = re.compile(
+_QUALIFIER = either_script(
     r"(?i)[\W_]{0,8}(?:(?:except|unless|but|however)(?![\w`(-])"
     r"|(?:(?:the|an|one|only|sole) ){0,3}exceptions?(?: to [\w ]{1,30}?)?[*_]{0,2}"
     r"(?: ?[:：(—–]| - |$)|(?:(?:the|one|only|sole) ){2,3}exceptions?\b|the exception is\b"

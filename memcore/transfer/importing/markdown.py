@@ -13,6 +13,7 @@ from memcore.transfer.importing.elements import (
     ends_with_a_colon,
     is_a_sentence,
 )
+from memcore.util.chinese import either_script
 
 if TYPE_CHECKING:
     from memcore.transfer.importing.elements import ElementKind
@@ -30,7 +31,7 @@ _BREAK = re.compile(r" {0,3}(?:([-*_=—＊━─═])(?: {0,3}\1){2,200}|[§⁂
 _ITEM = re.compile(
     r"(?P<indent>[ \t]{0,40})(?:[-*+][ \t]|[•·●]|(?P<number>\d{1,3})(?:[.)][ \t]|、))"
 )
-_CHAPTER = re.compile(
+_CHAPTER = either_script(
     r"\s{0,4}(?:(?i:chapter|part|scene) [\dIVXLC]{1,6}\b|第\w{1,6}[章回节幕])[^.。,，]{0,40}"
 )
 _UNDERLINE = re.compile(r" {0,3}(?:={2,}|-{2,}|([~^+━─═])\1{3,})")

@@ -9,6 +9,7 @@ from memcore.messages import say
 from memcore.model.entry import kind_named
 from memcore.transfer.importing import chat_exports, fields, row_status, turn_rows
 from memcore.transfer.importing.fields import names
+from memcore.util.chinese import simplified
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -51,6 +52,7 @@ def headings(row: JsonObject) -> list[str]:
 
 @lru_cache(maxsize=256)
 def _is_usual(key: str) -> bool:
+    key = simplified(key)
     if key in _PLAIN_KEYS or key in turn_rows.LISTS:
         return True
     return bool(kind_of(key) or row_status.named(key))
@@ -108,7 +110,7 @@ def _is_by_id(table: JsonObject) -> bool:
 def _each_held(held: JsonObject, holder: JsonObject) -> Iterator[object]:
     said = _to_hand_down(fields.with_plain_names(holder))
     for key, value in held.items():
-        name = fields.field_name(key)
+        name = fields.group_name(key)
         outer = {**said, fields.GROUPS: [*holder.get(fields.GROUPS, ()), name]}
         if isinstance(value, dict) and not _is_by_id(value):
             yield from _records(value, outer, is_open=True)

@@ -7,6 +7,7 @@ import re
 from typing import TYPE_CHECKING
 
 from memcore.model.entry import source_named
+from memcore.util.chinese import either_script
 
 if TYPE_CHECKING:
     from memcore.model.types import JsonObject, Source
@@ -15,7 +16,7 @@ STORE_FILE = "memory_store.json"
 PROJECT_STORES = (STORE_FILE, f".workbuddy/{STORE_FILE}")
 _ID = re.compile(r"[gp]\d{1,9}")
 _REDLINE_PREFIX = "g"
-_SOURCE_TAG = re.compile(r"\s*[\[【](用户|AI ?推断|文档)[\]】]")
+_SOURCE_TAG = either_script(r"\s*[\[【](用户|AI ?推断|文档)[\]】]")
 
 
 def is_its_row(row: JsonObject) -> bool:

@@ -15,6 +15,7 @@ from memcore.model.lists import BETWEEN_CUES
 from memcore.transfer.importing import fields, nesting, nm_memory, row_dates, row_status
 from memcore.transfer.importing.contents import Piece
 from memcore.transfer.importing.fields import first
+from memcore.util.chinese import simplified
 
 if TYPE_CHECKING:
     from collections.abc import Hashable
@@ -134,7 +135,7 @@ def _limit(value: object) -> str:
     if isinstance(value, dict):
         value = [f"{name} {part}" for name, part in value.items() if fields.is_filled(part)]
     written = ", ".join(map(str, value)) if isinstance(value, list) else str(value).strip()
-    return "" if written.lower() in _STORAGE_SCOPES else written
+    return "" if simplified(written).lower() in _STORAGE_SCOPES else written
 
 
 def _label(row: JsonObject, *names: str) -> str | None:

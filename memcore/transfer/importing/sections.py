@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from memcore.transfer.importing import lead_ins
 from memcore.transfer.importing.elements import Element
 from memcore.transfer.importing.markdown import BANNER_LEVEL
+from memcore.util.chinese import either_script
 
 if TYPE_CHECKING:
     from memcore.transfer.importing.ledger import Ledger
@@ -16,7 +17,7 @@ _READS_AS_A_NOTE = re.compile(r"(?:\w\S* +){2}\w|[\u2e80-\ud7ff]{7}")
 _MOST_HEADINGS = 20  # tags that nest deeper stay in the text
 _SAMPLE_LINES = 60
 _FOOTER_PARAGRAPHS = 3
-_SIGNS_OFF = re.compile(
+_SIGNS_OFF = either_script(
     r"(?i)([*_])[^*_].*\1$"
     r"|[\W_]{0,4}(?:last (?:updated|modified|reviewed)|最[后近]更新|更新[于时日])"
 )

@@ -6,6 +6,8 @@ import re
 from itertools import groupby
 from typing import TYPE_CHECKING, Literal
 
+from memcore.util.chinese import either_script
+
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
@@ -14,41 +16,41 @@ if TYPE_CHECKING:
 
 Standing = Literal["dead", "draft", "live", "unknown"]
 
-NAME = "(?:current |decision |adr )?status|(?:当前|决策)?(?:状态|狀態)"
-_HEADING = re.compile(rf"(?i)[\W\d_]{{0,6}}(?:{NAME})[\W_]{{0,4}}")
-_LABEL = re.compile(rf"(?im)(?:^[\W_]{{0,6}}|[;|·] |[.\d] [*_]*)(?:{NAME})[*_ ]{{0,3}}[:：](.+)")
-_ROW = re.compile(rf"(?i)^(?:[^:;]*: )?[*_]*(?:{NAME})[*_:：]*; (?:[^:;]*: )?(.+)")
-_MENTION = re.compile("[Ss]tatus|STATUS|状态|狀態")
+NAME = "(?:current |decision |adr )?status|(?:当前|决策)?状态"
+_HEADING = either_script(rf"(?i)[\W\d_]{{0,6}}(?:{NAME})[\W_]{{0,4}}")
+_LABEL = either_script(rf"(?im)(?:^[\W_]{{0,6}}|[;|·] |[.\d] [*_]*)(?:{NAME})[*_ ]{{0,3}}[:：](.+)")
+_ROW = either_script(rf"(?i)^(?:[^:;]*: )?[*_]*(?:{NAME})[*_:：]*; (?:[^:;]*: )?(.+)")
+_MENTION = either_script("[Ss]tatus|STATUS|状态")
 _DEAD = (
     "super[sc]eded|deprecated|rejected|obsoleted?|withdrawn|abandoned|cancell?ed|declined|retired"
     "|replaced|revoked|rescinded|reverted|reversed|repealed|overruled|overridden|overturned"
     "|dropped|discarded|archived|outdated|out of date|expired|inactive|invalid(?:ated)?|void"
     "|defunct|dead|discontinued|denied|refused|removed|shelved|sunset(?:ted)?|historical"
     "|rolled back|won['’]?t (?:do|fix)|not (?:accepted|adopted|approved)|no longer \\w+(?: \\w+)?"
-    "|(?:已经?|已經)?被?(?:[废廢][弃棄止除]|[弃棄]用|作[废廢]|取代|替代|替[换換]|否[决決]|拒[绝絕]"
-    "|[驳駁]回|[过過][时時期]|失效|[无無]效|撤[销銷回]|取消|放[弃棄]|停用|淘汰|推翻|[归歸][档檔]"
-    "|[终終中]止|回滚|下线|搁置)|[不未]予?(?:[采採][纳納用]|通[过過]|接受)|不再\\w{2}"
+    "|(?:已经?)?被?(?:废[弃止除]|弃用|作废|取代|替代|替换|否决|拒绝|驳回|过[时期]|失效|无效"
+    "|撤[销回]|取消|放弃|停用|淘汰|推翻|归档|[终中]止|回滚|下线|搁置)"
+    "|[不未]予?(?:采[纳用]|通过|接受)|不再\\w{2}"
 )
 _DRAFT = (
     "propos|draft|pending|rfc|wip|open|(?:in|under) (?:review|discussion)|deferred|postponed"
-    "|on hold|已?提[议議案出]|草[案稿]|待|[讨討][论論]中|[评审][审核]中|[暂暫][缓緩]"
+    "|on hold|已?提[议案出]|草[案稿]|待|讨论中|[评审][审核]中|暂缓"
 )
 _LIVE = (
     "accepted|approved|adopted|active|decided|agreed|final|implemented|done|current|in effect"
-    "|已?被?(?:接受|[采採][纳納用]|批准|通[过過]|生效|[实實][施现現]|决定|确[定认]|完成)"
+    "|已?被?(?:接受|采[纳用]|批准|通过|生效|实[施现]|决定|确[定认]|完成)"
 )
-_OPENS_DEAD = re.compile(rf"(?i)[\W\d_]*(?:{_DEAD})(?![a-z])")
+_OPENS_DEAD = either_script(rf"(?i)[\W\d_]*(?:{_DEAD})(?![a-z])")
 # "Deprecated since May" is a status. "Deprecated calls are gone" is not.
-_IS_DEAD = re.compile(
+_IS_DEAD = either_script(
     rf"(?i)[\W\d_]*(?:(?:but|and|then|now|later|since|was|is|现|后) ?){{0,3}}"
     rf"(?:(?:{_DEAD})(?:[\W\d_]*$"
     r"|[*_]* (?:by|in|on|since|as of|with|see|because|due)\b|[*_ ]*[\[:：])"
-    r"|(?:已经?)?[被由].{0,80}(?:取代|替代|替[换換]|推翻))"
+    r"|(?:已经?)?[被由].{0,80}(?:取代|替代|替换|推翻))"
 )
 _SUCCESSOR = re.compile(r"(?i)(?<!partially )(?<!partly )super[sc]eded[*_ -]{1,3}by")
 _NO_SUCCESSOR = r"super[sc]eded[*_ -]{1,3}by[*_:： -]*(?:n/a|none|nothing|tbd|—|$)"
-_OPENS_DRAFT = re.compile(rf"(?i)[\W\d_]*(?:{_DRAFT})")
-_OPENS_LIVE = re.compile(rf"(?i)[\W\d_]*(?:{_LIVE})")
+_OPENS_DRAFT = either_script(rf"(?i)[\W\d_]*(?:{_DRAFT})")
+_OPENS_LIVE = either_script(rf"(?i)[\W\d_]*(?:{_LIVE})")
 _NOT_IN_EFFECT = re.compile(rf"(?im)~~.*?~~|\[ \][^\[\n]*|\]\([^)\n]*\)|{_NO_SUCCESSOR}")
 _BETWEEN_CLAUSES = re.compile(r"[,;(|/\n，；。（→—]|\. |->| - ")
 

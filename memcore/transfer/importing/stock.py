@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from memcore.util.chinese import either_script
+
 if TYPE_CHECKING:
     from memcore.transfer.importing.elements import Element
 
@@ -13,17 +15,17 @@ _TOOL = (
     r"|warp|openclaw|cursor(?= rules| ide| ai)"
 )
 # A title with no word but these says nothing that the headings below it do not.
-_WORDS = re.compile(
+_WORDS = either_script(
     rf"(?i)\b(?:(?:{_TOOL}|agents?|memory)(?:\.local)?(?:\.md)?|project|repository|ai|code|coding"
     r"|development|instructions|guidelines|notes|rules|for|and|custom|assistant|your workspace"
     r"|long-term)\b"
     r"|项目|规范|指南|长期|记忆|总库|备忘录|协作|规则|[\s:：—–|/()（）🧠📝📋🤖-]"
 )
-_NOUN = re.compile(
+_NOUN = either_script(
     r"(?i)\.md|instructions|guidelines|memory|notes|rules|备忘录|项目(?:规范|指南)|记忆"
 )
 # What a tool's `/init` writes. It is the whole paragraph, so nothing else goes with it.
-_TEXT = re.compile(
+_TEXT = either_script(
     rf"(?i)this (?:file|document) provides guidance (?:to|for) "
     rf"(?:{_TOOL}|ai|agents|coding)(?: (?:code|cli|coding|agents|assistants)){{0,2}}"
     r"(?: \([\w./:]+\))? when working (?:with (?:the )?code )?(?:in|on|with) this "

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from memcore.model.entry import kind_named
 from memcore.transfer.importing import fields, row_dates
 from memcore.transfer.importing.fields import first, names
+from memcore.util.chinese import simplified
 
 if TYPE_CHECKING:
     from memcore.model.types import JsonObject
@@ -68,7 +69,7 @@ def _has_both_sides(rows: Rows, name: str) -> bool:
 
 
 def _is_turn(row: JsonObject) -> bool:
-    if any(key in LISTS for key in row.get(fields.GROUPS, ())[-1:]):
+    if any(simplified(key) in LISTS for key in row.get(fields.GROUPS, ())[-1:]):
         return True
     if _OF_A_TURN.isdisjoint(row):
         return isinstance(row.get("author"), dict) and "timestamp" in row  # as Discord has it
@@ -120,7 +121,7 @@ def _exchange(row: JsonObject) -> tuple[str, str] | None:
 
 
 def _role(label: object) -> str | None:
-    return _ROLES.get(label.strip().lower()) if isinstance(label, str) else None
+    return _ROLES.get(simplified(label).strip().lower()) if isinstance(label, str) else None
 
 
 def _speaker(message: JsonObject) -> str:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from memcore.util.chinese import either_script, simplified
+
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
@@ -27,12 +29,13 @@ _PHRASES: dict[Kind, str] = {
 }
 _CLAUSE_START = r"(?:^|(?<=[-.!?:;>*\]。！？：；，]) ?)"
 _ANY_LABEL = "|".join(f"(?P<{kind}>{labels})" for kind, labels in _LABELS.items())
-_LABEL = re.compile(rf"(?i){_CLAUSE_START}[*\s]{{0,4}}(?:{_ANY_LABEL})\*{{0,2}}[:：]\*{{0,2}}")
+_LABEL = either_script(rf"(?i){_CLAUSE_START}[*\s]{{0,4}}(?:{_ANY_LABEL})\*{{0,2}}[:：]\*{{0,2}}")
 _SENTENCE_END = re.compile(r"(?<=[。！？])|(?<=[.!?]) ")
 _TIMESTAMP = r"\[[^\]\n]{1,40}\] ?"
-_SPEAKER = re.compile(
+_SPEAKER = either_script(
     rf"(?i)(?:{_TIMESTAMP})?<?(?:(?P<user>user|human|用户)|assistant|ai|助手)(?:>|[:：]) ?"
 )
+_QUESTION_ENDS = ("?", "？", "吗")
 _SHORTEST = 4
 
 
@@ -43,7 +46,7 @@ def statements(text: str) -> Iterator[Statement]:
             source = "user" if speaker["user"] else "ai"
             line = line[speaker.end() :]
         for kind, statement in _marked(line):
-            if len(statement) >= _SHORTEST and not statement.endswith(("?", "？", "吗")):
+            if len(statement) >= _SHORTEST and not simplified(statement).endswith(_QUESTION_ENDS):
                 yield {"text": statement, "kind": kind, "source": source}
 
 
@@ -60,7 +63,7 @@ def _marked(line: str) -> Iterator[tuple[Kind, str]]:
 
 def _by_phrase(sentence: str) -> tuple[Kind, str] | None:
     for kind, phrases in _PHRASES.items():
-        if phrase := re.search(phrases, sentence, re.IGNORECASE):
+        if phrase := re.search(phrases, simplified(sentence), re.IGNORECASE):
             if kind == "fact":  # "remember that" is no part of the fact
                 sentence = sentence[phrase.end() :]
             return kind, sentence.strip(" ，,")
