@@ -29,7 +29,7 @@ def stands_by_the_user(store: Store, entry: Entry) -> bool:
 
 
 def wording_mark(text: str) -> str:
-    """What stays of a purged text, to know it by if an agent saves it again.
+    """What stays of a purged text, to know it by if an agent or an import brings it again.
 
     Four figures are too few to find the text from, and a chance match only makes a proposal.
     """

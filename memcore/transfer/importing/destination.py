@@ -23,6 +23,7 @@ class Destination:
         self.store = store
         self.revive_purged = revive_purged
         self.purged = set(store.purged)
+        self._purged_wordings = set(store.header.get("purged_wordings", ()))
         self.absent = store.absent
         self.by_text: dict[str, Entry] = {}  # kept up to date; the next two are as it was opened
         self.uids: set[str] = set()
@@ -52,6 +53,12 @@ class Destination:
         if is_redline or status == "proposed":
             return True
         return old is not None and (old.status != "active" or self.is_the_users(old))
+
+    def may_be_purged(self, text: str) -> bool:
+        """A text that was saved directly, and then purged, has left only a mark of its wording."""
+        if self.revive_purged or not self._purged_wordings:
+            return False
+        return decisions.wording_mark(text) in self._purged_wordings
 
     def note_arrival(self, entry: Entry) -> None:
         self.added_uids.append(entry["uid"])

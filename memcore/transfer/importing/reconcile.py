@@ -263,6 +263,9 @@ class _Reconciliation:
             return say("importing.was_purged")
         if purged and not purged.isdisjoint(map(uid_of, piece.former())):
             return say("importing.was_purged")
+        # Any other text that may be a purged one is proposed, which a retired one cannot be.
+        if piece.status == "retired" and self.destination.may_be_purged(draft["text"]):
+            return say("importing.was_purged")
         return None
 
     def _note_repeat(self, uid: str, entry: Entry) -> None:
@@ -293,7 +296,8 @@ class _Reconciliation:
             self._add_retired(draft, old)
             return "retired"
         is_redline = draft.get("kind") == "redline"
-        draft["propose"] = self.destination.needs_approval(piece.status, is_redline, old)
+        needs_approval = self.destination.needs_approval(piece.status, is_redline, old)
+        draft["propose"] = needs_approval or self.destination.may_be_purged(draft["text"])
         if old:
             old = versions.latest(self.store, old)
         if old and old.status == "active" and old.is_redline == is_redline:

@@ -18,3 +18,19 @@ def test_a_markdown_export_is_read_back(world, memory, language, field):
         [getattr(entry, field) for entry in one.list(all=True)] for one in (other, memory)
     )
     assert there == here
+
+
+@pytest.mark.parametrize(
+    ("was_retired", "include_purged", "statuses"),
+    [(False, False, ["proposed"]), (True, False, []), (False, True, ["active"])],
+)
+def test_only_the_user_puts_a_purged_text_in_force_again(
+    world, memory, was_retired, include_purged, statuses
+):
+    memory.capture("The supplier's contact is at the north kiln")
+    if was_retired:
+        memory.supersede("p1")
+    path = world.file("export.md", memory.export("markdown"))
+    memory.purge("p1")
+    memory.import_files(path, include_purged=include_purged)
+    assert [entry.status for entry in memory.list(all=True)] == statuses
