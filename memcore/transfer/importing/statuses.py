@@ -111,6 +111,12 @@ def governing(
     by_part: dict[tuple[Element, ...], list[str]] = {}
     for headings, statement in placed:
         above = (*headings, *statement.lead_ins)
+        # A status line that stands right above a list is taken for the list's lead-in.
+        for depth in range(len(headings), len(above)):
+            its_list = above[: depth + 1]
+            if its_list not in by_part and (status := after_label(above[depth].text)):
+                by_part[its_list] = [status]
+                by_part.setdefault(above[:depth], []).append(status)
         if above and is_its_heading(above[-1].text):
             first = statement.elements[0].text
             by_part.setdefault(above[:-1], [after_label(first) or first])

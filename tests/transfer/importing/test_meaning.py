@@ -135,3 +135,17 @@ def test_a_second_front_matter_fills_in_the_first():
 )
 def test_the_kind_that_a_heading_names(heading, kind):
     assert read(f"## {heading}\n\nSign tags.").pieces[0].fields.get("kind") == kind
+
+
+@pytest.mark.parametrize("label", ["Status: deprecated", "**Status:** Archived", "状态：已废弃"])
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_a_status_above_a_list_holds_for_its_whole_section(label, gap):
+    orders = f"## Orders\n\n{label}{gap}- Take orders by post.\n\nStamps are in the desk.\n"
+    *in_orders, last = read(f"{orders}\n## Returns\n\n- Refund within a week.\n").pieces
+    assert {piece.status for piece in in_orders} == {"retired"}
+    assert last.status == "active"
+
+
+def test_each_list_of_a_section_keeps_its_own_status():
+    text = "## Orders\n\nStatus: archived\n- By post.\n\nStatus: active\n- By phone.\n"
+    assert [piece.status for piece in read(text).pieces] == ["retired", "active"]
