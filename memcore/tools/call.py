@@ -10,7 +10,7 @@ from memcore.editing import quoting
 from memcore.errors import MemcoreError, describe
 from memcore.messages import language_of, say, speaking
 from memcore.model import blocking
-from memcore.model.entry import scope_of
+from memcore.model.entry import plain_id, scope_of
 from memcore.recall import block
 from memcore.util import clock, display
 
@@ -27,6 +27,7 @@ _LISTED = 50
 _SEARCHED = 15
 _RETRIEVED = 5
 _MOST_OPENED = 20
+_AND = r"\band\b|[和与與及跟]"  # between ids
 # In bytes, for one entry:
 _LONGEST_RETRIEVED = 4000
 _LONGEST_LISTED = 400
@@ -185,12 +186,15 @@ def _ids_in(memory: Memory, query: str) -> list[str]:
 
 
 def _unknown_ids(query: str, opened: list[str]) -> Iterator[str]:
-    if others := [word for word in _words(query) if word not in opened]:
-        yield f"Not opened: {' '.join(others[:_MOST_OPENED])}."
+    words = _words(query)
+    if unknown := [word for word in words[:_MOST_OPENED] if word not in opened]:
+        yield f"Not opened: {' '.join(unknown)}. No entry here has such an id."
+    if len(words) > _MOST_OPENED:
+        yield f"One call opens {_MOST_OPENED} entries. Ask again from {words[_MOST_OPENED]} on."
 
 
 def _words(query: str) -> list[str]:
-    return list(dict.fromkeys(re.findall(r"\w+", query.lower())))
+    return list(dict.fromkeys(re.findall(r"\w+", re.sub(_AND, " ", plain_id(query)))))
 
 
 def _as_stored(memory: Memory, text: str) -> str:

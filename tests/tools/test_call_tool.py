@@ -229,3 +229,19 @@ def test_expired_entries_do_not_crowd_the_others_out_of_a_list(alice):
 def test_expired_entries_do_not_crowd_the_others_out_of_a_search(alice):
     bury_under_expired_entries(alice)
     assert FACT in alice.call_tool("memory_retrieve", {"query": "staging port"})
+
+
+@pytest.mark.parametrize("query", ["p1 and p2", "p1和p2", "ｐ１，Ｐ２", "[p1], and [p2]"])
+def test_ids_are_opened_however_they_are_listed(alice, query):
+    alice.capture_many([{"text": FACT}, {"text": "Invoices go out monthly"}])
+    answer = alice.call_tool("memory_retrieve", {"query": query})
+    assert FACT in answer
+    assert "Invoices go out monthly" in answer
+    assert "Not opened" not in answer
+
+
+def test_the_model_is_told_where_a_long_list_of_ids_stopped(alice):
+    alice.capture_many({"text": f"Shelf {number} is full"} for number in range(22))
+    answer = alice.call_tool("memory_retrieve", {"query": " ".join(ids(alice.list()))})
+    assert answer.endswith("Ask again from p21 on.")
+    assert "Not opened" not in answer
