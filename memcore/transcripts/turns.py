@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import dropwhile
 
 from memcore.model import wrappers
+from memcore.model.qualifying import opens_an_exception
 from memcore.util.chinese import simplified
 
 TYPE_CHECKING = False
@@ -29,10 +30,7 @@ _SAVING = ("redline", "rule", "personal", "红线", "规则", "个人")
 _CONTINUE = ("continue", "继续")
 _PROJECT = ("project", "项目")
 # A line that starts with one of these goes on with a command's text, or is a command itself.
-_GOES_ON = (
-    *" \t\u3000-*+＋•·|`(（①②③④⑤⑥⑦⑧⑨⑩0123456789",
-    *["unless ", "except ", "but ", "or ", "otherwise ", "除非", "除了", "但", "否则", "否則"],
-)
+_GOES_ON = tuple(" \t\u3000-*+＋•·|`(（①②③④⑤⑥⑦⑧⑨⑩0123456789")
 
 
 class Message:
@@ -119,5 +117,9 @@ def _task_in(command: str) -> str:
         return ""
     if first.rstrip().endswith((":", "：", "、", "\\")) or first.strip() in _SAVING:
         below = below.lstrip().partition("\n\n")[2]
-    lines = dropwhile(lambda line: not line or line.startswith(_GOES_ON), below.split("\n"))
+    lines = dropwhile(_goes_on, below.split("\n"))
     return "" if below.lstrip().startswith("```") else "\n".join(lines)
+
+
+def _goes_on(line: str) -> bool:
+    return not line or line.startswith(_GOES_ON) or opens_an_exception(line)

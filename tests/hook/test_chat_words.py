@@ -217,3 +217,17 @@ def test_a_reworded_redline_stays_one(chat, memory):
 @pytest.mark.parametrize("prompt", ["+reword", "+reword p1", "+reword the budget is ten"])
 def test_reword_says_what_it_needs(chat, prompt):
     assert "+reword p3 TEXT" in chat(prompt).message
+
+
+@pytest.mark.parametrize(
+    "exception",
+    [
+        "不過瑕疵品可以退",
+        "可是会员可以退",
+        "However, faulty goods come back",
+        "Unless it is faulty",
+    ],
+)
+def test_an_exception_on_the_next_line_is_saved_with_its_rule(world, memory, exception):
+    world.hook(f"+rule No returns\n{exception}")
+    assert memory.get("p1").text == f"No returns\n{exception}"

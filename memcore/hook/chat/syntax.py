@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from memcore.errors import MemcoreError
 from memcore.model.entry import plain_id
+from memcore.model.qualifying import opens_an_exception
 from memcore.util.chinese import either_script, simplified
 
 TYPE_CHECKING = False
@@ -71,7 +72,6 @@ _STATEMENT = (
 _PROSE = r"\b[A-Za-z]+,? [A-Za-z]+(?:[ ,.]|$)|[\u4e00-\u9fff]{4}"
 # A list's dash is followed by one space. A diff's is followed by the code, or by its indentation.
 _DIFF_LINE = r"@@ .*@@|diff --git |--- [ab/]|\\ No newline|\+(?! \S|\d)|-(?:[^-\s\d]|\s{2,}\S|\t)"
-_QUALIFIES = r"unless |except |but |or |otherwise |除非|除了|但|否则"
 _BARE_ITEM = r"[!-~]+$|\+\d|-\S|(?!.*[帮请看把给写吗？。，])[^ -~]{1,12}$"
 _LIST_ITEM = (
     r"[-*+•·]\s|\||\d{1,2}[.)）]\s?\D|\d{1,2}、|[①-⑩]"
@@ -199,10 +199,9 @@ def _own_lines(command: Command, lines: list[str]) -> int:
 
 
 def _continues(line: str, in_list: bool) -> bool:
-    line = simplified(line)
-    if line[:1] in " \t\u3000" or re.match(f"{_LIST_ITEM}|{_QUALIFIES}", line):
+    if line[:1] in " \t\u3000" or re.match(_LIST_ITEM, line) or opens_an_exception(line):
         return True
-    return in_list and bool(re.match(_BARE_ITEM, line))
+    return in_list and bool(re.match(_BARE_ITEM, simplified(line)))
 
 
 def _with_half_width_ids(text: str) -> str:
