@@ -80,7 +80,13 @@ def take_back(store: Store, changes: StoreChanges) -> tuple[int, int]:
     taken = [entry for entry in added if entry.status != "retired"]
     for entry in taken:
         store.retire(entry, reasons.UNDONE)
-    replaced = _replaced(entries, changes, {entry.id for entry in taken})
+    gone_ids = {entry.id for entry in taken}
+    # What arrived retired needs no taking back, but it can have ended an entry that was in force.
+    for entry in added:
+        is_as_it_arrived = not entry.superseded_by or entry.superseded_by in gone_ids
+        if entry.get("evidence", {}).get("status") == "retired" and is_as_it_arrived:
+            gone_ids.add(entry.id)
+    replaced = _replaced(entries, changes, gone_ids)
     for entry in replaced:
         store.activate(entry)
     return len(taken), len(replaced)

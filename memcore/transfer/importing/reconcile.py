@@ -309,6 +309,9 @@ class _Reconciliation:
         receipt = writing.write(self.destination.caller, self.store, draft)
         if receipt.decision == "updated" and receipt.entry.supersedes:
             self.destination.note_replaced(self.store.get(receipt.entry.supersedes))
+        # Otherwise both wordings would wait, and could be approved together.
+        if old and old.status == "proposed" and not old.supersedes and self._may_retire(old):
+            self.destination.retire(old, reasons.EDITED, receipt.entry)
         self.destination.note_arrival(receipt.entry)
         return receipt.decision
 

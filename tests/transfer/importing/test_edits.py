@@ -28,3 +28,19 @@ def test_a_short_list_that_grows_leaves_no_stray_items(world, memory):
             "import", world.file("a.md", "## Tools\n\n- Use pnpm\n- Node 20\n- Use vitest" + more)
         )
     assert len(memory.list()) == 1
+
+
+def test_an_undo_restores_what_a_new_status_ended(world, memory):
+    for status in ("active", "archived"):
+        notes = f"## Members\n\nStatus: {status}\n\n- Members earn a point for each ten euros.\n"
+        report = memory.import_files(world.file("a.md", notes))
+    assert memory.list() == []
+    world.ok("import", "--undo", report["batch"])
+    assert ids(memory.list()) == ["p1"]
+
+
+def test_an_edit_takes_the_place_of_a_waiting_proposal(world, memory):
+    for months in ("two", "three"):
+        rows = f"text,status\nOrder the gift boxes {months} months ahead,draft\n"
+        memory.import_files(world.file("a.csv", rows))
+    assert texts(memory.proposals()) == ["Order the gift boxes three months ahead"]
