@@ -74,6 +74,10 @@ def _markdown(project: str, entries: list[Entry]) -> Iterator[str]:
 
 def _facts(entry: Entry) -> Iterator[str]:
     yield from (entry.id, entry.date, name_of(f"term.{entry.source}"))
+    if entry.status != "active":  # so its heading does not say the kind
+        yield name_of(f"term.{entry.kind}")
+    if entry.is_redline and entry.scope == "project":
+        yield say("term.project")
     for tag in entry.tags or ():
         yield f"#{tag}"
     if entry.expires_at:

@@ -17,7 +17,17 @@ if TYPE_CHECKING:
 class Piece:
     """One entry to be. `fields` are those of a capture, and have not been checked."""
 
-    __slots__ = ("fields", "former", "lines", "name", "opening", "reason", "status", "successor")
+    __slots__ = (
+        "fields",
+        "former",
+        "lines",
+        "name",
+        "opening",
+        "reason",
+        "status",
+        "stays_in_project",
+        "successor",
+    )
 
     def __init__(self, lines: Lines, fields: Mapping[str, object], opening: str = "") -> None:
         self.lines = lines
@@ -27,6 +37,7 @@ class Piece:
                 self.fields[field] = value
         self.opening = opening  # the start of its text, which it shares with its neighbours
         self.status: Status = "active"
+        self.stays_in_project = False  # even if it is a redline
         self.name: str | None = None  # what the file calls it, which stays the same through an edit
         self.successor: str | None = None  # the name of the piece that replaced it
         self.reason: str | None = None  # why it is retired

@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from memcore.messages import messages_of
-from memcore.model.entry import KINDS, source_named
+from memcore.model.entry import KINDS, kind_named, source_named
 from memcore.transfer.importing.contents import Piece
 
 if TYPE_CHECKING:
@@ -45,8 +45,10 @@ def pieces(elements: list[Element], lines: list[str], ledger: Ledger) -> list[Pi
 
 
 def _piece(item: Element, lines: list[str], group: str, ledger: Ledger) -> Piece:
-    fields = _facts(lines[item.first - 1])
-    fields["kind"] = group if group in KINDS else None
+    facts = lines[item.first - 1][4:-2].split(" · ")
+    fields = _fields(facts)
+    if group in KINDS:
+        fields["kind"] = group
     ledger.take([item._replace(last=item.first)])
     quoted = []
     for number in range(item.first + 1, item.last + 1):
@@ -61,6 +63,7 @@ def _piece(item: Element, lines: list[str], group: str, ledger: Ledger) -> Piece
             continue
         ledger.take([item._replace(first=number, last=number)])
     piece = Piece((item.first, item.last), {"text": "\n".join(quoted), **fields})
+    piece.stays_in_project = any(word in facts for word in messages_of("term")["project"].values())
     if group == "retired":
         piece.status = "retired"
     elif group == "proposed":
@@ -68,12 +71,13 @@ def _piece(item: Element, lines: list[str], group: str, ledger: Ledger) -> Piece
     return piece
 
 
-def _facts(line: str) -> dict[str, object]:
-    _, date, source, *others = line[4:-2].split(" · ")
+def _fields(facts: list[str]) -> dict[str, object]:
+    _, date, source, *others = facts
     ends = (_value("standing.until", fact) for fact in others)
     return {
         "created_at": date,
         "source": source_named(source),
+        "kind": kind_named(others[0]) if others else None,
         "tags": [fact[1:] for fact in others if fact.startswith("#")],
         "expires_at": next(filter(None, ends), None),
     }

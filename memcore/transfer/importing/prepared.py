@@ -126,5 +126,6 @@ def _check(caller: Caller, project: Project, file: PreparedFile) -> None:
         if file.tops[1:]:
             draft["evidence"]["also_via"] = file.tops[1:]
         # The folders and globs of a scope mean nothing in another project.
-        name = "project" if file.is_scoped else capture.usual_scope(caller, draft)
+        stays_here = file.is_scoped or piece.stays_in_project
+        name = "project" if stays_here else capture.usual_scope(caller, draft)
         file.drafts.setdefault(name, {})[piece] = draft

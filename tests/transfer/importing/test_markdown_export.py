@@ -34,3 +34,18 @@ def test_only_the_user_puts_a_purged_text_in_force_again(
     memory.purge("p1")
     memory.import_files(path, include_purged=include_purged)
     assert [entry.status for entry in memory.list(all=True)] == statuses
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_kinds_and_a_redlines_project_are_read_back(world, memory, agent, language):
+    memory.capture("Returns need a receipt", "redline", scope="project")
+    agent.capture("Give no credit", "redline")
+    memory.supersede(memory.capture("Stock the old teapot", "decision").entry.id)
+    with speaking(language):
+        path = world.file("export.md", memory.export("markdown"))
+    assert memory.import_files(path)["batch"] is None
+    other = world.memory(world.folder("other"))
+    other.import_files(path)
+    assert {entry.text: (entry.kind, entry.scope) for entry in other.list(all=True)} == {
+        entry.text: (entry.kind, entry.scope) for entry in memory.list(all=True)
+    }
