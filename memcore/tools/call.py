@@ -27,6 +27,7 @@ _LISTED = 50
 _SEARCHED = 15
 _RETRIEVED = 5
 _MOST_OPENED = 20
+_ID = r"(?<![a-z0-9])[gpwu][0-9]+(?![a-z0-9])"
 _AND = r"\band\b|[和与與及跟]"  # between ids
 # In bytes, for one entry:
 _LONGEST_RETRIEVED = 4000
@@ -84,6 +85,8 @@ class Call:
         else:
             entries = memory.search(query, _RETRIEVED, status="active")
         yield from self._records(entries, _LONGEST_RETRIEVED)
+        if ids := _known_ids(memory, re.findall(_ID, plain_id(query))):
+            yield f"To open entries by id, give only their ids: {' '.join(ids)}"
 
     def _records(self, entries: list[Entry], longest: int | None) -> Iterator[str]:
         entries = list(filter(_was_accepted, entries))
@@ -178,6 +181,10 @@ def _ids_in(memory: Memory, query: str) -> list[str]:
     words = _words(query)
     if not all(scope_of(word) and word[1:].isdecimal() for word in words):
         return []
+    return _known_ids(memory, words)
+
+
+def _known_ids(memory: Memory, words: list[str]) -> list[str]:
     ids = []
     for word in words[:_MOST_OPENED]:
         with suppress(MemcoreError):

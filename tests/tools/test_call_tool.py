@@ -245,3 +245,9 @@ def test_the_model_is_told_where_a_long_list_of_ids_stopped(alice):
     answer = alice.call_tool("memory_retrieve", {"query": " ".join(ids(alice.list()))})
     assert answer.endswith("Ask again from p21 on.")
     assert "Not opened" not in answer
+
+
+def test_ids_among_other_words_are_searched_and_the_model_is_told(alice):
+    alice.capture_many([{"text": FACT}, {"text": "Latency is measured at p99"}])
+    assert alice.call_tool("memory_retrieve", {"query": "ids: p1, p2"}).endswith("ids: p1 p2")
+    assert "their ids" not in alice.call_tool("memory_retrieve", {"query": "p99 latency"})
