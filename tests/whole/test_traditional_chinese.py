@@ -38,7 +38,13 @@ def test_a_lead_keeps_the_words_that_take_it_back():
 
 
 @pytest.mark.parametrize(
-    "text", ["郵箱的授權碼是 qwhdkzmxncbvgfts", "私鑰是 9fK2mQ7xLp4Zr8Tn3Vb6Yc1Wd5Hs0Ja"]
+    "text",
+    [
+        "郵箱的授權碼是 qwhdkzmxncbvgfts",
+        "私鑰是 9fK2mQ7xLp4Zr8Tn3Vb6Yc1Wd5Hs0Ja",
+        "通行碼是 Zx82mmq1",
+        "存取權杖是 9fK2mQ7xLp4Rt8Vw3Zb6Nc1Hd5",
+    ],
 )
 def test_a_credential_is_recognised(text):
     assert credentials.find(text)

@@ -12,9 +12,9 @@ _OTHER_WORDS = {
     "remember": "save memorize memorise 记下 记一下 记得 记着 记录 记忆 保存",
     "forget": "delete remove erase purge 忘掉 忘记 忘了 删掉 删了 清除 移除",
     "yes": "ok okay confirm keep 是 是的 确认 确定 同意 保留",
-    "undo": "revert 撤消 撤回",
+    "undo": "revert 撤消 撤回 复原",
     "restore": "unretire 还原 找回",
-    "search": "find recall 查找 查询 搜 搜一下",
+    "search": "find recall 查找 查询 搜寻 搜 搜一下",
     "list": "ls 列出 清单",
     "audit": "审计",
     "approve": "accept 通过",
@@ -22,8 +22,9 @@ _OTHER_WORDS = {
     "retire": "停用 作废",
     "overruled": "overrule",
     "reword": "edit correct 修改 更正 更改 改",
+    "project": "专案",
     "move": "移到 转移",
-    "help": "commands 命令",
+    "help": "commands 命令 说明",
 }
 _MEANT = {word: name for name, words in _OTHER_WORDS.items() for word in words.split()}
 _MEANT |= {chinese: name for name, chinese in syntax.CHINESE.items()}

@@ -9,9 +9,9 @@ def any_of(*patterns: str) -> str:
 
 # A cue is tried only on a text that has one of its clues, which are far cheaper to look for.
 _PASSWORD_CLUES = (
-    "pass pw pin psk cvv material identified code combination lock 密 口令 授权码 验证码"
+    "pass pw pin psk cvv material identified code combination lock 密 口令 授权码 验证码 通行码"
 )
-_KEY_CLUES = "key secret token auth cred cookie sess seed sk 钥 令牌 凭"
+_KEY_CLUES = "key secret token auth cred cookie sess seed sk 钥 令牌 权杖 凭"
 # "Opens with" is no clue by itself, since a window or a chapter does that too.
 _OPENED_BY_A_SECRET = ("door opens", "gate opens", "safe opens", "vault opens")
 PASSWORD_CLUES = [*_PASSWORD_CLUES.split(), *_OPENED_BY_A_SECRET]
@@ -31,12 +31,12 @@ PASSWORD = any_of(
     rf"(?<!render_){_PASS_STARTS}pass",
     r"(?-i:PIN|CVV)(?: ?码| code| number)?|identified (?:with \w{1,40} )?by",
     any_of(*LOCKED_THINGS, "opens with") + " (?:code|combination)",
-    r"(?:unlocks?|opens) with|密码|口令|授权码|验证码|账密",
+    r"(?:unlocks?|opens) with|密码|口令|授权码|验证码|通行码|账密",
 )
 KEY = any_of(
     rf"{_NOT_AFTER_A_HARMLESS_SORT}key(?:_base)?",
     r"secret|token|(?<![a-z])(?:auth|sk|creds?|seed)|credentials?|cookie|session_?id|sessdata",
-    r"密钥|秘钥|私钥|金钥|令牌|凭证|凭据",
+    r"密钥|秘钥|私钥|金钥|令牌|权杖|凭证|凭据",
 )
 # By itself, "key" is any name that something is filed under.
 SORTS_OF_SECRET_KEY = any_of(
@@ -50,7 +50,7 @@ LOGIN = any_of(
     r"\b(?:sudo|vpn|wi-?fi|ssh|auth|auth_basic|creds?|credentials)\b",
     r"\b(?:unlocks?|decrypts?|ldap\w*|community)\b",
     r"connect\w*\(",
-    r"账号|帐号|账户|登录|登陆|用户|解密|解压|解锁|无线",
+    r"账号|帐号|账户|登录|登入|登陆|用户|解密|解压|解锁|无线",
 )
 NAMES_AN_ID = any_of(
     r"(?<![a-z])(?:id|ids|sha\d*|h1|md5|arn|hash|pod|tag|uuid|guid|ulid|etag|cid|nonce|sri)",

@@ -27,7 +27,7 @@ PERHAPS_CREATED = names(
     "create_time created_time creation_time create_date created_date creation_date created_on "
     "date_created date_time ts added added_at added_on date_added recorded_at saved_at sent_at "
     "inserted_at decided_at decided_on decision_date valid_at valid_from start_time day time when "
-    "创建时间 创建日期 记录时间 记录日期 添加时间 发送时间"
+    "创建时间 创建日期 建立时间 建立日期 记录时间 记录日期 添加时间 发送时间"
 )
 UPDATED = names(
     "updated_at updated update_time updated_on last_updated modified modified_at last_modified "

@@ -21,7 +21,8 @@ _RETIRED = re.compile(
     r"(?:soft_?)?(?:retired|supers[ec]ded|deprecated|archived?|deleted?|inactive|obsolete|rejected"
     r"|removed?|paused|disabled|expired|outdated|replaced|revoked|withdrawn|cancell?ed|abandoned"
     r"|invalid(?:ated)?|forgotten|trash(?:ed)?|tombstoned?|declined|reverted|discarded)(?![a-z])"
-    r"|已?(?:退役|废弃|弃用|删除|归档|作废|失效|过期|过时|停用|拒绝|否决|取消|撤销|被?[取替]代)"
+    r"|已?(?:退役|废弃|弃用|删除|归档|封存|作废|失效|过期|过时|停用|拒绝|否决|取消|撤销"
+    r"|被?[取替]代)"
 )
 _PROPOSED = re.compile(r"(?:proposed|pending|draft)(?![a-z])|草稿|草案|提议|待定|待审")
 _IN_FORCE = names(

@@ -28,7 +28,7 @@ _DEAD = (
     "|defunct|dead|discontinued|denied|refused|removed|shelved|sunset(?:ted)?|historical"
     "|rolled back|won['’]?t (?:do|fix)|not (?:accepted|adopted|approved)|no longer \\w+(?: \\w+)?"
     "|(?:已经?)?被?(?:废[弃止除]|弃用|作废|取代|替代|替换|否决|拒绝|驳回|过[时期]|失效|无效"
-    "|撤[销回]|取消|放弃|停用|淘汰|推翻|归档|[终中]止|回滚|下线|搁置)"
+    "|撤[销回]|取消|放弃|停用|淘汰|推翻|归档|封存|[终中]止|回滚|下线|搁置)"
     "|[不未]予?(?:采[纳用]|通过|接受)|不再\\w{2}"
 )
 _DRAFT = (
