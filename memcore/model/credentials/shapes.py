@@ -82,7 +82,13 @@ _RECOVERY_CODE = any_of(
     r"(?=[a-z-]{0,12}\d)(?!20\d\d-)[0-9a-z]{4,8}(?:-[0-9a-z]{4,8}){1,9}",  # groups, but no date
     r"\d{4} ?\d{4}",
 )
-_CARD_NUMBER = r"(?:\d{4}[ -]?){3}\d{3,4}"
+_CARD_NUMBER = r"(?<!\d)\d{4}(?:[ -]?\d){11,15}(?!\d)"
+_CARD_CODE_NAMES = "cvv,cvc,security code,安全码,末三码,末三位,后三码,后三位,背面三".split(",")
+_CARD_CODE = rf"{any_of(*_CARD_CODE_NAMES)}2?\D{{0,12}}\d{{3,4}}(?![ -]?\d{{4}}|\d)"
+_CARD_WITH_CODE = any_of(
+    rf"{_CARD_NUMBER}.{{0,60}}{_CARD_CODE}",
+    rf"{_CARD_CODE}.{{0,60}}{_CARD_NUMBER}",
+)
 
 _SHAPES = (
     _Shape("private_key", ["private key"], r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY"),
@@ -120,7 +126,7 @@ _SHAPES = (
         ["recovery", "backup code", "恢复"],
         rf"(?i){_RECOVERY_CUE}[^\n]{{0,60}}?(?<![\w-]){_RECOVERY_CODE}(?![\w-])",
     ),
-    _Shape("card", ["cvv", "cvc"], rf"{_CARD_NUMBER}[^\n]{{0,40}}(?i:cv[vc])\W{{0,3}}\d{{3}}"),
+    _Shape("card", _CARD_CODE_NAMES, f"(?is){_CARD_WITH_CODE}"),
 )
 
 

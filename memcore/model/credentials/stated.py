@@ -19,13 +19,18 @@ _LINK = any_of(
     r"(?= )",
     r"(?<=[^ -~])",  # Chinese needs no space
 )
-_QUOTE = r"[NbB]?[\"'`“「]|q\{"
+_QUOTE = r"[NbB]?[\"'`“‘「『]|q\{"
 _VALUE_CHARACTER = r"[!#-&(-+\--:<-_a-~]"  # printable ASCII, but no quote, comma or semicolon
 _VALUE = rf"(?P<quote>{_QUOTE})?(?P<value>{_VALUE_CHARACTER}{{2,200}})(?P<after>.{{0,40}})"
 _ALONE_ON_NEXT_LINE = r"(?<=[:：])\n(?=\S+(?:\n|$))"
 _AFTER_CUE = rf"{_LINK}(?:\*\* )?(?:{_ALONE_ON_NEXT_LINE})?[ \t]{{0,40}}(?={_VALUE})"
 _PASSWORD_STATEMENT = f"(?i){cues.PASSWORD}{_AFTER_CUE}"
 _KEY_STATEMENT = f"(?i){cues.KEY}{_AFTER_CUE}"
+# A bracket that touches an English word is a call or an index. One before a sign holds a label.
+_OPENING_BRACKET = r"(?: |(?<![ -~]))[(\[]| ?[（【《]"
+_ASIDE = rf"(?:{_OPENING_BRACKET})(?P<value>[!#-&*-Z^-~]{{4,60}})[)\]）】》](?! ?[:：=(])"
+_BEFORE_AN_ASIDE = rf"(?i){cues.PASSWORD}(?:{_VERB}|[:：])?$"
+_YEAR = r"(?:19|20)\d\d"
 
 _UNIT = r"(?i) ?" + any_of(
     r"[位个秒次天年分]",
@@ -37,6 +42,7 @@ _ADJECTIVE_ENDING = any_of(
 )
 _ADJECTIVE = rf"(?i).*{_ADJECTIVE_ENDING}$"
 _GRAMMAR = r"\b(?:the|an?|in|on|at|by|to|of|for|from|with|and|or|not|is|your|same|as|per|\w+ed)\b"
+_BARE_PASS = r"(?i)pass(?![wpc])"
 _OPTION = r"--[\w-]*"
 _TAG_OR_NEXT_PARAMETER = r"</|&\w+="
 _LOCK_COMBINATION = r"\d\d(?:-\d\d){2}"
@@ -86,7 +92,9 @@ class _Statement:
 
 
 def has_password(text: str) -> bool:
-    return any(_is_password(_Statement(match)) for match in re.finditer(_PASSWORD_STATEMENT, text))
+    if any(_is_password(_Statement(match)) for match in re.finditer(_PASSWORD_STATEMENT, text)):
+        return True
+    return any(map(_is_password_in_brackets, re.finditer(_ASIDE, text)))
 
 
 def has_key(text: str) -> bool:
@@ -112,9 +120,23 @@ def _is_password(said: _Statement) -> bool:
     return look is not None
 
 
+def _is_password_in_brackets(aside: re.Match[str]) -> bool:
+    """As in "the door code (4821)". A plain word there only says which password is meant."""
+    value = aside["value"]
+    look = looks.of(value)
+    is_pin = look == looks.DIGITS and len(value) <= _LONGEST_PIN and not re.fullmatch(_YEAR, value)
+    if not (is_pin or (look == looks.MIXED and not looks.reads_as_a_name(value))):
+        return False
+    before = aside.string[max(0, aside.start() - _REACH_BEFORE) : aside.start()]
+    cue = re.search(_BEFORE_AN_ASIDE, before)
+    if not cue or re.match(_BARE_PASS, cue[0]):
+        return False
+    return not re.search(rf"(?i)(?:{cues.A_FAULT}) ?$", before[: cue.start()])
+
+
 def _is_everyday_pass(said: _Statement) -> bool:
     """Whether the cue is "pass" on its own, which is an everyday word too."""
-    return bool(re.match(r"(?i)pass(?![wpc])", said.cue)) and said.before[-1:] in ("", " ", "\n")
+    return bool(re.match(_BARE_PASS, said.cue)) and said.before[-1:] in ("", " ", "\n")
 
 
 def _is_pin(said: _Statement, digits: str) -> bool:
