@@ -83,7 +83,7 @@ _RECOVERY_CODE = any_of(
     r"\d{4} ?\d{4}",
 )
 _CARD_NUMBER = r"(?<!\d)\d{4}(?:[ -]?\d){11,15}(?!\d)"
-_CARD_CODE_NAMES = "cvv,cvc,security code,安全码,末三码,末三位,后三码,后三位,背面三".split(",")
+_CARD_CODE_NAMES = ["cvv", "cvc", "security code", "安全码", "末三", "后三", "背面三"]
 _CARD_CODE = rf"{any_of(*_CARD_CODE_NAMES)}2?\D{{0,12}}\d{{3,4}}(?![ -]?\d{{4}}|\d)"
 _CARD_WITH_CODE = any_of(
     rf"{_CARD_NUMBER}.{{0,60}}{_CARD_CODE}",
