@@ -196,6 +196,12 @@ def test_a_particle_may_follow_a_chinese_word(chat, prompt, said):
     assert said in chat(prompt).message
 
 
+@pytest.mark.parametrize("prompt", ["+記住了嗎？", "+记住了", "+记住没有", "+记住我说的预算了吗"])
+def test_a_question_that_runs_on_from_the_word_is_not_saved(chat, memory, prompt):
+    assert "空格或冒号" in chat(prompt).message
+    assert not memory.list()
+
+
 @pytest.mark.parametrize(
     "prompt", ["+改写 p1 预算十万", "+改写P1：预算十万", "+reword p1 预算十万"]
 )

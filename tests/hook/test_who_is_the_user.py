@@ -174,6 +174,10 @@ def test_the_task_after_a_command_gets_its_entries(world, memory):
         ("+retire p1, p2: moved", ["p3"]),
         ("+退役 p1、p2 过时了", ["p3"]),
         ("+retire p1, p2 and p3", []),
+        ("+退役 p1與p2，p3", []),
+        ("+退役 p1 以及 p2", ["p3"]),
+        ("+退役 p1 和 p2 重复", ["p2", "p3"]),
+        ("+退役 p1與p2有衝突", ["p2", "p3"]),
     ],
 )
 def test_an_id_in_the_reason_is_not_acted_on(world, memory, prompt, left):
@@ -181,6 +185,18 @@ def test_an_id_in_the_reason_is_not_acted_on(world, memory, prompt, left):
     message = world.hook(prompt).message
     assert ids(memory.list()) == left
     assert all(entry_id in message for entry_id in left if entry_id in prompt)
+
+
+@pytest.mark.parametrize("named", ["p1-p3", "p1-3", "p1 to p3", "p1到p3", "p1, p2～p3"])
+def test_a_range_of_ids_is_refused_whole(world, memory, named):
+    memory.capture_many({"text": text} for text in ("One", "Two", "Three"))
+    assert "rather than a range" in world.hook(f"+retire {named}").message
+    assert ids(memory.list()) == ["p1", "p2", "p3"]
+
+
+def test_restore_says_when_the_entry_had_not_been_retired(world, memory):
+    memory.capture("One")
+    assert "p1 is in force already: One" in world.hook("+restore p1").message
 
 
 @pytest.mark.parametrize(

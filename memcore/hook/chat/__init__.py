@@ -67,8 +67,7 @@ def _cause(chat: Chat, error: Exception) -> str:
 
 
 def _refuse_if_doubtful(command: Command) -> None:
-    # Chinese has no spaces, so "+个人中心…" may be no command at all.
-    if command.name not in syntax.MAY_RUN_ON and not command.is_set_off:
+    if command.may_be_a_sentence:
         raise MemcoreError("chat.not_set_off")
     if command.may_be_code:
         raise MemcoreError("chat.reads_as_code")

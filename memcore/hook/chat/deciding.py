@@ -26,8 +26,8 @@ def approve(chat: Chat, text: str) -> None:
     def act(entry_id: str, _note: str | None) -> Receipt:
         return lifecycle.approve(chat.caller, entry_id)
 
-    for entry in _for_each_id(chat, text, act, allows_reason=False):
-        say_approved(chat, entry)
+    for receipt in _for_each_id(chat, text, act, allows_reason=False):
+        say_approved(chat, receipt.entry)
 
 
 def approve_offered(chat: Chat, offer: Offer) -> None:
@@ -39,8 +39,8 @@ def say_approved(chat: Chat, entry: Entry) -> None:
 
 
 def reject(chat: Chat, text: str) -> None:
-    for entry in _for_each_id(chat, text, partial(lifecycle.reject, chat.caller)):
-        say_rejected(chat, entry)
+    for receipt in _for_each_id(chat, text, partial(lifecycle.reject, chat.caller)):
+        say_rejected(chat, receipt.entry)
 
 
 def say_rejected(chat: Chat, entry: Entry) -> None:
@@ -59,35 +59,36 @@ def retire(chat: Chat, text: str) -> None:
             return receipts.receipt(store, "unchanged", entry)
         return lifecycle.retire(chat.caller, entry_id, reason=reason)
 
-    for entry in _for_each_id(chat, text, act):
-        chat.say_of(entry, "chat.retired")
+    for receipt in _for_each_id(chat, text, act):
+        chat.say_of(receipt.entry, "chat.retired")
 
 
 def overruled(chat: Chat, text: str) -> None:
     def act(entry_id: str, note: str | None) -> Receipt:
         return lifecycle.feedback(chat.caller, entry_id, "overruled", note)
 
-    for entry in _for_each_id(chat, text, act):
-        chat.say_of(entry, "chat.overruled")
+    for receipt in _for_each_id(chat, text, act):
+        chat.say_of(receipt.entry, "chat.overruled")
 
 
 def restore(chat: Chat, text: str) -> None:
     def act(entry_id: str, _note: str | None) -> Receipt:
         return lifecycle.restore(chat.caller, entry_id)
 
-    for entry in _for_each_id(chat, text, act, allows_reason=False):
-        chat.say_of(entry, "chat.restored")
+    for receipt in _for_each_id(chat, text, act, allows_reason=False):
+        was_in_force = receipt.decision == "unchanged" and not chat.is_repeat
+        chat.say_of(receipt.entry, "chat.in_force_already" if was_in_force else "chat.restored")
 
 
 def _for_each_id(
     chat: Chat, text: str, act: Callable[[str, str | None], Receipt], allows_reason: bool = True
-) -> Iterator[Entry]:
+) -> Iterator[Receipt]:
     """Act on each id at the start, with the rest of the line as a reason or a note."""
     ids, note = syntax.ids_and_note(text, allows_reason)
     for entry_id in ids:
         with about(entry_id):
             receipt = act(entry_id, display.opening(note, _LONGEST_NOTE) or None)
-        yield receipt.entry
+        yield receipt
         chat.say_what_followed(receipt)
     say_left_alone(chat, ids, note)
 

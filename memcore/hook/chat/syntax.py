@@ -41,7 +41,7 @@ CHINESE = {
 }
 SAVING = ("remember", "redline", "rule", "personal")
 BARE = ("yes", "undo", "audit", "skip", "stop", "help", "continue")  # these take no text
-MAY_RUN_ON = ("remember", "list")  # into Chinese text, with no space between
+_MAY_RUN_ON = ("remember", "list")  # into Chinese text, with no space between
 _WITH_TEXT = (*SAVING, "reword")
 # A second line that starts with one of these is a command. With another, it may be a diff's.
 _TELLING = (*SAVING, "approve", "reject", "retire", "overruled", "list", "project")
@@ -54,6 +54,7 @@ _OPENING = (
     rf"(?i)[+＋](?:({_ENGLISH})(?=[\s:：，。！]|[,.] |[.!]?$)|({_CHINESE}){_PARTICLES})"
     r"([,.] |[.!]$|[。！]|[ \t\u3000]*[:：，]?)"
 )
+_QUESTION_OR_PARTICLES = r"[了吗呢么没有啊\W]+$|.*(?:吗|[？?])$"
 _RESERVATION = r"(?i)(?:but|except|only|not?|don't)\b|不过|但|只|除了|不要|别"
 _LITERAL = (
     r"""(?:-?[\d._]+|"[^"]*"|'[^']*'"""
@@ -79,10 +80,13 @@ _LIST_ITEM = (
 )
 _ID = r"[gpwu][0-9]{1,9}(?![0-9a-z])"
 _FIRST_ID = rf"(?i)[\[#`]?({_ID})[\]`]?"
-_IDS = rf"(?i)\s*({_ID}(?:(?:\s*[、和]\s*|\s+(?:and\s+)?){_ID})*)"
+_AND = r"\s*(?:[、和与及跟&]|以及|还有)\s*|\s+(?:and\s+)?"
+_IDS = rf"(?i)\s*({_ID}(?:(?:{_AND}){_ID})*)"
+_RANGE_END = rf"(?i)(?:[-–—]|\s*(?:[~～到至]|\.\.)\s*| (?:to|through) ){_ID}|[-–~～]\d+\s*$"
 _SPEAKS_OF_ONE = (
     r"(?i)\s*(?:(?:is|isn't|was|has|does|should|will|can|[a-z]+s|instead|already|still)\b"
-    r"|[(（]|-+ |'s\b|才|是|更|已|就|还|要|留|保留)"
+    r"|[(（]|-+ |'s\b|才|是|更|已|就|还|要|留|保留"
+    r"|有?(?:重复|冲突|矛盾)|一样|相同)"  # "p1 和 p2 重复" says why p1 must go
 )
 _REASON_FOR_ALL = (
     r"(?i)[\s,，]*(?:[:：]|都|因为|已?过[时期]"
@@ -102,6 +106,16 @@ class Command:
         self.text = text.strip()
         self.rest = rest.strip()  # the task that follows it
         self.may_be_code = False
+
+    @property
+    def may_be_a_sentence(self) -> bool:
+        """Chinese has no spaces, so "+个人中心…" and "+记住了吗？" may be no commands at all."""
+        if self.is_set_off:
+            return False
+        if self.name not in _MAY_RUN_ON:
+            return True
+        is_question = re.match(_QUESTION_OR_PARTICLES, simplified(self.text))
+        return self.name in SAVING and bool(is_question)
 
 
 def _name_of(word: str) -> str:
@@ -233,10 +247,12 @@ def ids_and_note(text: str, allows_reason: bool) -> tuple[list[str], str]:
     ids: list[str] = []
     text = _with_half_width_ids(text)
     text = re.sub(rf"(?i)[\[#`]({_ID})[\]`]?", r"\1", text)  # as copied from a block or a page
-    while listed := re.match(_IDS, text.lstrip(",，") if ids else text):
+    while listed := either_script(_IDS).match(text.lstrip(",，") if ids else text):
         found = re.findall(f"(?i){_ID}", listed[1])
         after = listed.string[listed.end() :]
         read_as = simplified(after)
+        if re.match(_RANGE_END, read_as):
+            raise MemcoreError("chat.range_of_ids")
         ends_clause = not after.strip(" .。,，") or re.match(rf"(?i)\s*[,，]\s*{_ID}", after)
         if not (ends_clause or (allows_reason and re.match(_REASON_FOR_ALL, read_as))):
             if ids:  # as in "p1, p2 is the right one"
