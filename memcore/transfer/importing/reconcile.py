@@ -293,8 +293,7 @@ class _Reconciliation:
         while self.destination.knows_uid(draft["uid"]):
             draft["uid"] = uid_of(draft["uid"])
         if piece.status == "retired":
-            self._add_retired(draft, old)
-            return "retired"
+            return self._add_retired(draft, old)
         is_redline = draft.get("kind") == "redline"
         needs_approval = self.destination.needs_approval(piece.status, is_redline, old)
         draft["propose"] = needs_approval or self.destination.may_be_purged(draft["text"])
@@ -315,14 +314,18 @@ class _Reconciliation:
         self.destination.note_arrival(receipt.entry)
         return receipt.decision
 
-    def _add_retired(self, draft: Draft, old: Entry | None) -> None:
+    def _add_retired(self, draft: Draft, old: Entry | None) -> Outcome:
+        """It counts as an update if it ends an entry that was in force."""
         fields = writing.new_fields(self.store, draft)
         fields["status"] = "retired"
         fields["reason"] = draft.get("reason", reasons.ARRIVED_RETIRED)
         entry = self.store.add(fields)
+        outcome: Outcome = "retired"
         if old and old.status == "active" and not self.destination.is_the_users(old):
             self.destination.retire(old, reasons.EDITED, entry)
+            outcome = "updated"
         self.destination.note_arrival(entry)
+        return outcome
 
     def _list_that_took_in(self, entry: Entry) -> Entry | None:
         """The new entry that has this one as an item, as when a short list has grown."""

@@ -34,6 +34,7 @@ def test_an_undo_restores_what_a_new_status_ended(world, memory):
     for status in ("active", "archived"):
         notes = f"## Members\n\nStatus: {status}\n\n- Members earn a point for each ten euros.\n"
         report = memory.import_files(world.file("a.md", notes))
+    assert (report["updated"], report["retired"]) == (1, 0)
     assert memory.list() == []
     world.ok("import", "--undo", report["batch"])
     assert ids(memory.list()) == ["p1"]
