@@ -38,6 +38,24 @@ def test_cues_added_on_two_machines_both_survive(a, b):
     assert changes.disputed(a.memory.get("p1")) == []
 
 
+@pytest.mark.parametrize("cue_goes_first", [True, False])
+def test_a_cue_reaches_a_correction_that_was_made_elsewhere(a, b, cue_goes_first):
+    a.memory.supersede("p1", "Staging listens on port 7000", when=["psql"])
+    a.memory.supersede("p2", "Staging listens on port 7001")
+    b.memory.amend("p1", when=["连不上"])
+    sync(*((b, a, b) if cue_goes_first else (a, b, a)))
+    assert cues_on(a) == cues_on(b) == ["psql", "连不上"]
+
+
+def test_a_cue_that_was_passed_on_can_be_removed_for_good(a, b):
+    a.memory.supersede("p1", "Staging listens on port 7000", when=["port"])
+    b.memory.amend("p1", when=["tunnel"])
+    sync(b, a)
+    a.edit_by_hand('"port", "tunnel"', '"port"')
+    sync(a, b, a)
+    assert cues_on(a) == cues_on(b) == ["port"]
+
+
 def test_past_the_limit_the_cues_that_both_had_make_room(a, b):
     ours, theirs = ([f"{word} {number}" for number in range(8)] for word in ("ours", "theirs"))
     a.memory.capture(FACT, when=ours)
