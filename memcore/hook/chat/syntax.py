@@ -88,10 +88,14 @@ _SPEAKS_OF_ONE = (
     r"|[(（]|-+ |'s\b|才|是|更|已|就|还|要|留|保留"
     r"|有?(?:重复|冲突|矛盾)|一样|相同)"  # "p1 和 p2 重复" says why p1 must go
 )
+# These count only as the last words, unlike those of "p2 duplicates it" and "p2 不需要改".
+_WHOLE_REASON = r"duplicates?|old|outdated|obsolete|no longer (?:true|needed|valid)|不再?需要了?"
 _REASON_FOR_ALL = (
     r"(?i)[\s,，]*(?:[:：]|都|因为|已?过[时期]"
-    r"|(?:because|both|all|(?:are )?(?:outdated|obsolete|stale|duplicates?))\b)"
+    r"|(?:because|both|all|(?:are )?(?:outdated|obsolete|stale)|are duplicates)\b"
+    rf"|[(（-]* ?(?:{_WHOLE_REASON})\W*$)"
 )
+_NOTHING_MORE = r"(?i)[\s.。,，!！]*(?:(?:thanks|thank you|please|谢谢)\W*)?$"
 
 
 class Command:
@@ -253,7 +257,7 @@ def ids_and_note(text: str, allows_reason: bool) -> tuple[list[str], str]:
         read_as = simplified(after)
         if re.match(_RANGE_END, read_as):
             raise MemcoreError("chat.range_of_ids")
-        ends_clause = not after.strip(" .。,，") or re.match(rf"(?i)\s*[,，]\s*{_ID}", after)
+        ends_clause = re.match(_NOTHING_MORE, read_as) or re.match(rf"(?i)\s*[,，]\s*{_ID}", after)
         if not (ends_clause or (allows_reason and re.match(_REASON_FOR_ALL, read_as))):
             if ids:  # as in "p1, p2 is the right one"
                 break
