@@ -83,8 +83,9 @@ _RECOVERY_CODE = any_of(
     r"\d{4} ?\d{4}",
 )
 _CARD_NUMBER = r"(?<!\d)\d{4}(?:[ -]?\d){11,15}(?!\d)"
-_CARD_CODE_NAMES = ["cvv", "cvc", "security code", "安全码", "末三", "后三", "背面三"]
-_CARD_CODE = rf"{any_of(*_CARD_CODE_NAMES)}2?\D{{0,12}}\d{{3,4}}(?![ -]?\d{{4}}|\d)"
+_CARD_CODE_NAMES = ["cvv", "cvc", "security code", "digit code", "安全码", "末三", "后三", "背面三"]
+_CARD_CODE = rf"{any_of(*_CARD_CODE_NAMES)}2?\D{{0,20}}\d{{3,4}}(?![ -]?\d{{4}}|\d)"
+_EXPIRY_AND_CODE = r"[ ,|]{1,3}[01]\d/(?:20)?\d\d[ ,|]{1,3}\d{3}(?![\w.,]?\d)"
 _CARD_WITH_CODE = any_of(
     rf"{_CARD_NUMBER}.{{0,60}}{_CARD_CODE}",
     rf"{_CARD_CODE}.{{0,60}}{_CARD_NUMBER}",
@@ -126,6 +127,7 @@ _SHAPES = (
         ["recovery", "backup code", "恢复"],
         rf"(?i){_RECOVERY_CUE}[^\n]{{0,60}}?(?<![\w-]){_RECOVERY_CODE}(?![\w-])",
     ),
+    _Shape("card", ["card", "卡"], _CARD_NUMBER + _EXPIRY_AND_CODE),
     _Shape("card", _CARD_CODE_NAMES, f"(?is){_CARD_WITH_CODE}"),
 )
 

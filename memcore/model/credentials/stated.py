@@ -7,7 +7,8 @@ import re
 from memcore.model.credentials import cues, looks
 from memcore.model.credentials.cues import any_of
 
-_WHOSE = any_of(r" ?[(（][^)）\n]{1,40}[)）]", r" (?:for|of|to|on|at|in) [\w .@'/-]{1,60}?")
+_LABEL = r" ?[(（][^)）\n]{1,40}[)）]"
+_WHOSE = any_of(_LABEL, rf" (?:for|of|to|on|at|in) [\w .@'/-]{{1,60}}?(?:{_LABEL})?")
 _SIGN = any_of(r"=>|:=|->|[:=：>]", r"[\"'] ?(?:,|value=)", r"\n\s{1,12}value:")
 _VERB = any_of(
     r" (?:is|was|should be)(?: now| still| just)?(?: (?:set|changed|reset) to)?(?![a-z]):?",
@@ -15,11 +16,11 @@ _VERB = any_of(
     r" ?我?[还就也都已]?(?:配|设|用)?的?(?:是|为|改成|改为|设为|换成|设置为)了?[:：]?",
 )
 _LINK = any_of(
-    rf"(?P<whose>{_WHOSE})??(?:[\"'`*\]]{{0,2}}[ \t]{{0,40}}(?P<sign>{_SIGN})|(?P<verb>{_VERB}))",
+    rf"(?P<whose>{_WHOSE})??(?:[\"'`*\]）]{{0,2}}[ \t]{{0,40}}(?P<sign>{_SIGN})|(?P<verb>{_VERB}))",
     r"(?= )",
     r"(?<=[^ -~])",  # Chinese needs no space
 )
-_QUOTE = r"[NbB]?[\"'`“‘「『]|q\{"
+_QUOTE = r"[NbB]?[\"'`“‘«「『]|q\{"
 _VALUE_CHARACTER = r"[!#-&(-+\--:<-_a-~]"  # printable ASCII, but no quote, comma or semicolon
 _VALUE = rf"(?P<quote>{_QUOTE})?(?P<value>{_VALUE_CHARACTER}{{2,200}})(?P<after>.{{0,40}})"
 _ALONE_ON_NEXT_LINE = r"(?<=[:：])\n(?=\S+(?:\n|$))"
@@ -108,7 +109,7 @@ def _is_password(said: _Statement) -> bool:
     is_sure_cue = not _is_everyday_pass(said)
     if is_sure_cue and _is_phrase(said):
         return True
-    look = looks.DIGITS if re.fullmatch(_LOCK_COMBINATION, value) else looks.of(value)
+    look = _look_as_a_password(said, value)
     if look == looks.DIGITS:
         return is_sure_cue and _is_pin(said, value)
     if look == looks.MIXED:
@@ -118,6 +119,17 @@ def _is_password(said: _Statement) -> bool:
     if look == looks.HEX:
         return said.is_explicit
     return look is not None
+
+
+def _look_as_a_password(said: _Statement, value: str) -> str | None:
+    """After a cue, some values count that would elsewhere be a date, a count or a package."""
+    is_card_code = said.cue.startswith("CVV") and re.fullmatch(r"\d{3}", value)
+    if is_card_code or re.fullmatch(_LOCK_COMBINATION, value):
+        return looks.DIGITS
+    word_at_number = re.fullmatch(r"([a-z]+)@\d\d?", value)
+    if word_at_number and looks.of(word_at_number[1]) and said.is_explicit:
+        return looks.ORNATE
+    return looks.of(value)
 
 
 def _is_password_in_brackets(aside: re.Match[str]) -> bool:
