@@ -298,8 +298,8 @@ def test_the_hook_imports_only_what_is_pinned(world):
             {"cwd": str(world.app), "prompt": PROMPT + " 数据库", "session_id": "s"}
         ).encode(),
     )
-    standard = STANDARD_MODULES if os.name == "nt" else f"{STANDARD_MODULES}, fcntl"
-    allowed = imported([*world.hook_arguments()[:4], f"import {standard}"])
+    locking = "msvcrt" if os.name == "nt" else "fcntl"
+    allowed = imported([*world.hook_arguments()[:4], f"import {STANDARD_MODULES}, {locking}"])
     assert used - allowed == {"memcore", *(f"memcore.{name}" for name in OWN_MODULES.split())}
 
 
