@@ -24,12 +24,10 @@ def with_more(
     if not given:
         return None
     own = growing.distinct(entry.get(growing.field, ()))
-    is_users = store.author == changes.USER
-    # Only the user puts back an item that the user took out.
-    barred = set() if is_users else changes.removed(entry.changes or (), growing.field)
-    new = growing.distinct(given, barred.union(map(growing.mark, own)))
-    if not is_users:  # nobody else pushes out items that may be the user's
-        del new[max(0, growing.most - len(own)) :]
+    if store.author == changes.USER:
+        new = growing.new_to(own, given)
+    else:  # nobody else puts back what the user took out, or pushes out what may be the user's
+        new = growing.fitting_in(own, given, changes.removed(entry.changes or (), growing.field))
     if not new:
         return None
     if not growing.makes_room:

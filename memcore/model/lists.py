@@ -42,6 +42,15 @@ class GrowingList:
             first.setdefault(self.plain(item), item)
         return [item for item in first.values() if self.mark(item) not in removed]
 
+    def new_to(self, own: list[str], given: list[str], removed: Collection[str] = ()) -> list[str]:
+        """Those given that the list `own` lacks, less those whose marks are `removed`."""
+        return self.distinct(given, {*removed, *map(self.mark, own)})
+
+    def fitting_in(self, own: list[str], given: list[str], removed: Collection[str]) -> list[str]:
+        """As many of the new ones as there is room for, with no item pushed out."""
+        room = max(0, self.most - len(own))
+        return self.new_to(own, given, removed)[:room]
+
     def united(self, rivals: list[list[str]], removed: Collection[str]) -> list[str]:
         """One list of several that grew apart. To make room, each keeps its newest."""
         shared = set.intersection(*(set(map(self.plain, items)) for items in rivals))

@@ -21,8 +21,8 @@ def pass_on(merged: Snapshot, ours: Snapshot, theirs: Snapshot) -> None:
         if len(corrected) != 1:
             continue
         # The correction's writer saw these, and may have left them out on purpose.
-        seen = set(map(CUES.mark, corrected[0].when or ()))
-        late = CUES.distinct(old["when"], seen)
+        seen = corrected[0].when or []
+        late = CUES.new_to(seen, old["when"])
         if late and (latest := _wording_in_force(merged, old)):
             merged.entries[latest.uid] = _with_cues(latest, late)
 
@@ -41,8 +41,7 @@ def _wording_in_force(snapshot: Snapshot, entry: Entry) -> Entry | None:
 def _with_cues(entry: Entry, late: list[str]) -> Entry:
     own = entry.when or []
     known = entry.changes or []
-    barred = changes.removed(known, "when").union(map(CUES.mark, own))
-    new = CUES.distinct(late, barred)[: max(0, CUES.most - len(own))]
+    new = CUES.fitting_in(own, late, changes.removed(known, "when"))
     if not new:
         return entry
     value = {"when": own + new}
