@@ -67,12 +67,16 @@ _SHORTEST_MIXED_KEY = 20
 _FEWEST_UNQUOTED_WORDS = 4
 
 
+def _text_before(match: re.Match[str]) -> str:
+    return match.string[max(0, match.start() - _REACH_BEFORE) : match.start()]
+
+
 class _Statement:
     """A cue, with the sign or verb that links it to a value, and the text round them."""
 
     def __init__(self, match: re.Match[str]) -> None:
         self.cue = match[0]
-        self.before = match.string[max(0, match.start() - _REACH_BEFORE) : match.start()]
+        self.before = _text_before(match)
         self.whose = match["whose"]
         self.sign = match["sign"]
         self.verb = match["verb"]
@@ -139,7 +143,7 @@ def _is_password_in_brackets(aside: re.Match[str]) -> bool:
     is_pin = look == looks.DIGITS and len(value) <= _LONGEST_PIN and not re.fullmatch(_YEAR, value)
     if not (is_pin or (look == looks.MIXED and not looks.reads_as_a_name(value))):
         return False
-    before = aside.string[max(0, aside.start() - _REACH_BEFORE) : aside.start()]
+    before = _text_before(aside)
     cue = re.search(_BEFORE_AN_ASIDE, before)
     if not cue or re.match(_BARE_PASS, cue[0]):
         return False
