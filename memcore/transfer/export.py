@@ -11,7 +11,8 @@ from memcore.model import blocking
 from memcore.model.entry import KINDS
 from memcore.storage import record_file
 from memcore.storage.store import Store
-from memcore.util import clock, display
+from memcore.transfer.markdown_escapes import escaped, joined
+from memcore.util import clock
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -55,21 +56,20 @@ def _markdown(project: str, entries: list[Entry]) -> Iterator[str]:
     groups = defaultdict(list)
     for entry in entries:
         groups[_group_of(entry)].append(entry)
-    yield f"# {say('transfer.export_title', project=_literal(project))}\n"
+    yield f"# {say('transfer.export_title', project=escaped(project))}\n"
     for name in filter(groups.get, _GROUPS):
         yield f"## {say(f'heading.{name}')}\n"
         for entry in groups[name]:
-            yield f"- **{_literal(' · '.join(_facts(entry)))}**\n"
+            yield f"- **{joined(_facts(entry))}**\n"
             for line in entry.text.splitlines():
-                yield f"  > {_literal(line)}".rstrip()
+                yield f"  > {escaped(line)}".rstrip()
             yield ""
             if entry.when:
-                cues = _literal(" ".join("; ".join(entry.when).split()))
-                yield f"  {say('transfer.export_cues', cues=cues)}\n"
+                yield f"  {say('transfer.export_cues', cues=joined(entry.when))}\n"
             if entry.on:
-                yield f"  {say('transfer.export_triggers', on=_literal('; '.join(entry.on)))}\n"
+                yield f"  {say('transfer.export_triggers', on=joined(entry.on))}\n"
             if sentence := blocking.sentence(entry):
-                yield f"  {_literal(sentence)}\n"
+                yield f"  {escaped(sentence)}\n"
 
 
 def _facts(entry: Entry) -> Iterator[str]:
@@ -85,9 +85,4 @@ def _facts(entry: Entry) -> Iterator[str]:
     if entry.superseded_by:
         yield say("standing.superseded_by", id=entry.superseded_by)
     if entry.reason:
-        yield entry.reason
-
-
-def _literal(text: str) -> str:
-    """Text that a Markdown viewer will not take for HTML or for an image to fetch."""
-    return display.visible(text).replace("<", "&lt;").replace("![", "!\\[")
+        yield say("transfer.export_reason", reason=entry.reason)

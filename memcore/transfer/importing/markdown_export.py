@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from memcore.messages import messages_of
 from memcore.model.entry import KINDS, kind_named, source_named
 from memcore.transfer.importing.contents import Piece
+from memcore.transfer.markdown_escapes import split, unescaped
 
 if TYPE_CHECKING:
     from memcore.transfer.importing.elements import Element
@@ -45,20 +46,20 @@ def pieces(elements: list[Element], lines: list[str], ledger: Ledger) -> list[Pi
 
 
 def _piece(item: Element, lines: list[str], group: str, ledger: Ledger) -> Piece:
-    facts = lines[item.first - 1][4:-2].split(" · ")
+    facts = split(lines[item.first - 1][4:-2])
     fields = _fields(facts)
     if group in KINDS:
         fields["kind"] = group
     ledger.take([item._replace(last=item.first)])
     quoted = []
     for number in range(item.first + 1, item.last + 1):
-        line = lines[number - 1].lstrip().replace("&lt;", "<").replace("!\\[", "![")
+        line = lines[number - 1].lstrip()
         if line.startswith(">"):
-            quoted.append(line[1:].removeprefix(" "))
+            quoted.append(unescaped(line[1:].removeprefix(" ")))
         elif cues := _value("transfer.export_cues", line):
-            fields["when"] = cues.split("; ")
+            fields["when"] = split(cues)
         elif triggers := _value("transfer.export_triggers", line):
-            fields["on"] = re.split("; (?=path:|run:)", triggers)
+            fields["on"] = split(triggers)
         else:
             continue
         ledger.take([item._replace(first=number, last=number)])

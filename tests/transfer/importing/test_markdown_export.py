@@ -1,6 +1,9 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from memcore.messages import speaking
+from memcore.transfer import markdown_escapes
 
 TEXT = "Wrap <b> tags.\n\n- Even here:\n  ```\n  a > b\n  ```"
 
@@ -18,6 +21,34 @@ def test_a_markdown_export_is_read_back(world, memory, language, field):
         [getattr(entry, field) for entry in one.list(all=True)] for one in (other, memory)
     )
     assert there == here
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_text_that_looks_like_the_exports_own_marks_is_read_back(world, memory, language):
+    fields = {
+        "text": r"Write &lt; or &amp;lt; and never <, and !\[a](b) in place of ![a](b)",
+        "when": ["cd web; make", "a < b", "cost · margin", "约翰·史密斯"],
+        "on": ["path:a · b/*", "run:make"],
+        "tags": ["east · west"],
+    }
+    memory.capture(**fields)
+    memory.supersede("p1", reason="#12 fixed it")
+    with speaking(language):
+        path = world.file("export.md", memory.export("markdown"))
+    other = world.memory(world.folder("other"))
+    other.import_files(path)
+    assert {name: other.get("p1")[name] for name in fields} == fields
+
+
+MARKS = st.sampled_from([*"&<![\\· a", "amp;", "lt;", "bsol;", "middot;"])
+
+
+@given(st.lists(st.lists(MARKS).map("".join), min_size=1))
+def test_any_items_come_back_from_their_line_which_has_no_html_or_image(items):
+    line = markdown_escapes.joined(items)
+    assert markdown_escapes.split(line) == items
+    assert "<" not in line
+    assert "![" not in line
 
 
 @pytest.mark.parametrize(
