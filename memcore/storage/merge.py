@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from memcore.model import changes
 from memcore.model.entry import Entry
-from memcore.storage import guarded, late_arrivals, late_cues, repair
+from memcore.storage import guarded, late_arrivals, late_changes, repair
 from memcore.storage.snapshot import GATHERED_FIELDS, Snapshot, keeps_uid, relink
 from memcore.util import progress
 from memcore.util.gc_pause import without_cycle_collection
@@ -70,7 +70,7 @@ class _Merge:
         self.before = Snapshot.of_entries(list(self.local.values()), store.header)
         self.after = self.before.joined(incoming)
         late_arrivals.settle(self.after)
-        late_cues.pass_on(self.after, self.before, incoming)
+        late_changes.pass_on(self.after, self.before, incoming)
         self.redlines_as_merged: dict[str, Entry | None] = {}
         self.overruled = self._keep_the_users_triggers()
         # What is held as a proposal, each with the ids that it would replace.
