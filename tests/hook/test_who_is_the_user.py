@@ -188,6 +188,10 @@ def test_the_task_after_a_command_gets_its_entries(world, memory):
         ("+退役 p1 以及 p2", ["p3"]),
         ("+退役 p1 和 p2 重复", ["p2", "p3"]),
         ("+退役 p1與p2有衝突", ["p2", "p3"]),
+        ("+退役 p1、p2 已经过时了", ["p3"]),
+        ("+retire p1, p2 were wrong", ["p3"]),
+        ("+retire p1, p2 have been replaced", ["p3"]),
+        ("+retire p1, p2, p3 are right", ["p3"]),
     ],
 )
 def test_an_id_in_the_reason_is_not_acted_on(world, memory, prompt, left):
@@ -195,6 +199,22 @@ def test_an_id_in_the_reason_is_not_acted_on(world, memory, prompt, left):
     message = world.hook(prompt).message
     assert ids(memory.list()) == left
     assert all(entry_id in message for entry_id in left if entry_id in prompt)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "retired"),
+    [
+        ("+retire p6 p95 latency was too high", ["p6"]),
+        ("+退役 p6 p99 延迟太高", ["p6"]),
+        ("+retire p6 P1 bug", ["p6"]),
+        ("+retire p6 p95", ["p6", "p95"]),
+        ("+retire p6 p95: too old", ["p6", "p95"]),
+    ],
+)
+def test_a_percentile_or_a_priority_that_opens_a_reason_is_no_id(world, memory, prompt, retired):
+    memory.capture_many({"text": f"Note {number}"} for number in range(99))
+    world.hook(prompt)
+    assert [entry.id for entry in memory.list(all=True) if not entry.in_force] == retired
 
 
 @pytest.mark.parametrize("named", ["p1-p3", "p1-3", "p1 to p3", "p1到p3", "p1, p2～p3"])

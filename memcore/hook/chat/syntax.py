@@ -91,10 +91,12 @@ _SPEAKS_OF_ONE = (
 # These count only as the last words, unlike those of "p2 duplicates it" and "p2 不需要改".
 _WHOLE_REASON = r"duplicates?|old|outdated|obsolete|no longer (?:true|needed|valid)|不再?需要了?"
 _REASON_FOR_ALL = (
-    r"(?i)[\s,，]*(?:[:：]|都|因为|已?过[时期]"
+    r"(?i)[\s,，]*(?:[:：]|都|因为|(?:已经?)?过[时期]"
     r"|(?:because|both|all|(?:are )?(?:outdated|obsolete|stale)|are duplicates)\b"
     rf"|[(（-]* ?(?:{_WHOLE_REASON})\W*$)"
 )
+_PLURAL_VERB = r"(?i) (?:are|were|have)(?:n't)?\b"
+_PERCENTILE = r"(?i)p(?:50|75|90|95|99+)"
 _NOTHING_MORE = r"(?i)[\s.。,，!！]*(?:(?:thanks|thank you|please|谢谢)\W*)?$"
 
 
@@ -246,6 +248,11 @@ def id_and_rest(text: str) -> tuple[str, str]:
     return found[1].lower(), text[found.end() :].lstrip(" \t\u3000,，:：")
 
 
+def _ends_in_a_word(ids: list[str]) -> bool:
+    """Whether the last only looks like an id, as in "p6 p95 latency" and "p6 P1 bug"."""
+    return bool(re.fullmatch(_PERCENTILE, ids[-1])) or (ids[-1].isupper() and ids[0].islower())
+
+
 def ids_and_note(text: str, allows_reason: bool) -> tuple[list[str], str]:
     """The ids that a command is about, and the words after them, which may speak of other ids."""
     ids: list[str] = []
@@ -258,10 +265,12 @@ def ids_and_note(text: str, allows_reason: bool) -> tuple[list[str], str]:
         if re.match(_RANGE_END, read_as):
             raise MemcoreError("chat.range_of_ids")
         ends_clause = re.match(_NOTHING_MORE, read_as) or re.match(rf"(?i)\s*[,，]\s*{_ID}", after)
-        if not (ends_clause or (allows_reason and re.match(_REASON_FOR_ALL, read_as))):
+        is_of_both = len(ids) == len(found) == 1 and re.match(_PLURAL_VERB, read_as)
+        is_for_all = is_of_both or re.match(_REASON_FOR_ALL, read_as)
+        if not (ends_clause or (allows_reason and is_for_all)):
             if ids:  # as in "p1, p2 is the right one"
                 break
-            if len(found) > 1 and re.match(_SPEAKS_OF_ONE, read_as):
+            if len(found) > 1 and (re.match(_SPEAKS_OF_ONE, read_as) or _ends_in_a_word(found)):
                 text = found.pop() + after
                 ids = found
                 break
