@@ -62,7 +62,7 @@ def _markdown(project: str, entries: list[Entry]) -> Iterator[str]:
         for entry in groups[name]:
             yield f"- **{joined(_facts(entry))}**\n"
             for line in entry.text.splitlines():
-                yield f"  > {escaped(line)}".rstrip()
+                yield f"  > {escaped(line)}" if line else "  >"
             yield ""
             if entry.when:
                 yield f"  {say('transfer.export_cues', cues=joined(entry.when))}\n"

@@ -12,19 +12,25 @@ if TYPE_CHECKING:
 
 _BETWEEN = " · "
 # Only these references are read back, so any other stays as the user wrote it.
-_BEFORE_A_REFERENCE = "(?=(?:amp;)*(?:lt|bsol|middot);)"
+_CHARACTERS = {"lt": "<", "bsol": "\\", "middot": "·", "nbsp": "\xa0", "#32": " "}
+_NAMES = "|".join(_CHARACTERS)
+_BEFORE_A_NAME = f"(?=(?:amp;)*(?:{_NAMES});)"
+_BETWEEN_SPACES = r"[^\t\xa0\u2000-\u200a\u202f\u3000]+"  # `visible` would make these plain
 
 
 def escaped(text: str) -> str:
     """One line that a Markdown viewer will not take for HTML or for an image to fetch."""
-    line = re.sub(f"&{_BEFORE_A_REFERENCE}", "&amp;", display.visible(text))
+    line = re.sub(_BETWEEN_SPACES, lambda run: display.visible(run[0]), text)
+    line = re.sub(f"&{_BEFORE_A_NAME}", "&amp;", line)
+    # An import takes these two for accidents of editing.
+    line = re.sub(" $", "&#32;", line).replace("\xa0", "&nbsp;")
     return line.replace("<", "&lt;").replace("!\\[", "!&bsol;[").replace("![", "!\\[")
 
 
 def unescaped(line: str) -> str:
-    text = line.replace("!\\[", "![").replace("&bsol;", "\\")
-    text = text.replace("&lt;", "<").replace("&middot;", "·")
-    return re.sub(f"&amp;{_BEFORE_A_REFERENCE}", "&", text)
+    text = line.replace("!\\[", "![")
+    text = re.sub(f"&({_NAMES});", lambda reference: _CHARACTERS[reference[1]], text)
+    return re.sub(f"&amp;{_BEFORE_A_NAME}", "&", text)
 
 
 def joined(items: Iterable[str]) -> str:

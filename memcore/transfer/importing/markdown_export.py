@@ -67,6 +67,7 @@ def _piece(item: Element, lines: list[str], group: str, ledger: Ledger) -> Piece
     piece.stays_in_project = any(word in facts for word in messages_of("term")["project"].values())
     if group == "retired":
         piece.status = "retired"
+        piece.reason = _value("transfer.export_reason", facts[-1])
     elif group == "proposed":
         piece.status = "proposed"
     return piece

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from memcore.messages import speaking
 from memcore.transfer import markdown_escapes
+from memcore.transfer.importing import reasons
 
 TEXT = "Wrap <b> tags.\n\n- Even here:\n  ```\n  a > b\n  ```"
 
@@ -38,9 +39,31 @@ def test_text_that_looks_like_the_exports_own_marks_is_read_back(world, memory, 
     other = world.memory(world.folder("other"))
     other.import_files(path)
     assert {name: other.get("p1")[name] for name in fields} == fields
+    assert other.get("p1").reason == "#12 fixed it"
 
 
-MARKS = st.sampled_from([*"&<![\\· a", "amp;", "lt;", "bsol;", "middot;"])
+@pytest.mark.parametrize(
+    "text", ["build:\n\tgo build ./...", "上午\u3000九点开会", "A break  \nof 5\xa0km\n \nends"]
+)
+def test_spacing_is_read_back(world, memory, text):
+    saved = memory.capture(text).entry.text
+    path = world.file("export.md", memory.export("markdown"))
+    other = world.memory(world.folder("other"))
+    other.import_files(path)
+    assert other.get("p1").text == saved == text
+
+
+@pytest.mark.parametrize("reason", [reasons.UNDONE, reasons.EDITED, reasons.GONE, "We moved"])
+def test_a_retired_entry_arrives_once_whatever_its_reason(world, memory, reason):
+    memory.supersede(memory.capture("Use Yarn.").entry.id, reason=reason)
+    path = world.file("export.md", memory.export("markdown"))
+    other = world.memory(world.folder("other"))
+    other.import_files(path)
+    assert other.import_files(path)["batch"] is None
+    assert [entry.status for entry in other.list(all=True)] == ["retired"]
+
+
+MARKS = st.sampled_from([*"&<![\\· \t\xa0a", "amp;", "lt;", "bsol;", "middot;", "nbsp;", "#32;"])
 
 
 @given(st.lists(st.lists(MARKS).map("".join), min_size=1))
