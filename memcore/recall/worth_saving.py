@@ -21,7 +21,8 @@ _SURE = _listed("""
 """)
 # these anywhere near its start or its end, where a paste is least likely,
 _LIKELY = _listed("""
-    _i told you_ | _i already told_ | _i've told you_ | _how many times_ | _i prefer_ |
+    _i told you_ | _i already told_ | _i've told you_ | _i prefer_ |
+    _times do i have to_ | _times do i need to_ | _times have i_ | _times must i_ |
     _i'd prefer_ | _we prefer_ | _we always_ | _we never_ | _should always_ |
     _should never_ | _must always_ | _must never_ | _to always_ | _to never_ | _not what i asked_ |
     _that's wrong_ | _that is wrong_ | _keep in mind_ | _we don't use_ | _as a rule_ |
