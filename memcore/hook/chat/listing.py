@@ -33,8 +33,12 @@ def list_commands(chat: Chat, _text: str) -> None:
 
 
 def list_entries(chat: Chat, _text: str) -> None:
+    def warn(notice: str) -> None:
+        if notice not in chat.lines:  # each section reads the same stores
+            chat.lines.append(notice)
+
     def newest_first(wanted: Filter) -> Iterator[Entry]:
-        return search.listing(chat.caller, wanted, chat.lines.append, newest_first=True)
+        return search.listing(chat.caller, wanted, warn, newest_first=True)
 
     proposals = newest_first(Filter(status="proposed"))
     memories = (entry for entry in newest_first(Filter()) if not entry.is_redline)
