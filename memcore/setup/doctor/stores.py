@@ -79,6 +79,10 @@ def _check_store(exam: Examination, scope: Scope) -> None:
             replace = exam.command_here("supersede", entry.id, "--with", "TEXT", "--on", "TRIGGER")
             detail = say("cli.labelled", label=entry.id, text=fault)
             exam.problem(check, detail, say("doctor.mend_triggers", command=replace))
+        if entry.in_force and "expires_at_unread" in entry and not entry.expires_at:
+            amend = exam.command_here("amend", entry.id, "--expires", "DATE")
+            detail = say("doctor.unread_expiry", id=entry.id)
+            exam.problem(check, detail, say("doctor.mend_expiry", command=amend))
     if scope.name != "global":
         _check_index(exam, scope, store)
 
