@@ -148,9 +148,9 @@ def test_a_project_name_ends_at_a_comma_and_the_receipt_counts_what_came_along(w
     assert texts(memory.list()) == ["发布在周二"]
 
 
-def test_a_list_tells_of_damage_no_more_than_once(world, memory):
+def test_a_list_tells_of_damage_no_more_than_once(world, memory, chat):
     memory.capture_many({"text": text} for text in ("One", "Two"))
     world.store().write_bytes(world.store().read_bytes().replace(b'"One"', b'"One'))
-    world.hook("hello")  # which has the notice that every conversation gets
-    lines = world.hook("+list").message.splitlines()
+    chat("hello")  # which has the notice that every conversation gets
+    lines = chat("+list").message.splitlines()
     assert len([line for line in lines if "damaged" in line]) == 1
