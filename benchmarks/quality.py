@@ -105,17 +105,25 @@ def measure_in_small_projects(projects):
     )
 
 
-def direct_questions(sets):
+def held_out_questions():
+    """They are kept apart from the sets, so that the gate is never fitted on them."""
+    pairs = list(enumerate(json.loads((DATA / "held_out.json").read_text(encoding="utf-8"))))
+    return {
+        "memories": [{"id": number, "text": pair["answer"]} for number, pair in pairs],
+        "queries": [{"prompt": pair["question"], "relevant": [number]} for number, pair in pairs],
+    }
+
+
+def direct_questions(name, direct, sets):
     """The same questions, with their answers among ever more entries."""
-    [direct] = sets["direct"]
     chance = random.Random(1)
     outcomes = []
     for query in direct["queries"]:
         outcomes.append(labelled.small_project(direct["memories"], query, chance).outcome(query))
-    rows = {"direct, 5 to 40": labelled.selectivity(outcomes)}
+    rows = {f"{name}, 5 to 40": labelled.selectivity(outcomes)}
     for size in (500, 5000):
         padding = labelled.other_entries(sets, size)
-        rows[f"direct, {size}"] = measure_selectivity([direct], padding=padding)
+        rows[f"{name}, {size}"] = measure_selectivity([direct], padding=padding)
     return rows
 
 
@@ -172,7 +180,9 @@ def with_mean(sets, measure):
 
 def show_tables(sets):
     labelled.show_table(("fts5", "bm25s", "search", "filler"), with_mean(sets, measure_ranking))
-    rows = with_mean(sets, measure_selectivity) | direct_questions(sets)
+    rows = with_mean(sets, measure_selectivity)
+    rows |= direct_questions("direct", sets["direct"][0], sets)
+    rows |= direct_questions("held out", held_out_questions(), sets)
     for name, projects in sets.items():
         if labelled.is_real(projects):
             rows[f"{name}, with cues"] = measure_selectivity(projects, with_cues=True)
