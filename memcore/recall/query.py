@@ -5,7 +5,7 @@ from __future__ import annotations
 from memcore.model.wrappers import latest_turn as latest_turn
 from memcore.recall.text import dates, foreign, lexicon, terms, typos
 from memcore.recall.text.grammar import STOP
-from memcore.recall.text.lexicon import FIGURE, GENERIC, RELATED, TERM
+from memcore.recall.text.lexicon import FIGURE, GENERIC, RELATED, STEERING, TERM
 from memcore.util.chinese import simplified
 
 TYPE_CHECKING = False
@@ -64,6 +64,7 @@ class Word:
         self.weight = 1.0
         # A word of asking or small talk cannot make an entry relevant by itself.
         self.generic = False
+        self.is_steering = False  # as "retry" is, which can be an order or a topic
         self.is_name = False
         self.known = True  # False for what may be a misspelling
         # These are lists of terms from the word data, each with how far it is trusted.
@@ -77,8 +78,8 @@ class Word:
             self.weight = _weight_by_frequency(self.text, lexicon.zipf(language))
         self.known = bool(glossary or language)
         mark = glossary[FIGURE] if glossary else ""
-        # A steering word, which has another mark, is generic too but keeps its weight.
-        self.generic = bool(mark)
+        self.generic = bool(mark)  # a steering word too, though it keeps its weight
+        self.is_steering = mark == STEERING
         if mark == GENERIC or _is_too_short(self.text) or foreign.is_hiragana(self.text):
             self._make_generic()
         if language and language[RELATED] and not self.generic:
@@ -126,10 +127,13 @@ def parse(prompt: str) -> list[Word]:
         for word in _clause_words(clause):
             first_use = words.setdefault(" ".join(word.terms), word)
             first_use.clauses.add(number)
+    gives_no_order = _asks_for_a_fact(prompt)
     function_words = foreign.function_words([word.text for word in words.values()])
     for word in words.values():
         if word.text in function_words:
             word.take_as_function_word()
+        elif word.is_steering and gives_no_order:
+            word.generic = False
     if len(words) > LONG_PROMPT:
         outer_clauses = {0, 1, last - 1, last}
         for word in words.values():
@@ -324,8 +328,15 @@ def _date_word(date: str) -> Word:
 def is_direct_question(prompt: str) -> bool:
     """Whether the prompt is short, and asks for a fact."""
     prompt = prompt.strip()
+    is_short = len(prompt) <= _LONGEST_DIRECT_QUESTION
+    return (is_short and prompt.endswith(("?", "？"))) or _asks_for_a_fact(prompt)
+
+
+def _asks_for_a_fact(prompt: str) -> bool:
+    """A question mark is not enough, since "can you retry?" is a request."""
+    prompt = prompt.strip()
     if len(prompt) > _LONGEST_DIRECT_QUESTION:
         return False
-    if prompt.endswith(("?", "？")) or prompt.lower().startswith(_QUESTION_OPENINGS):
+    if prompt.lower().startswith(_QUESTION_OPENINGS):
         return True
     return any(word in simplified(prompt) for word in _CHINESE_QUESTION_WORDS)

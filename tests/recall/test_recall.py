@@ -79,6 +79,21 @@ def test_chatter_and_other_topics_get_nothing(memory, prompt):
     assert memory.replay(prompt).recalled == []
 
 
+@pytest.mark.parametrize(
+    ("note", "question", "order"),
+    [
+        ("The HTTP client retries 3 times", "How many retries?", "can you retry?"),
+        ("Only Dana can approve a refund", "Who can approve?", "approve"),
+        ("订单付款后不能取消", "什么时候能取消？", "取消吧"),
+    ],
+)
+def test_a_word_that_steers_is_a_topic_only_when_asked_about(world, note, question, order):
+    memory = world.memory(world.folder("shop"))
+    memory.capture(note)
+    assert texts(memory.replay(question).recalled) == [note]
+    assert memory.replay(order).recalled == []
+
+
 def test_one_good_hit_brings_no_weak_ones(memory):
     memory.capture_many(
         {"text": f"The {thing} is listed in the handbook, chapter on port operations and freight"}
