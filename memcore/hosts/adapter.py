@@ -107,6 +107,7 @@ class Adapter:
 
         # How it calls the hook
         self.protocol: str = get("protocol", "claude")  # a key of hook.tables.PROTOCOLS
+        self.stops_reading_at_exit: bool = get("stops_reading_at_exit", False)
         self.events: list[DeclaredEvent] = get("events", _DEFAULT_EVENTS)
         self.prompt_event = self.events[0]["name"]
         self.handlers = [event["handler"] for event in self.events]
