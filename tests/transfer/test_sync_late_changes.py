@@ -14,18 +14,10 @@ DETAILS = {
 }
 
 
-@pytest.fixture
-def a(machine):
-    made = machine("a")
-    made.memory.capture(OLD)
-    return made
-
-
-@pytest.fixture
-def b(machine, a):
-    made = machine("b")
-    sync(a, made)
-    return made
+@pytest.fixture(autouse=True)
+def old_wording_on_both(a, b):
+    a.memory.capture(OLD)
+    sync(a, b)
 
 
 def details_on(machine):
