@@ -12,7 +12,7 @@ import sys
 import time
 
 from memcore.errors import MemcoreError, describe
-from memcore.hook import delivery, tables
+from memcore.hook import tables
 from memcore.hosts.adapter import Adapter
 from memcore.messages import say, speaking
 from memcore.projects.caller import Caller
@@ -129,6 +129,8 @@ class Run:
             if output or self.pipeline.errors or self.handler.logs_silence:
                 self._record(late)
             if output and self.mode == "registered" and self.adapter.stops_reading_at_exit:
+                from memcore.hook import delivery
+
                 delivery.wait_until_read()
         finally:
             os._exit(0)

@@ -264,7 +264,7 @@ OWN_MODULES = """
 errors
 hook hook.handlers hook.handlers.prompt hook.protocols hook.protocols.claude hook.reminders
 hook.continuity
-hook.delivery hook.run hook.tables hook.user_input
+hook.run hook.tables hook.user_input
 hosts hosts.adapter
 messages
 model model.block_words model.continuing model.entry model.wrappers
