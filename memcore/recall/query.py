@@ -339,4 +339,5 @@ def _asks_for_a_fact(prompt: str) -> bool:
         return False
     if prompt.lower().startswith(_QUESTION_OPENINGS):
         return True
-    return any(word in simplified(prompt) for word in _CHINESE_QUESTION_WORDS)
+    in_simplified = simplified(prompt)
+    return any(word in in_simplified for word in _CHINESE_QUESTION_WORDS)
