@@ -26,7 +26,7 @@ def pass_on(merged: Snapshot, ours: Snapshot, theirs: Snapshot) -> None:
             continue
         # An edit by hand leaves no copy of the old wording, and the new one has all its details.
         seen = knowing[0].entries.get(uid) or knowing[0].entries.get(old["superseded_by"])
-        if seen and (latest := _wording_in_force(merged, old)):
+        if seen and seen != old and (latest := _wording_in_force(merged, old)):
             merged.entries[latest.uid] = _caught_up(latest, old, seen)
 
 
